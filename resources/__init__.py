@@ -1,0 +1,1 @@
+"""Files shipped with the program: icons, themes, translations, guides and thumbnails."""

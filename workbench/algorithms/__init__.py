@@ -1,0 +1,1 @@
+"""Numerics on arrays: no pandas, no pictures, no text for users."""

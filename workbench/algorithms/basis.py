@@ -1,0 +1,91 @@
+"""The terms of a linear model: an intercept, the features, and their products."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, product
+from math import comb, prod
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Mask
+from workbench.core.cancel import checkpoint
+
+Term = tuple[int, ...]
+"""The features to multiply: () is the intercept, (2, 2) the square of feature 2."""
+
+
+def polynomial_terms(n_features: int, degree: int, linear_only: Collection[int] = ()) -> list[Term]:
+    curved = sorted(set(range(n_features)) - set(linear_only))
+    products = [term for power in range(2, degree + 1) for term in combinations_with_replacement(curved, power)]
+    return [(), *((feature,) for feature in range(n_features)), *products]
+
+
+def count_terms(n_features: int, degree: int, n_linear_only: int) -> int:
+    return comb(n_features - n_linear_only + degree, degree) + n_linear_only
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """Terms are centred and scaled for the solver, which then sees the same problem in any units."""
+
+    terms: list[Term]
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def fitted(cls, X: Floats, terms: list[Term]) -> tuple[Self, Floats]:
+        """The basis, and its design matrix (terms, rows) for these rows."""
+        design = _products(X, terms)
+        centre = np.append(0, design[1:].mean(axis=1))
+        design -= centre[:, None]
+        spread = np.sqrt(np.einsum("ij,ij->i", design, design) / len(X))
+        spread[spread <= 1e-14 * np.abs(centre)] = np.inf  # constant but for rounding
+        design /= spread[:, None]
+        return cls(terms, centre, spread), design
+
+    def apply(self, weights: Floats, X: Floats) -> Floats:
+        """(outputs, rows) from (outputs, terms)."""
+        return weights / self.spread @ (_products(X, self.terms) - self.centre[:, None])
+
+    def to_units(self, centre: Floats, scale: Floats) -> Floats:
+        """The matrix that turns the solver's weights into coefficients of x, where X was (x - centre) / scale."""
+        place = {term: index for index, term in enumerate(self.terms)}
+        matrix = np.zeros((len(place), len(place)))
+        for column, term in enumerate(self.terms):
+            powers = Counter(term)
+            for kept in product(*(range(power + 1) for power in powers.values())):  # the binomial theorem
+                lower = tuple(feature for feature, times in zip(powers, kept, strict=True) for _ in range(times))
+                matrix[place[lower], column] = prod(
+                    comb(power, times) * (-centre[feature]) ** (power - times) / scale[feature] ** power
+                    for (feature, power), times in zip(powers.items(), kept, strict=True)
+                )
+        matrix[0] -= self.centre
+        return matrix / self.spread
+
+
+def unscaled(intercept: float, weights: Floats, centre: Floats, scale: Floats) -> Floats:
+    """The intercept and coefficients of x, from those of (x - centre) / scale."""
+    return np.append(intercept - weights @ (centre / scale), weights / scale)
+
+
+def independent(design: Floats) -> Mask:
+    """The terms that are not combinations of earlier ones, which is how R chooses the ones to keep."""
+    gram = design @ design.T / design.shape[1]
+    factor, kept = np.zeros_like(gram), np.zeros(len(gram), bool)
+    for term in range(len(gram)):  # Cholesky, skipping terms that have nothing left
+        checkpoint()
+        left = gram[term, term:] - factor[:term, term] @ factor[:term, term:]
+        kept[term] = left[0] > 1e-11
+        if kept[term]:
+            factor[term, term:] = left / np.sqrt(left[0])
+    return kept
+
+
+def _products(X: Floats, terms: list[Term]) -> Floats:
+    design, n_linear = np.empty((len(terms), len(X))), X.shape[1] + 1
+    design[0], design[1:n_linear] = 1, X.T
+    for row in range(n_linear, len(terms)):
+        design[row] = design[1:n_linear].take(terms[row], axis=0).prod(axis=0)
+    return design

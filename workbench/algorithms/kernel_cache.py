@@ -1,0 +1,52 @@
+"""Where compiled kernels are kept, and the process that compiles them ahead of need."""
+
+import hashlib
+import subprocess
+import sys
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import platformdirs
+
+from workbench.core.cancel import checkpoint
+
+_compiler: subprocess.Popen[bytes] | None = None
+
+
+@cache
+def folder() -> Path:
+    # Numba notices an edit only in the kernel's own file, so the folder is named after all of them.
+    here = Path(__file__).parent
+    digest = hashlib.sha256(f"{here} {sys.version} {version('numba')}".encode())
+    for source in sorted(here.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return platformdirs.user_cache_path("statlearn-workbench", appauthor=False) / "kernels" / digest.hexdigest()[:16]
+
+
+def stamp(name: str = "all") -> Path:
+    """This file exists once the named kernel is in the cache."""
+    return folder() / f"{name}.ready"
+
+
+def fill_in_background() -> None:
+    """Compiling holds the interpreter lock for seconds, so the window leaves it to another process."""
+    global _compiler
+    if not stamp().exists() and not is_filling():
+        command = [sys.executable, "-m", "workbench.algorithms.warm_up"]
+        _compiler = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
+def is_filling() -> bool:
+    return _compiler is not None and _compiler.poll() is None
+
+
+def wait_for(name: str) -> None:
+    while is_filling() and not stamp(name).exists():
+        checkpoint(wait=0.02)
+
+
+def stop_filling() -> None:
+    if _compiler is not None:
+        _compiler.terminate()
+        _compiler.wait()

@@ -1,0 +1,48 @@
+"""Compiled functions. They are serial and release the interpreter lock; `parallel.each` spreads them over cores."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+
+from workbench.algorithms import kernel_cache
+from workbench.core.cancel import checkpoint
+
+REORDER = {"reassoc", "contract", "nsz", "arcp"}
+"""Lets sums use vector instructions, while NaN and infinity keep their meaning."""
+
+
+def inner(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """A function that only kernels call."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **options}
+    return numba.njit(function, error_model="numpy", _nrt=False, **options)
+
+
+def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """A function that Python calls. It allocates nothing, and is always given the same types."""
+    return Kernel(function, options) if function else lambda function: Kernel(function, options)
+
+
+class Kernel:
+    every: "list[Kernel]" = []  # noqa: RUF012
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self.name = f"{function.__module__}.{function.__name__}"
+        # Numba reads this global when it decorates; the user's own functions should keep their own folder.
+        others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_cache.folder())
+        try:
+            self.compiled = inner(function, cache=True, nogil=True, no_cpython_wrapper=False, **options)
+        finally:
+            numba.config.CACHE_DIR = others
+        Kernel.every.append(self)
+
+    def __call__(self, *arguments: Any) -> Any:
+        checkpoint()
+        if self.compiled.overloads:
+            return self.compiled(*arguments)
+        kernel_cache.wait_for(self.name)
+        answer = self.compiled(*arguments)
+        with suppress(OSError):
+            kernel_cache.stamp(self.name).touch()
+        return answer

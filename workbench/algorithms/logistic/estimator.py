@@ -1,0 +1,103 @@
+"""Maximum likelihood, as in R's glm, or penalised, as in scikit-learn."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.algorithms.basis import Basis, independent, polynomial_terms
+from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
+from workbench.algorithms.logistic.likelihood import Likelihood, softmax
+from workbench.algorithms.logistic.newton import LARGEST_HESSIAN, newton_steps
+from workbench.algorithms.parallel import blocks, each
+from workbench.core.arrays import Floats, Mask
+
+
+class LogisticModel(NamedTuple):
+    basis: Basis
+    weights: Floats
+    """(classes, terms) on the basis. Two classes, or no penalty, leave out the first class, the baseline."""
+    n_classes: int
+    kept: Mask
+    """False for terms that repeat earlier ones."""
+    last_move: Floats
+    iterations: int
+    loss: float
+    """Per unit of weight, without the penalty."""
+    converged: bool
+    penalised: bool
+    separated: bool
+    """The classes can be split without a mistake, so there is no maximum and a ridge penalty took over."""
+    progress: float
+
+    def predict(self, X: Floats) -> Prediction:
+        def part(rows: slice) -> Floats:
+            return softmax(self.basis.apply(self.weights, X[rows]), self.n_classes)[0].T
+
+        probabilities = np.concatenate(each(part, blocks(max(len(X), 1), 8 * self.weights.shape[1])))
+        return Prediction(probabilities.argmax(axis=1), probabilities)
+
+    def covariance(self, examples: Examples) -> Floats:
+        """(classes, terms, terms): the inverse information within each class, zero for terms left out."""
+        design, n_free = Basis.fitted(examples.X, self.basis.terms)[1][self.kept], len(self.weights)
+        likelihood = Likelihood(design, examples, n_free)
+        information = likelihood.hessian(likelihood.at(self.weights[:, self.kept])[1])
+        information += 1e-15 * information.diagonal().max() * np.eye(len(information))
+        inverse = np.linalg.inv(information).reshape(n_free, len(design), n_free, len(design))
+        covariance = np.zeros((n_free, len(self.kept), len(self.kept)))
+        covariance[np.ix_(np.arange(n_free), self.kept, self.kept)] = inverse[range(n_free), :, range(n_free)]
+        return covariance
+
+
+@dataclass(eq=False, repr=False)
+class LogisticRegression(SteppedClassifier):
+    """`indicator_features` stay linear whatever the degree."""
+
+    penalty: str = "none"
+    C: float = 1.0
+    l1_ratio: float = 0.5
+    degree: int = 1
+    indicator_features: Sequence[int] = ()
+    tol: float = 1e-10
+    max_iter: int = 100
+
+    def steps(self, examples: Examples) -> Iterator[LogisticModel]:
+        terms = polynomial_terms(examples.X.shape[1], self.degree, self.indicator_features)
+        basis, design = Basis.fitted(examples.X, terms)
+        l1_ratio = {"none": None, "l2": 0.0, "l1": 1.0, "elastic-net": self.l1_ratio}[self.penalty]
+        if separated_at := (yield from self._descend(basis, design, examples, l1_ratio)):
+            yield from self._descend(basis, design, examples, 0.0, separated_at)
+
+    def _descend(
+        self, basis: Basis, design: Floats, examples: Examples, l1_ratio: float | None, separated_at: int = 0
+    ) -> Generator[LogisticModel, None, int]:
+        """Returns the iteration at which an unpenalised fit separated the classes, if it did."""
+        n_classes, penalised = examples.n_classes, l1_ratio is not None
+        n_free = n_classes if penalised and n_classes > 2 else n_classes - 1
+        kept = np.isfinite(basis.spread) if penalised or len(design) > LARGEST_HESSIAN else independent(design)
+        # A chosen penalty acts on the features as given. The rescue from separation should not depend on units.
+        unit = np.ones(kept.sum()) if separated_at else 1 / basis.spread[kept]
+        unit[0] = 0
+        ridge, lasso = penalised * (1 - (l1_ratio or 0)) / self.C * unit**2, (l1_ratio or 0) / self.C * unit
+        likelihood, total = Likelihood(design if kept.all() else design[kept], examples, n_free), examples.weights.sum()
+        for count, now in enumerate(newton_steps(likelihood, ridge, lasso, self.tol, self.max_iter)):
+            weights, move = np.zeros((2, n_free, len(kept)))
+            weights[:, kept], move[:, kept] = now.theta, now.move
+            if count or not separated_at:
+                yield LogisticModel(
+                    basis=basis,
+                    weights=weights,
+                    n_classes=n_classes,
+                    kept=kept,
+                    last_move=move,
+                    iterations=separated_at + count,
+                    loss=now.loss / total,
+                    converged=now.converged,
+                    penalised=penalised,
+                    separated=separated_at > 0,
+                    progress=1.0 if now.converged else 1 - 0.75**count,
+                )
+            if count and not penalised and (now.probabilities[examples.y, np.arange(len(examples.y))] > 0.5).all():
+                return count
+        return 0

@@ -1,0 +1,51 @@
+"""Using every core inside one job."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+from workbench.core.cancel import checkpoint
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_helpers = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="helper")
+
+
+def each(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    """`map`, on all cores. The caller takes items too, so calls may nest and never queue behind another job."""
+    answers: list[Any] = [None] * len(items)
+    waiting = deque(enumerate(items))
+
+    def take_items() -> None:
+        try:
+            while True:
+                try:
+                    position, item = waiting.popleft()
+                except IndexError:
+                    return
+                checkpoint()
+                answers[position] = work(item)
+        finally:
+            waiting.clear()
+
+    helpers = [_helpers.submit(copy_context().run, take_items) for _ in range(min(THREADS, len(items)) - 1)]
+    try:
+        take_items()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]
+        if started:
+            wait(started)
+    for helper in started:
+        helper.result()
+    return answers
+
+
+def blocks(n: int, cost_per_item: float, budget: float = 2e6) -> list[slice]:
+    """Cut `range(n)` into pieces of about `budget` operations, the same whatever the number of threads."""
+    size = max(1, int(budget / max(cost_per_item, 1)))
+    return [slice(start, min(start + size, n)) for start in range(0, n, size)]

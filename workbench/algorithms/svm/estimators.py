@@ -1,0 +1,111 @@
+"""Support vector classification, one against one, and ε-regression."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb, log
+
+import numpy as np
+
+from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.svm import calibration, dual, primal
+from workbench.algorithms.svm.machine import Duel, Machine
+from workbench.algorithms.svm.similarity import Points, Similarity
+from workbench.algorithms.svm.smo import Smo
+from workbench.core.arrays import Floats
+
+
+@dataclass(eq=False, repr=False)
+class SupportVectorMachine(SteppedEstimator):
+    """For regression, C and epsilon default to 1 and 0.1 standard deviations of the target."""
+
+    kernel: str = "rbf"
+    C: float | None = None
+    gamma: float | None = None
+    degree: int = 3
+    coef0: float = 0.0
+    epsilon: float | None = None
+    tol: float = 1e-3
+    max_iter: int = 10_000_000
+    random_state: int | None = 0
+
+    def steps(self, examples: Examples) -> Iterator[Machine]:
+        X, y, weights, n_classes = examples
+        unit = 1.0 if n_classes else _spread(y, weights)
+        cost, epsilon = self.C or unit, unit / 10 if self.epsilon is None else self.epsilon
+        similarity, tolerance = self._similarity(X, weights), self.tol * unit
+        pairs = list(combinations(range(n_classes), 2)) or [(0, 0)]
+        finished: tuple[Duel, ...] = ()
+        iterations = 0
+        for first, second in pairs:
+            if n_classes:
+                rows = np.flatnonzero((y == first) | (y == second))
+                problem = dual.classification(np.where(y[rows] == second, 1.0, -1.0), cost * weights[rows])
+            else:
+                rows, problem = np.arange(len(y)), dual.regression(y, cost * weights, epsilon)
+            points = similarity.points(X if len(rows) == len(X) else X[rows])
+            for now, w, slope in self._solve(points, problem, tolerance, iterations, n_classes):
+                beta = now.beta if n_classes else now.beta.reshape(2, -1).sum(axis=0)
+                (support,) = beta.nonzero()
+                if w is None and self.kernel == "linear":
+                    w = beta @ points.rows
+                converged = now.violation <= tolerance
+                duel = Duel(
+                    first, second, rows[support], beta[support], now.intercept, w, slope, now.dual, now.hinge, converged
+                )
+                pair = tuple([int(rows[variable % len(rows)]) for variable in now.pair])
+                remaining = min(1, log(max(now.violation / tolerance, 1)) / log(2 + 2 / self.tol))
+                progress = (len(finished) + 1 - remaining) / len(pairs)
+                yield Machine(
+                    similarity,
+                    X,
+                    y,
+                    n_classes,
+                    epsilon,
+                    cost,
+                    (*finished, duel),
+                    pair,
+                    iterations + now.iterations,
+                    progress,
+                )
+            finished, iterations = (*finished, duel), iterations + now.iterations
+
+    def _solve(
+        self, points: Points, problem: dual.Problem, tolerance: float, pace: int, n_classes: int
+    ) -> Iterator[tuple[dual.Solution, Floats | None, float]]:
+        """Yield each solution, w if the solver keeps it, and the slope of the probabilities."""
+        slope = calibration.UNCALIBRATED
+        if self.kernel == "linear" and primal.suits(points.rows):
+            for now, w in primal.newton_steps(points.rows, problem, tolerance):
+                yield now, w, slope
+            if n_classes:  # with ten rows or more per weight, training margins are close to held-out ones
+                margins = problem.target * (points.rows @ w + now.intercept)
+                yield now, w, calibration.slope(margins, problem.high - problem.low)
+            return
+        solver = Smo(points, problem)
+        for now in solver.steps(tolerance, self.max_iter, pace):
+            yield now, None, slope
+        if n_classes:
+            slope = calibration.held_out_slope(solver, now.iterations, comb(n_classes, 2), self.random_state)
+            yield now._replace(pair=()), None, slope
+
+    def _similarity(self, X: Floats, weights: Floats) -> Similarity:
+        means = weights @ X / weights.sum()
+        gamma = self.gamma
+        if gamma is None and self.kernel != "linear":
+            total_variance = weights @ np.square(X - means.mean()).sum(axis=1) / weights.sum()
+            gamma = 1 / total_variance if total_variance > 0 else 1.0
+        centre = np.zeros(X.shape[1]) if self.kernel == "poly" else means
+        return Similarity(self.kernel, gamma or 1.0, self.degree, self.coef0, centre)
+
+
+class SvmClassifier(SteppedClassifier, SupportVectorMachine):
+    pass
+
+
+class SvmRegressor(SteppedRegressor, SupportVectorMachine):
+    pass
+
+
+def _spread(y: Floats, weights: Floats) -> float:
+    return float(np.sqrt(np.average((y - np.average(y, weights=weights)) ** 2, weights=weights))) or 1.0

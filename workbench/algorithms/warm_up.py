@@ -1,0 +1,26 @@
+"""Run every kernel once, which compiles it into the cache or loads it from there."""
+
+import numpy as np
+
+from workbench.algorithms import kernel_cache, kmeans, raster
+from workbench.algorithms.estimator import Examples
+from workbench.algorithms.logistic.estimator import LogisticRegression
+from workbench.algorithms.svm.estimators import SvmClassifier
+from workbench.algorithms.tree.estimators import TreeClassifier
+
+
+def warm_up() -> None:
+    X = np.random.default_rng(0).normal(size=(2100, 2))
+    y = np.arange(len(X)) % 2
+    few = Examples(X[:20], y[:20], np.ones(20), 2)
+    SvmClassifier().drain(few).predict(few.X)
+    kmeans.assign(few.X, few.X[:2])
+    TreeClassifier().drain(few).predict(few.X)
+    raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
+    LogisticRegression(penalty="l1").drain(few)
+    next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
+
+
+if __name__ == "__main__":
+    warm_up()
+    kernel_cache.stamp().touch()

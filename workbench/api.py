@@ -1,0 +1,35 @@
+"""The Python interface. Imports wait until a call needs them, so that the window opens quickly."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from workbench.core.request import Request
+from workbench.core.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load(path: str | PathLike[str]) -> pd.DataFrame:
+    """Read a data file. What the reader had to assume is listed in the table's `attrs["notes"]`."""
+    from workbench.data.files import open_table
+
+    table = open_table(path)
+    table.frame.attrs["notes"] = [str(note) for note in table.notes]
+    return table.frame
+
+
+def run(method: str, data: pd.DataFrame | None = None, /, **settings: Any) -> Result:
+    """Run a method to its end.
+
+    >>> import pandas as pd
+    >>> data = pd.DataFrame({"hours": [1, 2, 3, 4, 5, 3.2, 4.2, 5.2, 6.2, 7.2], "drug": list("aaaaabbbbb")})
+    >>> round(run("t-test-independent", data, value="hours", group="drug").values["p"], 3)
+    0.059
+    """
+    from workbench.data.table import Table
+    from workbench.methods.analysis import start
+
+    return start(Request(method, settings), Table.of(data)).drain()

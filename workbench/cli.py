@@ -1,0 +1,137 @@
+"""The command line. Only the window needs Qt."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench.core import language
+from workbench.core.errors import InputError
+from workbench.core.messages import msg, tr
+from workbench.core.numbers import format_number
+from workbench.core.request import Request
+from workbench.methods.catalogue import METHODS, find
+
+if TYPE_CHECKING:
+    from workbench.core.result import Result
+
+MOST_ROWS_PRINTED = 30
+USAGE = """
+  workbench [FILE]
+  workbench methods [METHOD] [--json]
+  workbench run METHOD [FILE] [NAME=VALUE ...] [--json]"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    parser = argparse.ArgumentParser("workbench", USAGE, tr("Open a table, pick a method, watch it fit."))
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--json", action="store_true", help=tr("print JSON"))
+    parser.add_argument("--language", choices=language.LANGUAGES, help=tr("the language of titles and messages"))
+    options = parser.parse_intermixed_args(arguments)
+    language.use(options.language or "en")
+    try:
+        match options.words:
+            case ["methods"]:
+                print(_method_list(options.json))
+            case ["methods", method]:
+                print(_method_settings(method, options.json))
+            case ["run", method, *rest]:
+                result = _run(method, rest)
+                print(result.to_json() if options.json else _as_text(result))
+            case [] | [_] if options.words != ["run"]:
+                from workbench.ui.launch import launch
+
+                return launch(*options.words)
+            case _:
+                parser.error(tr("these arguments match none of the forms above"))
+    except InputError as error:
+        print(f"workbench: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        sys.stdout = None  # the reader has gone, so the final flush would fail too
+    return 0
+
+
+def _method_list(as_json: bool) -> str:
+    rows = [
+        {"id": method.id, "title": str(method.title), "family": str(method.family.value)} for method in METHODS.values()
+    ]
+    if as_json:
+        return json.dumps(rows, ensure_ascii=False)
+    return "\n".join(f"{row['id']:<22}{row['title']:<26}{row['family']}" for row in rows)
+
+
+def _method_settings(name: str, as_json: bool) -> str:
+    from workbench.core.typed import to_text
+    from workbench.methods.reference import describe
+
+    described = describe(find(name))
+    if as_json:
+        return json.dumps(described, ensure_ascii=False)
+    lines = [f"{described['title']}: {described['summary']}"]
+    for setting in described["settings"]:
+        options = f"  ({' | '.join(setting['options'])})" if "options" in setting else ""
+        lines += ["", f"  {setting['name']}={to_text(setting['default'])}{options}", f"      {setting['help']}"]
+    return "\n".join(lines)
+
+
+def _run(method: str, words: list[str]) -> Result:
+    from dataclasses import replace
+
+    from workbench.data.files import open_table
+    from workbench.data.table import Table
+    from workbench.methods.analysis import start
+
+    has_file = bool(words) and ("=" not in words[0] or Path(words[0]).exists())
+    settings = _settings(method, words[has_file:])
+    table = open_table(words[0]) if has_file else Table.of(None)
+    result = start(Request(method, settings), table).drain()
+    return replace(result, messages=table.notes + result.messages)
+
+
+def _settings(method: str, words: list[str]) -> dict[str, Any]:
+    """`model=svm model.C=2` gives the model its own settings."""
+    from workbench.core.typed import from_text
+
+    described, settings, inner = find(method).load().Settings.described(), dict[str, Any](), dict[str, list[str]]()
+    for word in words:
+        name, equals, text = word.partition("=")
+        if not equals:
+            raise InputError(msg("“{word}” is not a setting. Write it as NAME=VALUE.", word=word))
+        if "." in name:
+            outer, _, rest = word.partition(".")
+            inner.setdefault(outer, []).append(rest)
+        else:
+            settings[name] = from_text(described[name], text) if name in described else text
+    for outer, own in inner.items():
+        if outer not in settings:
+            raise InputError(msg("Say which {name} the settings are for, as in {name}=svm.", name=outer))
+        settings[outer] = {"method": settings[outer], **_settings(settings[outer], own)}
+    return settings
+
+
+def _as_text(result: Result) -> str:
+    width = max(map(len, result.values))
+    values = (
+        f"{name:<{width}}  {format_number(value, 6) if isinstance(value, float) else value}"
+        for name, value in result.values.items()
+    )
+    parts = [str(result.sentence), "\n".join(tr("Note: {note}", note=note) for note in result.notes), "\n".join(values)]
+    for name, table in result.tables.items():
+        text = table.head(MOST_ROWS_PRINTED).to_string(index=False, float_format=format_number, na_rep="–")
+        rest = len(table) - MOST_ROWS_PRINTED
+        parts.append(
+            f"{name}\n{text}"
+            + ("\n" + tr("… and {count} more; --json prints them all.", count=rest) if rest > 0 else "")
+        )
+    return "\n\n".join(part for part in parts if part)

@@ -1,0 +1,88 @@
+"""How a setting is presented. Forms, command-line help and guides are generated from these."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
+from typing import Any
+
+from workbench.core.messages import Message, Text, msg
+
+
+class Section(Enum):
+    COLUMNS = msg("Columns")
+    MODEL = msg("Model")
+    TEST = msg("Test")
+    CURVE = msg("Curve")
+    PREPARATION = msg("Preparation")
+    VALIDATION = msg("Validation")
+
+
+class Role(Enum):
+    """Which columns a picker lists."""
+
+    NUMBER = "number"
+    LABEL = "label"
+    VARIABLE = "variable"
+    """Numbers or categories."""
+    ANY = "any"
+
+
+@dataclass(frozen=True)
+class Control:
+    label: Text
+    help: Message
+    _: KW_ONLY
+    section: Section = Section.MODEL
+    rare: bool = False
+    """Folded away under "More settings"."""
+    when: Mapping[str, Collection[Any]] = field(default_factory=dict, hash=False)
+    """Shown only while these other settings have one of these values."""
+
+
+@dataclass(frozen=True)
+class Typed(Control):
+    """A value typed as on the command line."""
+
+    _: KW_ONLY
+    blank: Message = field(default=msg("auto"))
+    """What leaving it empty means."""
+
+
+@dataclass(frozen=True)
+class Slider(Typed):
+    """A number. The slider covers the usual range; a typed value may lie outside it."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    options: Mapping[Any, Text] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class ColumnChoice(Control):
+    role: Role
+    _: KW_ONLY
+    section: Section = Section.COLUMNS
+
+
+@dataclass(frozen=True)
+class LevelChoice(Control):
+    """One or more labels from the column that the setting `of` names."""
+
+    of: str
+    _: KW_ONLY
+    section: Section = Section.COLUMNS
+
+
+@dataclass(frozen=True)
+class ModelChoice(Control):
+    """Any supervised method, with its own settings."""

@@ -1,0 +1,41 @@
+"""The error for input that the user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from workbench.core.messages import Message, msg
+
+
+class InputError(ValueError):
+    """Bad input. The text names the cause and the remedy; `setting` is the setting at fault, if one is."""
+
+    def __init__(self, message: Message, setting: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.setting = setting
+
+
+def suggestion(given: str, known: Iterable[str]) -> Message:
+    """The remedy for a name that does not exist."""
+    names = {name.casefold(): name for name in known}
+    if close := get_close_matches(given.casefold(), names, n=1):
+        return msg("Did you mean “{name}”?", name=names[close[0]])
+    return msg("Choose from: {names}.", names=list(names.values()))
+
+
+def require_memory(n_bytes: float, remedy: Message) -> None:
+    """Refuse a job before it starts if it cannot fit."""
+    if n_bytes < 100e6:
+        return
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if n_bytes > free:
+        raise InputError(
+            msg(
+                "This needs about {needed:,.1f} GB of memory, and {free:,.1f} GB is free. {remedy}",
+                needed=n_bytes / 1e9,
+                free=free / 1e9,
+                remedy=remedy,
+            )
+        )

@@ -1,0 +1,138 @@
+"""The base of every method's settings: checked, frozen, and described once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Self, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+
+from workbench.core.controls import Choice, Control, Section, Typed
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import Message, msg
+
+
+def _as_list(value: Any) -> Any:
+    """One value stands for a list of one; arrays and pandas indexes are lists too."""
+    if isinstance(value, str | int | float):
+        return [value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+Name = Annotated[str, BeforeValidator(str)]
+"""A column or a label. In a DataFrame it may be a number."""
+Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Positive = Annotated[float, Field(gt=0, le=1e12)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Seed = Annotated[
+    int,
+    Field(ge=0, lt=2**32),
+    Typed(msg("Seed"), msg("The same seed gives the same random choices."), section=Section.VALIDATION),
+]
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    control: Control
+    default: Any
+    types: frozenset[Any]
+
+    @property
+    def many(self) -> bool:
+        return list in self.types
+
+    @property
+    def optional(self) -> bool:
+        return type(None) in self.types
+
+    @property
+    def whole(self) -> bool:
+        return int in self.types and float not in self.types
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as invalid:
+            raise _explained(invalid.errors()[0], cls) from None
+
+    @classmethod
+    def described(cls) -> dict[str, Setting]:
+        return _described(cls)
+
+    def filled(self, **chosen: Any) -> Self:
+        return self.model_copy(update=chosen)
+
+    @field_validator("*")
+    @classmethod
+    def _is_an_option(cls, value: Any, info: ValidationInfo) -> Any:
+        control = cls.described()[str(info.field_name)].control
+        if isinstance(control, Choice) and value not in control.options:
+            remedy = msg("Choose from: {names}.", names=list(control.options))
+            raise InputError(
+                msg("{name} cannot be “{value}”. {remedy}", name=info.field_name, value=value, remedy=remedy)
+            )
+        return value
+
+
+@cache
+def _described(settings: type[Settings]) -> dict[str, Setting]:
+    described = [
+        Setting(
+            name,
+            next(item for item in reversed(field.metadata) if isinstance(item, Control)),
+            field.default,
+            frozenset(_types_in(field.annotation)),
+        )
+        for name, field in settings.model_fields.items()
+    ]
+    described.sort(key=lambda setting: list(Section).index(setting.control.section))
+    return {setting.name: setting for setting in described}
+
+
+def _types_in(annotation: Any) -> Iterator[Any]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    yield origin or annotation
+    for argument in arguments[:1] if origin is Annotated else arguments:
+        yield from _types_in(argument)
+
+
+_REQUIREMENTS: dict[str, Message] = {
+    "greater_than": msg("above {gt}"),
+    "greater_than_equal": msg("at least {ge}"),
+    "less_than": msg("below {lt}"),
+    "less_than_equal": msg("at most {le}"),
+    "finite": msg("a finite number"),
+    "float": msg("a number"),
+    "int": msg("a whole number"),
+    "bool": msg("true or false"),
+    "list": msg("a list"),
+    "string": msg("a name"),
+    "too_short": msg("a list of at least {min_length}"),
+    "too_long": msg("a list of at most {max_length}"),
+}
+
+
+def _explained(error: Mapping[str, Any], settings: type[Settings]) -> InputError:
+    name, kind, context = str(error["loc"][0]), error["type"], error.get("ctx", {})
+    if isinstance(cause := context.get("error"), InputError):
+        return InputError(cause.message, name)
+    if kind == "extra_forbidden":
+        remedy = suggestion(name, settings.model_fields)
+        return InputError(msg("There is no setting “{name}”. {remedy}", name=name, remedy=remedy))
+    known = _REQUIREMENTS.get(kind) or _REQUIREMENTS.get(kind.partition("_")[0])
+    requirement = Message(known.template, context) if known else error["msg"]
+    return InputError(
+        msg(
+            "{name} must be {requirement}, not “{value}”.",
+            name=name,
+            requirement=requirement,
+            value=str(error["input"]),
+        ),
+        name,
+    )

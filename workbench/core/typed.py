@@ -1,0 +1,38 @@
+"""Settings as people type them, in a form or on the command line."""
+
+import csv
+from typing import Any
+
+from workbench.core.settings import Setting
+
+
+def from_text(setting: Setting, text: str) -> Any:
+    """Only the shape is decided here; the settings class converts and checks the values."""
+    is_text = str in setting.types
+    if setting.optional and (not text.strip() or (not is_text and text.strip().lower() in ("auto", "none"))):
+        return None
+    if not setting.many:
+        return text
+    if not is_text and ";" in text:
+        return [_items(row) for row in text.split(";") if row.strip()]
+    return _items(text)
+
+
+def to_text(value: Any) -> str:
+    """
+    >>> to_text([[1.0, 2.5], [3.0, 4.0]]), to_text(["a", "b"]), to_text(None)
+    ('1, 2.5; 3, 4;', 'a, b', '')
+    """
+    if isinstance(value, list):
+        if value and isinstance(value[0], list):
+            return " ".join(f"{to_text(row)};" for row in value)
+        return ", ".join(map(to_text, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return "" if value is None else str(value)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row]

@@ -1,0 +1,1 @@
+"""Readers, column kinds and samples."""

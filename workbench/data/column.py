@@ -1,0 +1,141 @@
+"""One column: its kind, and its values as numbers or as labels."""
+
+import re
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.controls import Role
+
+MOST_LEVELS = 1000
+FEW_VALUES = 10
+LARGEST_NUMBER = 1e150  # beyond this a square overflows
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|index|key|no|number|row|rownames|unnamed)($|[\W_]))|[a-z]I[dD]$|编号|序号|学号"
+)
+
+
+class Kind(Enum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    ORDERED = "ordered"
+    TEXT = "text"
+    DATE = "date"
+    ID = "id"
+
+
+class Column:
+    """Everything is worked out on first use and then kept."""
+
+    def __init__(self, name: str, series: pd.Series) -> None:
+        self.name = name
+        self.series = series.infer_objects() if series.dtype == object else series
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return bool(types.is_any_real_numeric_dtype(self.series))
+
+    @cached_property
+    def is_time(self) -> bool:
+        return self.series.dtype.kind in "mM"
+
+    @property
+    def has_numbers(self) -> bool:
+        return self.is_numeric or self.is_time
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where missing or infinite. Dates count days since 1970; text is read as numbers where it can be."""
+        series = self.series
+        if self.is_time:
+            origin = pd.Timestamp(0, tz=series.dt.tz) if series.dtype.kind == "M" else pd.Timedelta(0)
+            series = (series - origin) / pd.Timedelta(days=1)
+        elif not self.is_numeric:
+            series = pd.to_numeric(series.astype(str), errors="coerce")
+        values = series.to_numpy(dtype=np.float64, na_value=np.nan)
+        unusable = np.abs(values) > LARGEST_NUMBER
+        return np.where(unusable, np.nan, values) if unusable.any() else values
+
+    @property
+    def codes(self) -> Ints:
+        """Each row's place in `levels`, or -1 where missing."""
+        return self._factors[0]
+
+    @property
+    def levels(self) -> list[Any]:
+        """The distinct values, sorted unless the column has its own order."""
+        return self._factors[1]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [str(level) for level in self.levels]
+
+    @cached_property
+    def n_missing(self) -> int:
+        return int(np.isnan(self.numbers).sum() if self.has_numbers else self._hashable.isna().sum())
+
+    @cached_property
+    def n_infinite(self) -> int:
+        return self.n_missing - int(self.series.isna().sum()) if self.is_numeric else 0
+
+    @cached_property
+    def variety(self) -> int:
+        """The number of distinct values, counted no further than just past `MOST_LEVELS`."""
+        values = pd.Series(self.numbers, copy=False) if self.has_numbers else self._hashable
+        if values.iloc[: 2 * MOST_LEVELS].nunique() > MOST_LEVELS:
+            return MOST_LEVELS + 1
+        return min(int(values.nunique()), MOST_LEVELS + 1)
+
+    @cached_property
+    def kind(self) -> Kind:
+        present = len(self.series) - self.n_missing
+        if isinstance(self.series.dtype, pd.CategoricalDtype) and self.variety <= MOST_LEVELS:
+            return Kind.ORDERED if self.series.dtype.ordered else Kind.CATEGORY
+        if self.is_time:
+            return Kind.DATE
+        if self.is_numeric:
+            return Kind.ID if present >= 8 and self._numbers_the_rows() else Kind.NUMBER
+        if self.variety == present >= 8:
+            return Kind.ID
+        return Kind.TEXT if self.variety > min(max(20, present / 2), MOST_LEVELS) else Kind.CATEGORY
+
+    @property
+    def is_category(self) -> bool:
+        return self.kind in (Kind.CATEGORY, Kind.ORDERED)
+
+    @cached_property
+    def looks_like_labels(self) -> bool:
+        """A category, or a few whole numbers that repeat."""
+        if self.kind is not Kind.NUMBER:
+            return self.is_category
+        repeats = self.variety <= min(FEW_VALUES, len(self.series) / 3)
+        return self.variety == 2 or (repeats and all(isinstance(level, int) for level in self.levels))
+
+    def suits(self, role: Role) -> bool:
+        if role is Role.LABEL:
+            return self.is_category or (self.variety <= 100 and self.kind is not Kind.ID)
+        return role is Role.ANY or self.has_numbers or (role is Role.VARIABLE and self.is_category)
+
+    @cached_property
+    def _hashable(self) -> pd.Series:
+        # Object columns may mix types, or hold lists, which cannot be sorted or counted as they are.
+        mixed = self.series.dtype == object and types.infer_dtype(self.series) != "boolean"
+        return self.series.map(str, na_action="ignore").astype(str) if mixed else self.series
+
+    @cached_property
+    def _factors(self) -> tuple[Ints, list[Any]]:
+        values = self._hashable.mask(np.isnan(self.numbers)) if self.n_infinite else self._hashable
+        codes, distinct = pd.factorize(values, sort=True)
+        # A gap turns a column of whole numbers into floats; its labels should stay "1", not "1.0".
+        return codes, [int(x) if isinstance(x, float) and x.is_integer() else x for x in distinct.tolist()]
+
+    def _numbers_the_rows(self) -> bool:
+        values = self.numbers
+        if values[0] in (0, 1) and values[1] == values[0] + 1 and (np.diff(values) == 1).all():
+            return True
+        return bool(_ID_NAME.search(self.name) and (values % 1 == 0).all() and self.series.is_unique)

@@ -1,0 +1,60 @@
+"""A DataFrame as the methods see it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import pandas as pd
+
+from workbench.core.cancel import checkpoint
+from workbench.core.controls import Role
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import Message, Text, msg
+from workbench.data.column import Column
+
+
+class Table:
+    """The frame must not change while the table is in use: its columns remember what they have worked out."""
+
+    def __init__(self, frame: pd.DataFrame, title: Text = "", notes: Sequence[Message] = ()) -> None:
+        names = [str(name) for name in frame.columns]
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(msg("More than one column is named {names}. Give each its own name.", names=repeated))
+        self.frame, self.title, self.notes = frame, title, list(notes)
+        self.columns = {name: Column(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
+
+    @classmethod
+    def of(cls, data: object) -> Self:
+        if data is None:
+            return cls(pd.DataFrame())
+        if not isinstance(data, pd.DataFrame):
+            raise InputError(
+                msg(
+                    "The data must be a pandas DataFrame, not {type}. workbench.load reads one.",
+                    type=type(data).__name__,
+                )
+            )
+        return cls(data)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __iter__(self) -> Iterator[Column]:
+        for column in self.columns.values():
+            checkpoint()
+            yield column
+
+    def column(self, name: str, setting: str | None = None) -> Column:
+        if name not in self.columns:
+            remedy = suggestion(name, self.columns)
+            raise InputError(msg("There is no column “{name}”. {remedy}", name=name, remedy=remedy), setting)
+        return self.columns[name]
+
+    def suiting(self, role: Role) -> list[Column]:
+        return [column for column in self if column.suits(role)]
+
+    def profiled(self) -> Self:
+        """Work out every column's kind now, so that the window never has to."""
+        for column in self:
+            _ = column.variety, column.looks_like_labels, column.suits(Role.LABEL) and column.labels
+        return self

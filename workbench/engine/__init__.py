@@ -1,0 +1,1 @@
+"""Background jobs, their timelines, and drawing from snapshots."""

@@ -1,0 +1,1 @@
+"""Preparation, splits, scores and curves."""

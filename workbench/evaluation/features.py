@@ -1,0 +1,64 @@
+"""Columns as a matrix of raw features: numbers as they are, categories as codes, gaps as NaN."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.algorithms.parallel import blocks, each
+from workbench.core.arrays import Floats, Ints
+from workbench.core.errors import InputError, require_memory
+from workbench.core.messages import Message, counted, msg
+from workbench.data.column import Column
+from workbench.data.table import Table
+
+
+class Feature(NamedTuple):
+    name: str
+    levels: tuple[str, ...] = ()
+    """Empty for a number."""
+
+    def values(self, column: Column) -> Floats:
+        if not self.levels:
+            return column.numbers
+        codes = {label: code for code, label in enumerate(self.levels)}
+        return np.array([*(codes.get(label, np.nan) for label in column.labels), np.nan])[column.codes]
+
+
+def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) -> Floats:
+    if absent := [feature.name for feature in features if feature.name not in table.columns]:
+        raise InputError(msg("The new data lacks columns that the model uses: {names}. Add them.", names=absent))
+    n_rows = len(table) if rows is None else len(rows)
+    require_memory(3 * 8 * n_rows * len(features), msg("Choose fewer features."))
+    columns = [feature.values(table.columns[feature.name]) for feature in features]
+    X = np.empty((n_rows, len(features)))
+
+    def fill(part: slice) -> None:
+        chosen = part if rows is None or n_rows == len(table) else rows[part]
+        X[part] = np.array([column[chosen] for column in columns]).T
+
+    each(fill, blocks(n_rows, len(features), 2e5 + 500 * len(features)))
+    return X
+
+
+def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats) -> list[Message]:
+    """Notes on the new rows that a model had to treat as gaps; `is_unknown` is (rows, features)."""
+    notes = []
+    for feature, count in zip(features, is_unknown.sum(axis=0), strict=True):
+        n_missing = int(table.columns[feature.name].series.isna().sum())
+        if count > n_missing:
+            notes.append(
+                counted(
+                    "“{name}” has a value not seen in training in {n} row. It was treated as missing.",
+                    "“{name}” has values not seen in training in {n} rows. They were treated as missing.",
+                    int(count - n_missing),
+                    name=feature.name,
+                )
+            )
+        if n_missing:
+            notes.append(
+                counted(
+                    "“{name}” is missing in {n} row.", "“{name}” is missing in {n} rows.", n_missing, name=feature.name
+                )
+            )
+    return notes

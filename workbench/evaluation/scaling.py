@@ -1,0 +1,80 @@
+"""Scaling numeric features. A scaler is `(warp(x) - centre) / scale`, so coefficients can be put back in x's units."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from workbench.core.arrays import Floats
+from workbench.core.cancel import checkpoint
+from workbench.core.numbers import format_number
+
+ROWS_FOR_BOX_COX = 20_000
+
+
+class Warp(NamedTuple):
+    """Box-Cox of x + shift; a power of 0 is the logarithm."""
+
+    shift: Floats
+    floor: Floats
+    """New values that would fall to zero or below stop here."""
+    power: Floats
+
+    def apply(self, X: Floats) -> Floats:
+        return special.boxcox(np.maximum(X + self.shift, self.floor), self.power)
+
+    def name(self, column: int, name: str) -> str:
+        shifted = f"{name} + {format_number(self.shift[column])}" if self.shift[column] else name
+        return f"boxcox({shifted}, {self.power[column]:.3g})" if self.power[column] else f"log({shifted})"
+
+
+class Scaler(NamedTuple):
+    centre: Floats
+    scale: Floats
+    warp: Warp | None = None
+
+    def apply(self, X: Floats) -> Floats:
+        scaled = (X if self.warp is None else self.warp.apply(X)) - self.centre
+        scaled /= self.scale
+        return scaled
+
+    def undo(self, scaled: Floats) -> Floats:
+        X = scaled * self.scale + self.centre
+        return X if self.warp is None else special.inv_boxcox(X, self.warp.power) - self.warp.shift
+
+
+def fit_scaler(X: Floats, scaling: str) -> Scaler:
+    """X has no gaps."""
+    warp = _warp(X, scaling) if scaling in ("log", "box-cox") else None
+    centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
+    match scaling:
+        case "standard" | "box-cox":
+            warped = X if warp is None else warp.apply(X)
+            centre = warped.mean(axis=0)
+            checkpoint()
+            centred = warped - centre
+            scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+        case "min-max":
+            centre, scale = X.min(axis=0), np.ptp(X, axis=0)
+        case "max-abs":
+            scale = np.abs(X).max(axis=0)
+        case "robust":
+            for index, column in enumerate(X.T):
+                checkpoint()
+                lower, centre[index], upper = np.quantile(column, [0.25, 0.5, 0.75])
+                scale[index] = upper - lower
+    return Scaler(centre, np.where(scale > 1e-14 * np.abs(centre), scale, 1), warp)
+
+
+def _warp(X: Floats, scaling: str) -> Warp:
+    from scipy.stats import boxcox_normmax
+
+    least = X.min(axis=0)
+    shift, power = np.where(least > 0, 0, 1 - least), np.zeros(X.shape[1])
+    for index, column in enumerate(X[:: -(-len(X) // ROWS_FOR_BOX_COX)].T if scaling == "box-cox" else ()):
+        checkpoint()
+        # Stronger powers round a column such as a year to a constant.
+        power[index] = (
+            np.clip(boxcox_normmax(column + shift[index], method="mle", ymax=np.inf), -3, 3) if np.ptp(column) else 1
+        )
+    return Warp(shift, (least + shift) / 2, power)

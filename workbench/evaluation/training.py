@@ -1,0 +1,87 @@
+"""Fitting a model, with its preparation, on some rows of a problem."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
+from workbench.core.arrays import Floats, Ints
+from workbench.evaluation.balance import SYNTHETIC, balanced
+from workbench.evaluation.preparation import Encoding, Preparation
+from workbench.evaluation.problem import Problem
+
+
+class Recipe(NamedTuple):
+    encoding: Encoding
+    scaling: str
+    impute: bool
+    balance: str
+    threshold: float | None
+    seed: int
+    estimator: Callable[[Preparation, Examples], SteppedEstimator]
+
+
+class Constant(NamedTuple):
+    """The model that ignores the features: the baseline, and all that one class can teach."""
+
+    value: float
+    shares: Floats | None
+    progress: float = 1.0
+
+    @classmethod
+    def of(cls, y: Floats | Ints, n_classes: int) -> "Constant":
+        if not n_classes:
+            return cls(y.mean(), None)
+        shares = np.bincount(y, minlength=n_classes) / len(y)
+        return cls(int(shares.argmax()), shares)
+
+    def predict(self, X: Floats) -> Prediction:
+        return Prediction(
+            np.full(len(X), self.value), None if self.shares is None else np.tile(self.shares, (len(X), 1))
+        )
+
+
+class Training:
+    """The prepared rows that a model learns from."""
+
+    def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
+        self.problem, self.recipe = problem, recipe
+        X, y = problem.X.take(rows, axis=0), problem.y[rows]
+        self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)
+        """The problem's classes that these rows have; the model's codes index this."""
+        if len(self.classes) < problem.n_classes:
+            y = np.searchsorted(self.classes, y)
+        self.preparation = Preparation(X, problem.features, recipe.encoding, recipe.scaling, recipe.impute)
+        examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes))
+        self.examples, origin = balanced(examples, recipe.balance, self.preparation, recipe.seed)
+        self.rows = np.append(rows, SYNTHETIC)[origin]
+        """The problem's row behind each example."""
+
+    @property
+    def can_learn(self) -> bool:
+        return self.examples.n_classes != 1 and self.examples.X.shape[1] > 0
+
+    def steps(self) -> Iterator["Fitted"]:
+        if not self.can_learn:
+            yield Fitted(self, Constant.of(self.examples.y, self.examples.n_classes))
+            return
+        for model in self.recipe.estimator(self.preparation, self.examples).steps(self.examples):
+            yield Fitted(self, model)
+
+
+class Fitted(NamedTuple):
+    training: Training
+    model: Any
+
+    def predict(self, X: Floats) -> Prediction:
+        """From raw features to the problem's classes."""
+        problem, classes, threshold = self.training.problem, self.training.classes, self.training.recipe.threshold
+        values, probabilities, margins = self.model.predict(self.training.preparation.apply(X))
+        if len(classes) < problem.n_classes:
+            every_class = np.zeros((len(X), problem.n_classes))
+            every_class[:, classes] = probabilities
+            values, probabilities = classes[values], every_class
+        if threshold is not None and problem.n_classes == 2:
+            values = np.where(probabilities[:, problem.positive] >= threshold, problem.positive, 1 - problem.positive)
+        return Prediction(values, probabilities, margins)

@@ -1,0 +1,124 @@
+"""The few marks that pictures are made of. Keys are stable, so a new step updates each in place."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, NamedTuple
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.messages import Text
+from workbench.figures.palette import ACCENT, INK, MUTED
+
+Symbol = Literal["dot", "ring", "halo", "cross"]
+Extent = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: Floats
+    y: Floats
+    colours: Sequence[str] = (ACCENT,)
+    index: Ints | None = None
+    """Each point's place in `colours`."""
+    _: KW_ONLY
+    symbol: Symbol = "dot"
+    size: float = 8
+    rows: Ints | None = None
+    """What a click on each point selects."""
+    describe: Callable[[int], Text] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """NaN breaks the line."""
+
+    x: Floats
+    y: Floats
+    colour: str = ACCENT
+    _: KW_ONLY
+    width: float = 2
+    dashed: bool = False
+    name: Text | None = None
+    """A named line shows its values on hover."""
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    x: Floats
+    low: Floats
+    high: Floats
+    colour: str = ACCENT
+    opacity: float = 0.18
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Bars, histogram bins and heat-map cells."""
+
+    extents: Floats
+    """(boxes, 4): left, right, bottom, top."""
+    colours: Sequence[str]
+    _: KW_ONLY
+    opacities: Floats | float = 0.85
+    texts: Sequence[Text] = ()
+    """Written in each box that has room."""
+    describe: Callable[[int], Text] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """A line right across the picture."""
+
+    at: float
+    colour: str = MUTED
+    _: KW_ONLY
+    vertical: bool = True
+    dashed: bool = True
+    label: Text | None = None
+    setting: str | None = None
+    """Dragging the line sets this setting."""
+
+
+@dataclass(frozen=True, eq=False)
+class Image(Mark):
+    pixels: Ints
+    """(height, width, RGBA), bottom row first."""
+    extent: Extent
+    smooth: bool = True
+    points: Points | None = None
+    """The points that it is a raster of, for hovering and picking."""
+
+
+class Field(NamedTuple):
+    """A surface's values at some points."""
+
+    level: Floats | Ints
+    """A place in the surface's colours: whole for regions, fractional for a ramp."""
+    confidence: Floats | None = None
+    """For regions: 0 on a border, up to 1."""
+    margins: Floats | None = None
+    """Drawn dashed where it is 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Mark):
+    """Fills whatever is in view; the engine samples it anew on every zoom."""
+
+    at: Callable[[Floats, Floats], Field]
+    colours: Sequence[str | None]
+    """None is clear."""
+    border: str = INK
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Mark):
+    """A function of x across whatever is in view."""
+
+    at: Callable[[Floats], Floats]
+    colour: str = ACCENT
+    tube: float = 0

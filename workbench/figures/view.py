@@ -1,0 +1,60 @@
+"""What the result area shows at one step."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from workbench.core.messages import Text
+from workbench.figures.diagram import Diagram
+from workbench.figures.figure import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    frame: pd.DataFrame
+    caption: Text = ""
+    verbatim: Collection[str] = ()
+    """Columns that are named by the user's data, whose headings are not to be looked up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """Stands in for a picture that is not there."""
+
+    text: Text
+
+
+Content = Figure | Diagram | Sheet | Notice
+Choices = Mapping[str, Any]
+"""What the viewer has chosen: axes, held values, the selected `row` or `node`, and `folded` nodes."""
+
+
+class Panel(NamedTuple):
+    key: str
+    title: Text
+    draw: Callable[[Choices], Content | Iterator[Content]]
+    """Called only while the panel is in view. A slow panel yields as it fills in."""
+
+
+class Tab(NamedTuple):
+    key: str
+    title: Text
+    panels: Sequence[Panel]
+    stacked: bool = False
+    """One above the other, for wide tables."""
+
+
+class Headline(NamedTuple):
+    label: Text
+    value: Text
+    remark: Text = ""
+
+
+class View(NamedTuple):
+    sentence: Text
+    headlines: Sequence[Headline]
+    tabs: Sequence[Tab]
+    caption: Text = ""
+    """What this step did."""

@@ -1,0 +1,1 @@
+"""What each method needs and what it shows."""

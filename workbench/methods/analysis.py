@@ -1,0 +1,70 @@
+"""The contract of a method."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+import pandas as pd
+
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, msg
+from workbench.core.request import Request
+from workbench.core.result import Result
+from workbench.core.settings import Settings
+from workbench.core.steps import Moment, Step
+from workbench.data.table import Table
+from workbench.figures.view import View
+from workbench.methods.catalogue import find
+
+OwnSettings = TypeVar("OwnSettings", bound=Settings)
+
+
+class Analysis(ABC, Generic[OwnSettings]):
+    """One method on one table.
+
+    The constructor chooses the columns that were left open, fills them into `settings`, and raises `InputError`
+    if the data does not suit. `view` is called on another thread while `steps` is still running.
+    """
+
+    Settings: ClassVar[type[Settings]]
+
+    def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
+        if not len(table) or not table.columns:
+            raise InputError(msg("There is no data. Open a table that has rows."))
+        self.method, self.table, self.settings = method, table, settings
+        self.notes: list[Message] = []
+
+    @abstractmethod
+    def steps(self) -> Iterator[Step]: ...
+
+    @abstractmethod
+    def result(self, state: Any) -> Result:
+        """The result at any step, so that Stop can keep the model so far."""
+
+    @abstractmethod
+    def view(self, moment: Moment) -> View: ...
+
+    def drain(self) -> Result:
+        return self.result(deque((step.state for step in self.steps() if step.state is not None), maxlen=1)[0])
+
+    def _result(
+        self,
+        sentence: Message,
+        values: Mapping[str, Any],
+        tables: dict[str, pd.DataFrame],
+        notes: Sequence[Message] = (),
+        predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
+    ) -> Result:
+        """Values become plain numbers; one that is not defined for this data is left out."""
+        plain = {name: value.item() if hasattr(value, "item") else value for name, value in values.items()}
+        defined = {name: value for name, value in plain.items() if not isinstance(value, float) or value == value}
+        return Result(
+            self.method, self.settings.model_dump(), sentence, defined, tables, [*self.notes, *notes], predictor
+        )
+
+
+def start(request: Request, table: Table) -> Analysis:
+    """The one way in, for the window, the command line and scripts."""
+    kind = find(request.method).load()
+    return kind(request.method, table, kind.Settings.parse(request.settings))

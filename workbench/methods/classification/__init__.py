@@ -1,0 +1,1 @@
+"""Classifiers. Most of them do regression too."""

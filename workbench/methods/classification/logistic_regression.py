@@ -1,0 +1,191 @@
+"""Logistic regression."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy import special
+
+from workbench.algorithms.basis import Term, count_terms
+from workbench.algorithms.estimator import Examples
+from workbench.algorithms.logistic.estimator import LogisticModel, LogisticRegression
+from workbench.algorithms.logistic.newton import LARGEST_HESSIAN
+from workbench.core.controls import Choice, Slider, Typed
+from workbench.core.errors import InputError, require_memory
+from workbench.core.messages import Message, Text, msg
+from workbench.core.settings import Count, Positive
+from workbench.core.steps import Moment
+from workbench.evaluation.preparation import Preparation
+from workbench.evaluation.training import Fitted
+from workbench.figures.charts import trace
+from workbench.figures.view import Panel, Sheet, Tab
+from workbench.methods.supervised.runner import Findings, Supervised
+from workbench.methods.supervised.settings import SupervisedSettings, Validation
+
+MOST_TERMS = 10_000
+RUNAWAY = 1e-2
+"""A standardised weight that still moves this far after the loss has settled is heading for infinity."""
+
+
+class LogisticSettings(SupervisedSettings):
+    validation: Validation = "k-fold"
+    penalty: Annotated[
+        str,
+        Choice(
+            msg("Penalty"),
+            msg("Shrinks the coefficients; L1 sets some to zero. Only an unpenalised fit has p-values."),
+            {"none": msg("None"), "l2": msg("L2 (ridge)"), "l1": msg("L1 (lasso)"), "elastic-net": msg("Elastic net")},
+        ),
+    ] = "none"
+    C: Annotated[
+        Positive,
+        Slider(
+            "C",
+            msg("Smaller values shrink more."),
+            0.001,
+            1000,
+            log=True,
+            when={"penalty": ["l1", "l2", "elastic-net"]},
+        ),
+    ] = 1.0
+    l1_ratio: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Slider(msg("L1 share"), msg("0 is ridge and 1 is lasso."), 0, 1, when={"penalty": ["elastic-net"]}),
+    ] = 0.5
+    degree: Annotated[
+        int,
+        Field(ge=1, le=12),
+        Slider(
+            msg("Degree"),
+            msg("Adds powers and products of the numeric features, so that the boundary can curve."),
+            1,
+            8,
+        ),
+    ] = 1
+    confidence: Annotated[
+        float, Field(gt=0, lt=1), Slider(msg("Confidence"), msg("The level of the intervals."), 0.8, 0.999, rare=True)
+    ] = 0.95
+    max_iter: Annotated[Count, Typed(msg("Most iterations"), msg("Give up after this many."), rare=True)] = 100
+
+
+class Logistic(Supervised[LogisticSettings]):
+    Settings = LogisticSettings
+    encoding = "baseline"
+    drops_gaps = True
+    regresses = False
+
+    def estimator(self, preparation: Preparation, examples: Examples) -> LogisticRegression:
+        settings, indicators = self.settings, preparation.category_columns
+        n_terms = count_terms(examples.X.shape[1], settings.degree, len(indicators))
+        n_free = examples.n_classes if examples.n_classes > 2 else 1
+        limit = LARGEST_HESSIAN // n_free if settings.penalty in ("l1", "elastic-net") else MOST_TERMS
+        if n_terms > limit:
+            message = msg(
+                "That makes {terms} terms, and this penalty takes at most {limit}. Lower the degree or choose fewer features.",
+                terms=n_terms,
+                limit=limit,
+            )
+            raise InputError(message, "degree" if settings.degree > 1 else "features")
+        require_memory(3 * 8 * n_terms * len(examples.y), msg("Lower the degree or choose fewer features."))
+        names = {"penalty", "C", "l1_ratio", "degree", "max_iter"}
+        return LogisticRegression(**settings.model_dump(include=names), indicator_features=indicators)
+
+    def record(self, model: LogisticModel) -> tuple[Mapping[str, float], int]:
+        return {"iteration": model.iterations, "loss": model.loss}, 2 * model.weights.nbytes
+
+    def caption(self, fitted: Fitted) -> Text:
+        if not fitted.model.iterations:
+            return msg("start: every coefficient is zero")
+        return msg("Newton step {number}, log loss {loss}", number=fitted.model.iterations, loss=fitted.model.loss)
+
+    def findings(self, fitted: Fitted) -> Findings:
+        model: LogisticModel = fitted.model
+        table, notes = self._coefficients(fitted)
+        values = {"iterations": model.iterations}
+        if self._has_inference(model):
+            y = fitted.training.examples.y
+            deviance, null = 2 * model.loss * len(y), 2 * len(y) * special.entr(np.bincount(y) / len(y)).sum()
+            n_parameters, df = len(model.weights) * model.kept.sum(), len(model.weights) * (model.kept.sum() - 1)
+            values |= {"deviance": deviance, "null_deviance": null, "aic": deviance + 2 * n_parameters}
+            values |= {"mcfadden_r2": 1 - deviance / null, "model_p": special.chdtrc(df, max(null - deviance, 0))}
+        if not model.converged:
+            notes.append(msg("The fit has not converged. Allow more iterations, or add a penalty."))
+        return Findings(values, {"coefficients": table}, notes)
+
+    def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
+        return [boundary, Panel("loss", msg("Log loss"), lambda _: trace(moment, "loss", msg("training loss")))]
+
+    def own_tabs(self, fitted: Fitted) -> list[Tab]:
+        labels, positive = self.problem.labels, self.problem.positive
+        caption: Text = msg("Log odds of each class against {baseline}.", baseline=labels[fitted.training.classes[0]])
+        if len(labels) == 2:
+            caption = msg(
+                "Log odds of {label} against {baseline}.", label=labels[positive], baseline=labels[1 - positive]
+            )
+        elif fitted.model.penalised:
+            caption = msg("Each class's score; only differences between classes matter.")
+        panel = Panel(
+            "coefficients",
+            msg("Coefficients, in the data's units"),
+            lambda _: Sheet(self._coefficients(fitted)[0], caption),
+        )
+        return [Tab("coefficients", msg("Coefficients"), [panel])]
+
+    def _has_inference(self, model: LogisticModel) -> bool:
+        is_plain = not model.penalised and self.settings.balance == "none"
+        return is_plain and model.converged and model.weights.size <= LARGEST_HESSIAN
+
+    def _coefficients(self, fitted: Fitted) -> tuple[pd.DataFrame, list[Message]]:
+        model, preparation, notes = fitted.model, fitted.training.preparation, []
+        names, n_free = preparation.names, len(model.weights)
+        terms = np.array([_term_name(term, names) for term in model.basis.terms])
+        to_units = model.basis.to_units(*preparation.units)
+        sign = -1 if self.problem.n_classes == 2 and self.problem.positive == 0 else 1
+        estimates = np.where(model.kept, sign * model.weights @ to_units.T, np.nan)
+        columns = {"term": np.tile(terms, n_free), "estimate": estimates.ravel()}
+        if self.problem.n_classes > 2:
+            columns = {
+                "class": np.repeat(
+                    [self.problem.labels[code] for code in fitted.training.classes[-n_free:]], len(terms)
+                )
+            } | columns
+        odds = {"odds_ratio": estimates}
+        if not model.kept.all():
+            notes.append(
+                msg("These terms repeat earlier ones and were left out: {terms}.", terms=terms[~model.kept].tolist())
+            )
+        if model.separated:
+            notes.append(
+                msg(
+                    "The classes can be separated perfectly, so the likelihood has no maximum. "
+                    "An L2 penalty was used instead, and there are no p-values."
+                )
+            )
+        if self._has_inference(model):
+            variances = np.sum(to_units @ model.covariance(fitted.training.examples) * to_units, axis=2)
+            runaway = np.abs(model.last_move) > RUNAWAY
+            runaway[:, 0] = runaway.any(axis=1) & (np.abs(model.last_move @ to_units[0]) > RUNAWAY)
+            errors = np.sqrt(np.where(runaway | ~model.kept | (variances <= 0), np.nan, variances))
+            z, reach = estimates / errors, special.ndtri((1 + self.settings.confidence) / 2) * errors
+            inference = {"std_error": errors, "z": z, "p": 2 * special.ndtr(-np.abs(z))}
+            inference |= {"ci_low": estimates - reach, "ci_high": estimates + reach}
+            columns |= {name: column.ravel() for name, column in inference.items()}
+            odds |= {"odds_ratio_low": estimates - reach, "odds_ratio_high": estimates + reach}
+            if runaway.any():
+                notes.append(
+                    msg(
+                        "Some rows are separated perfectly, so these estimates grow without limit and have no p-values: "
+                        "{terms}. A penalty keeps them finite.",
+                        terms=terms[runaway.any(axis=0)].tolist(),
+                    )
+                )
+        with np.errstate(over="ignore"):
+            return pd.DataFrame(columns | {name: np.exp(column).ravel() for name, column in odds.items()}), notes
+
+
+def _term_name(term: Term, names: list[str]) -> str:
+    return ":".join(names[i] + (f"^{power}" if power > 1 else "") for i, power in Counter(term).items()) or "intercept"

@@ -1,0 +1,290 @@
+"""k-means."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from workbench.algorithms import kmeans
+from workbench.algorithms.kmeans import Clustering
+from workbench.core.arrays import Floats
+from workbench.core.controls import Choice, ColumnChoice, Role, Slider, Toggle, Typed
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, counted, msg
+from workbench.core.numbers import format_number, format_score
+from workbench.core.result import Result
+from workbench.core.settings import Count, Names, Seed, Settings
+from workbench.core.steps import Moment, Step
+from workbench.data.table import Table
+from workbench.evaluation.features import matrix, unknown_values
+from workbench.evaluation.preparation import Preparation
+from workbench.figures.charts import trace
+from workbench.figures.figure import Figure
+from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab, View
+from workbench.methods.analysis import Analysis
+from workbench.methods.clustering import pictures
+from workbench.methods.columns import Missing, Scaling, choose_features, usable_rows
+from workbench.methods.plane import Space
+
+SILHOUETTE_ROWS = 2000
+LARGEST_ELBOW = 10
+
+
+class KMeansSettings(Settings):
+    features: Annotated[
+        Names | None,
+        ColumnChoice(msg("Features"), msg("The columns to cluster on; by default every numeric one."), Role.NUMBER),
+    ] = None
+    n_clusters: Annotated[
+        int, Field(ge=1, le=1000), Slider(msg("Clusters"), msg("How many groups to find."), 1, 12)
+    ] = 3
+    init: Annotated[
+        str,
+        Choice(
+            msg("Starts"),
+            msg("Where the centres begin. k-means++ spreads them out; with Clicked, click them on the picture."),
+            {"k-means++": "k-means++", "random": msg("Random rows"), "clicked": msg("Clicked")},
+        ),
+    ] = "k-means++"
+    starts: Annotated[
+        list[list[float]] | None,
+        Typed(
+            msg("Start points"),
+            msg("The first centres in the data's units, such as 1, 2; 3, 4. Any that are lacking come from k-means++."),
+            blank=msg("click the picture"),
+            when={"init": ["clicked"]},
+        ),
+    ] = None
+    n_init: Annotated[
+        int,
+        Field(ge=1, le=1000),
+        Slider(
+            msg("Restarts"),
+            msg("Run this many times and keep the best."),
+            1,
+            30,
+            when={"init": ["k-means++", "random"]},
+        ),
+    ] = 10
+    max_iter: Annotated[Count, Typed(msg("Most iterations"), msg("Give up after this many."), rare=True)] = 300
+    tol: Annotated[
+        float,
+        Field(ge=0),
+        Typed(msg("Tolerance"), msg("Stop when the centres move less than this share of the variance."), rare=True),
+    ] = 1e-4
+    elbow: Annotated[
+        bool,
+        Toggle(
+            msg("Elbow table"),
+            msg("Add inertia and silhouette by number of clusters to the result's tables."),
+            rare=True,
+        ),
+    ] = False
+    missing: Missing = "auto"
+    scaling: Scaling = "auto"
+    seed: Seed = 0
+
+
+class State(NamedTuple):
+    now: Clustering
+    start: int
+    """Which restart this is."""
+    best: Clustering
+    """Of the restarts so far, this one included."""
+    is_last: bool = False
+
+
+class KMeans(Analysis[KMeansSettings]):
+    Settings = KMeansSettings
+
+    def __init__(self, method: str, table: Table, settings: KMeansSettings) -> None:
+        super().__init__(method, table, settings)
+        self.features, left_out = choose_features(table, settings.features, numbers_only=True)
+        missing = "drop" if settings.missing == "drop" else "impute"
+        self.positions, gaps = usable_rows(table, self.features, missing, np.ones(len(table), bool))
+        self.notes, self.raw = left_out + gaps, matrix(table, self.features, self.positions)
+        self.settings = settings.filled(features=[feature.name for feature in self.features])
+        if settings.n_clusters > len(self.raw):
+            raise InputError(
+                msg("There are only {rows} rows. Ask for fewer clusters.", rows=len(self.raw)), "n_clusters"
+            )
+        self.clicked = (settings.starts or [])[-settings.n_clusters :] if settings.init == "clicked" else []
+        if settings.starts and settings.init != "clicked":
+            raise InputError(
+                msg("Start points are used only with init set to clicked. Set it, or remove them."), "init"
+            )
+        if any(len(point) != len(self.features) for point in self.clicked):
+            raise InputError(
+                msg(
+                    "Each start needs {count} numbers, one per feature. Correct or clear them.",
+                    count=len(self.features),
+                ),
+                "starts",
+            )
+        scaling = "standard" if settings.scaling == "auto" else settings.scaling
+        self.preparation = Preparation(self.raw, self.features, "one-hot", scaling, impute=True)
+        self.X = self.preparation.apply(self.raw)
+        self.total = float(kmeans.assign(self.X, self.X.mean(axis=0, keepdims=True)).distances.sum())
+        self.sample = self.X[
+            np.random.default_rng(settings.seed).choice(len(self.X), min(len(self.X), SILHOUETTE_ROWS), replace=False)
+        ]
+        self.n_starts = 1 if settings.init == "clicked" else settings.n_init
+
+    def steps(self) -> Iterator[Step]:
+        for number, state in enumerate(self._restarts(self.settings.n_clusters, self.n_starts, self.clicked), 1):
+            progress = 1.0 if state.is_last else (state.start - 0.9 ** len(state.now.trail)) / self.n_starts
+            size = state.now.centres.nbytes + 8 * len(state.now.trail)
+            yield Step(state, progress, {"step": number, "inertia": state.now.inertia}, size, merit=-state.now.inertia)
+
+    def result(self, state: State) -> Result:
+        best, notes = state.best, []
+        found = kmeans.assign(self.X, best.centres)
+        inertia = float(found.distances.sum())
+        values = {
+            "inertia": inertia,
+            "explained": self._explained(inertia),
+            "iterations": len(best.trail) - 1,
+            "n": len(self.X),
+        }
+        values["silhouette"] = self._silhouette(best.centres)
+        if len(self.sample) < len(self.X):
+            notes.append(msg("The silhouette is from a sample of {rows} rows.", rows=len(self.sample)))
+        if not best.converged:
+            notes.append(msg("The centres were still moving. Allow more iterations."))
+        if not found.sizes.all():
+            notes.append(msg("Some clusters are empty, as there are too few different rows. Ask for fewer."))
+        assignments = pd.DataFrame(
+            {"row": self.positions + 1, "cluster": found.labels + 1}, self.table.frame.index[self.positions]
+        )
+        tables = {"clusters": self._clusters(best.centres, found), "assignments": assignments}
+        if self.settings.elbow:
+            tables["elbow"] = deque(self._elbow(), maxlen=1)[0]
+        return self._result(self._sentence(inertia), values, tables, notes, partial(self._predict, best.centres))
+
+    def view(self, moment: Moment) -> View:
+        now: Clustering = moment.state.now
+        headlines = [
+            Headline(msg("Clusters"), str(len(now.centres))),
+            Headline(msg("Inertia"), format_number(now.inertia)),
+            Headline(msg("Variance explained"), f"{self._explained(now.inertia):.1%}"),
+            Headline(msg("Silhouette"), format_score(self._silhouette(now.centres)) if moment.state.is_last else "…"),
+        ]
+
+        def clusters(_: Choices) -> Sheet:
+            table = self._clusters(now.centres, kmeans.assign(self.X, now.centres))
+            return Sheet(table, msg("Centres are in the data's units."), verbatim=table.columns[3:])
+
+        live = [
+            Panel("cells", msg("Clusters"), partial(self._cells, now)),
+            Panel(
+                "inertia",
+                msg("Inertia"),
+                lambda _: trace(moment, "inertia", msg("within-cluster sum of squares"), "step", msg("step")),
+            ),
+        ]
+        detail = [
+            Panel("centres", msg("Centres"), clusters),
+            Panel("silhouettes", msg("Silhouettes"), lambda _: pictures.silhouettes(self.sample, now.centres)),
+        ]
+        elbow = [
+            Panel("elbow", msg("Elbow"), partial(self._elbow_picture, "inertia")),
+            Panel("by k", msg("Silhouette"), partial(self._elbow_picture, "silhouette")),
+        ]
+        tabs = [
+            Tab("live", msg("Live"), live),
+            Tab("clusters", msg("Clusters"), detail),
+            Tab("elbow", msg("How many?"), elbow),
+        ]
+        return View(self._sentence(now.inertia), headlines, tabs, self._caption(moment.state))
+
+    def _restarts(self, k: int, n_starts: int, clicked: list[list[float]]) -> Iterator[State]:
+        random, best = np.random.default_rng(self.settings.seed), None
+        choose = kmeans.random_starts if self.settings.init == "random" else kmeans.spread_starts
+        for start in range(1, n_starts + 1):
+            starts = choose(self.X, k, random)
+            if clicked:
+                starts[: len(clicked)] = self.preparation.apply(np.array(clicked))
+            for now in kmeans.lloyd_steps(
+                self.X, starts, self.settings.max_iter, self.settings.tol * self.total / self.X.size
+            ):
+                leader = now if best is None or now.inertia < best.inertia * (1 - 1e-12) else best
+                yield State(now, start, leader)
+            best = leader
+        yield State(leader, n_starts, leader, is_last=True)
+
+    def _elbow(self) -> Iterator[pd.DataFrame]:
+        for k in range(1, min(max(LARGEST_ELBOW, self.settings.n_clusters + 2), len(self.X), 30) + 1):
+            if k not in self._by_k:
+                best = deque(self._restarts(k, self.settings.n_init, []), maxlen=1)[0].best
+                self._by_k[k] = (k, best.inertia, self._silhouette(best.centres))
+            yield pd.DataFrame(list(self._by_k.values()), columns=["n_clusters", "inertia", "silhouette"])
+
+    def _elbow_picture(self, column: str, _: Choices) -> Iterator[Content]:
+        yield Notice(msg("Working…"))
+        for table in self._elbow():
+            yield pictures.by_cluster_count(table, column, self.settings.n_clusters)
+
+    @cached_property
+    def _by_k(self) -> dict[int, tuple[int, float, float]]:
+        return {}
+
+    @cached_property
+    def _space(self) -> Space:
+        return Space(self.features, self.raw, None)
+
+    def _cells(self, now: Clustering, choices: Choices) -> Figure:
+        plane = self._space.plane(choices)
+
+        def add_start(x: float, y: float) -> dict[str, list[list[float]]]:
+            point = [float(f"{value:.6g}") for value in plane.lift(np.array([x]), np.array([y]))[0]]
+            return {"starts": [*self.clicked, point][-self.settings.n_clusters :]}
+
+        return pictures.cells(
+            now, self.X, self.positions, self.preparation, plane, add_start if self.settings.init == "clicked" else None
+        )
+
+    def _clusters(self, centres: Floats, found: kmeans.Assignment) -> pd.DataFrame:
+        within = np.bincount(found.labels, found.distances, len(centres))
+        table = pd.DataFrame(
+            {"cluster": np.arange(1, len(centres) + 1), "size": found.sizes.astype(int), "inertia": within}
+        )
+        in_units = pd.DataFrame(self.preparation.undo(centres), columns=self.settings.features)
+        return table.join(in_units, rsuffix=" (centre)")
+
+    def _silhouette(self, centres: Floats) -> float:
+        labels = kmeans.assign(self.sample, centres).labels
+        return float(kmeans.silhouettes(self.sample, labels).mean()) if labels.min() < labels.max() else np.nan
+
+    def _explained(self, inertia: float) -> float:
+        return max(0, 1 - inertia / self.total) if self.total else 0.0
+
+    def _sentence(self, inertia: float) -> Message:
+        return counted(
+            "{n} cluster accounts for {share:.1%} of the variance in {rows} rows.",
+            "{n} clusters account for {share:.1%} of the variance in {rows} rows.",
+            self.settings.n_clusters,
+            share=self._explained(inertia),
+            rows=len(self.X),
+        )
+
+    def _caption(self, state: State) -> Message:
+        now = state.now
+        if state.is_last:
+            return counted("the result of {n} start", "the best of {n} starts", self.n_starts)
+        if now.assigned_to is None:
+            action = msg("place the centres")
+        elif now.assigned_to is now.centres:
+            action = counted("assign rows: {n} changes cluster", "assign rows: {n} change cluster", now.n_changed)
+        else:
+            action = msg("move each centre to its mean")
+        return msg("start {number}: {action}", number=state.start, action=action)
+
+    def _predict(self, centres: Floats, new: pd.DataFrame) -> pd.DataFrame:
+        X = matrix(table := Table.of(new), self.features)
+        frame = pd.DataFrame({"prediction": kmeans.assign(self.preparation.apply(X), centres).labels + 1}, new.index)
+        frame.attrs["notes"] = [str(note) for note in unknown_values(table, self.features, np.isnan(X))]
+        return frame

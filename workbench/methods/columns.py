@@ -1,0 +1,121 @@
+"""Choosing feature columns and rows, and saying what was left out."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Annotated
+
+import numpy as np
+
+from workbench.core.arrays import Ints, Mask
+from workbench.core.controls import Choice, Section
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, counted, msg
+from workbench.data.column import MOST_LEVELS, Column, Kind
+from workbench.data.table import Table
+from workbench.evaluation.features import Feature
+
+Scaling = Annotated[
+    str,
+    Choice(
+        msg("Scaling"),
+        msg("How numeric features are rescaled. Automatic standardises them where the method needs it."),
+        {
+            "auto": msg("Automatic"),
+            "none": msg("None"),
+            "standard": msg("Standard"),
+            "min-max": msg("Min–max"),
+            "max-abs": msg("Max absolute"),
+            "robust": msg("Robust"),
+            "log": msg("Logarithm"),
+            "box-cox": msg("Box–Cox"),
+        },
+        section=Section.PREPARATION,
+    ),
+]
+Missing = Annotated[
+    str,
+    Choice(
+        msg("Missing values"),
+        msg("Automatic fills gaps, except that trees take them as they are and models with p-values drop the rows."),
+        {"auto": msg("Automatic"), "impute": msg("Fill in"), "drop": msg("Drop rows")},
+        section=Section.PREPARATION,
+    ),
+]
+
+_CONSTANT = msg("constant or empty")
+_REASONS = {Kind.ID: msg("identifies rows"), Kind.TEXT: msg("free text"), Kind.DATE: msg("dates")}
+_NOT_NUMERIC = msg("not numeric")
+
+
+def choose_features(
+    table: Table,
+    named: list[str] | None,
+    categorical: Collection[str] = (),
+    reserved: Collection[str | None] = (),
+    numbers_only: bool = False,
+) -> tuple[list[Feature], list[Message]]:
+    """The named columns, or every usable one that is not `reserved` for another role."""
+    for name in categorical:
+        if table.column(name, "categorical").variety > MOST_LEVELS:
+            message = msg(
+                "“{name}” has over {limit} values, too many for a category. Leave it out.", name=name, limit=MOST_LEVELS
+            )
+            raise InputError(message, "categorical")
+    offered = list(table) if named is None else [table.column(name, "features") for name in dict.fromkeys(named)]
+    offered = [column for column in offered if column.name not in reserved]
+    reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
+    if all(reasons.values()):  # a count such as 1, 2, 3 is a fair feature when there is no other
+        reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
+    left_out = defaultdict(list)
+    for name, reason in reasons.items():
+        if reason:
+            left_out[reason].append(name)
+    groups = [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
+    used = [column for column in offered if not reasons[column.name]]
+    if not used:
+        message = msg("No column can serve as a feature. Choose a column that varies.")
+        if groups:
+            message = msg("No column can serve as a feature: {columns}. Choose other columns.", columns=groups)
+        raise InputError(message, "features")
+    notes = [msg("Columns left out: {columns}.", columns=groups)] if groups else []
+    if infinite := [column.name for column in used if column.n_infinite]:
+        notes.append(msg("Infinite values were treated as missing in {names}.", names=infinite))
+    return [Feature(c.name, tuple(c.labels) if c.is_category or c.name in categorical else ()) for c in used], notes
+
+
+def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bool) -> Message | None:
+    if column.variety < 2:
+        return _CONSTANT
+    if as_labels or (is_named and column.has_numbers):
+        return None
+    return _REASONS.get(column.kind) or (_NOT_NUMERIC if numbers_only and column.is_category else None)
+
+
+def usable_rows(table: Table, features: list[Feature], missing: str, wanted: Mask) -> tuple[Ints, list[Message]]:
+    """`missing` is drop, impute or keep."""
+    gappy = [table.columns[feature.name] for feature in features if table.columns[feature.name].n_missing]
+    complete, names = wanted.copy(), []
+    for column in gappy:
+        gaps = wanted & (np.isnan(column.numbers) if column.has_numbers else column.codes < 0)
+        complete &= ~gaps
+        names += [column.name] if gaps.any() else []
+    n = int(wanted.sum() - complete.sum())
+    if not n or missing == "keep":
+        return np.flatnonzero(wanted), []
+    if missing == "impute":
+        note = counted(
+            "Gaps in {names} were filled in, in {n} row.",
+            "Gaps in {names} were filled in, in {n} rows.",
+            n,
+            names=names,
+        )
+        return np.flatnonzero(wanted), [note]
+    if complete.sum() < 2:
+        message = msg(
+            "Nearly every row has a gap in {names}. Leave those columns out, or fill in missing values.", names=names
+        )
+        raise InputError(message, "missing")
+    note = counted(
+        "{n} row with a gap in {names} was left out.", "{n} rows with gaps in {names} were left out.", n, names=names
+    )
+    return np.flatnonzero(complete), [note]

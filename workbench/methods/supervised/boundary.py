@@ -1,0 +1,100 @@
+"""The model drawn over its data: a decision boundary, a fitted surface or a fitted curve."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.messages import Text, msg
+from workbench.core.numbers import format_number
+from workbench.evaluation.problem import Problem
+from workbench.evaluation.splits import Plan
+from workbench.evaluation.training import Fitted
+from workbench.figures.figure import Figure, Key
+from workbench.figures.marks import Curve, Field, Mark, Points, Surface
+from workbench.figures.palette import ACCENT, INK, MUTED, RAMP, class_colours
+from workbench.figures.view import Choices, Panel
+from workbench.methods.plane import Plane, Space
+
+Overlay = Callable[[Plane, Choices], tuple[list[Mark], list[Key]]]
+
+
+class Boundary:
+    def __init__(self, problem: Problem, plan: Plan, mixes: bool) -> None:
+        self.problem, self.train, self.held_out = problem, plan.train, np.concatenate([plan.test, plan.validation])
+        self.space = Space(problem.features, problem.X, problem.y, "" if problem.n_classes else problem.target, mixes)
+        self.colours = class_colours(problem.n_classes) or RAMP
+        self.low, self.high = float(problem.y.min()), float(problem.y.max())
+        self._rows: tuple[Plane, list[Mark]] | None = None
+
+    @property
+    def legend(self) -> list[Key]:
+        labels = self.problem.labels or [
+            format_number(value, 3) for value in np.linspace(self.low, self.high, len(RAMP))
+        ]
+        return [Key(label, colour) for label, colour in zip(labels, self.colours, strict=True)][
+            :: 1 if self.problem.labels else 2
+        ]
+
+    def level(self, values: Floats) -> Floats:
+        """A regression's values as places on the colour ramp."""
+        return np.clip((values - self.low) / (self.high - self.low), 0, 1) * (len(RAMP) - 1)
+
+    def panel(self, fitted: Fitted, overlay: Overlay) -> Panel:
+        title = msg("Decision boundary") if self.problem.n_classes else msg("Fitted model")
+        return Panel("boundary", title, partial(self._figure, fitted, overlay))
+
+    def _figure(self, fitted: Fitted, overlay: Overlay, choices: Choices) -> Figure:
+        plane = self.space.plane(choices)
+        if plane.shows_target:
+            tube = getattr(fitted.model, "epsilon", 0)
+            marks: list[Mark] = [Curve("curve", lambda x: fitted.predict(plane.lift(x, x)).values, INK, tube)]
+            legend = [Key(msg("model"), INK, "line"), Key(msg("training"), ACCENT)]
+        else:
+            marks, legend = [Surface("surface", partial(self._field, fitted, plane), self.colours)], self.legend
+        if len(self.held_out):
+            legend.append(Key(msg("held out"), MUTED, "ring"))
+        own_marks, own_keys = overlay(plane, choices)
+        marks += [*self._points(plane), *own_marks]
+        if (row := choices.get("row")) is not None and row < len(plane.x):
+            marks.append(Points("selected", plane.x[[row]], plane.y[[row]], [ACCENT], symbol="halo", size=20))
+        return plane.figure(marks, legend=legend + own_keys)
+
+    def _field(self, fitted: Fitted, plane: Plane, x: Floats, y: Floats) -> Field:
+        values, probabilities, margins = fitted.predict(plane.lift(x, y))
+        if probabilities is None:
+            return Field(self.level(values))
+        threshold = fitted.training.recipe.threshold
+        if self.problem.n_classes == 2:
+            cut = 0.5 if threshold is None else min(max(threshold, 1e-6), 1 - 1e-6)
+            lead = probabilities[:, self.problem.positive] - cut
+            return Field(values, np.abs(lead) / np.where(lead > 0, 1 - cut, cut), margins)
+        best, second = np.zeros((2, len(values)))
+        for column in probabilities.T:
+            best, second = np.maximum(best, column), np.maximum(second, np.minimum(best, column))
+        return Field(values, best - second, margins)
+
+    def _points(self, plane: Plane) -> list[Mark]:
+        """Kept from step to step, so that the window sees that they have not changed."""
+        if self._rows is None or self._rows[0] is not plane:
+            parts = ("training", self.train, "dot"), ("held out", self.held_out, "ring")
+            self._rows = plane, [self._some_points(plane, *part) for part in parts]
+        return self._rows[1]
+
+    def _some_points(self, plane: Plane, key: str, rows: Ints, symbol: Any) -> Points:
+        problem, size = self.problem, 8 if len(self.problem.y) <= 1500 else 6
+
+        def describe(point: int) -> Text:
+            y = problem.y[rows[point]]
+            value = problem.labels[y] if problem.n_classes else y
+            return msg(
+                "row {row}: {name} = {value}", row=problem.positions[rows[point]] + 1, name=problem.target, value=value
+            )
+
+        index = problem.y[rows] if problem.n_classes else np.round(self.level(problem.y[rows])).astype(int)
+        colouring = ([ACCENT], None) if plane.shows_target else (self.colours, index)
+        return Points(
+            key, plane.x[rows], plane.y[rows], *colouring, symbol=symbol, size=size, rows=rows, describe=describe
+        )

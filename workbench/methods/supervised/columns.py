@@ -1,0 +1,126 @@
+"""From a table and settings to a supervised problem and its validation plan."""
+
+import numpy as np
+
+from workbench.core.controls import Role
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import Message, counted, msg
+from workbench.data.column import Column, Kind
+from workbench.data.table import Table
+from workbench.evaluation import splits
+from workbench.evaluation.features import matrix
+from workbench.evaluation.problem import Problem
+from workbench.methods.columns import choose_features, usable_rows
+from workbench.methods.supervised.settings import ProblemSettings
+
+MOST_CLASSES = 100
+_TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
+
+
+def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool) -> tuple[Problem, list[Message]]:
+    notes = []
+    if settings.target is None:
+        target = _likely_target(table, settings, regresses)
+        notes.append(msg("“{name}” was taken as the target.", name=target.name))
+    else:
+        target = table.column(settings.target, "target")
+    classifies = _classifies(target, settings, regresses)
+    reserved = [target.name, settings.fold_groups]
+    features, left_out = choose_features(table, settings.features, settings.categorical, reserved)
+    known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
+    if n := int((~known).sum()):
+        notes.append(
+            counted(
+                "{n} row with no “{name}” was left out.",
+                "{n} rows with no “{name}” were left out.",
+                n,
+                name=target.name,
+            )
+        )
+    rows, gaps = usable_rows(table, features, missing, known)
+    y, classes = target.codes[rows] if classifies else target.numbers[rows], []
+    if len(rows) < 2 or y.min() == y.max():
+        raise InputError(
+            msg("“{name}” does not vary in the usable rows. Choose another target.", name=target.name), "target"
+        )
+    if classifies:
+        occurs = np.bincount(y) > 0
+        y, classes = (np.cumsum(occurs) - 1)[y], [target.levels[code] for code in np.flatnonzero(occurs)]
+    positive = _positive([str(value) for value in classes], settings.positive)
+    return Problem(
+        features, matrix(table, features, rows), target.name, y, classes, positive, rows
+    ), notes + left_out + gaps
+
+
+def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Plan:
+    if settings.validation != "k-fold" and (settings.fold_groups or settings.time_order):
+        raise InputError(msg("Groups and time order apply to folds. Set validation to k-fold."), "validation")
+    match settings.validation:
+        case "holdout" | "three-way":
+            return splits.hold_out(problem, settings.validation, settings.seed)
+        case "k-fold" if settings.time_order:
+            if settings.fold_groups:
+                raise InputError(
+                    msg("Folds can keep groups together or follow time, not both. Choose one."), "time_order"
+                )
+            return splits.in_time_order(problem, settings.folds)
+        case "k-fold":
+            name = settings.fold_groups
+            groups = None if name is None else table.column(name, "fold_groups").codes[problem.positions]
+            return splits.k_fold(problem, settings.folds, settings.repeats, settings.seed, groups)
+        case "leave-one-out":
+            return splits.leave_one_out(problem)
+    return splits.no_validation(problem)
+
+
+def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> Column:
+    """A column named like one; else the last, if it holds classes; else the first that does; else the last number."""
+    taken = {*(settings.features or ()), settings.fold_groups}
+    usable = [
+        c for c in table.suiting(Role.VARIABLE) if c.variety > 1 and c.name not in taken and c.kind is not Kind.DATE
+    ]
+    if settings.task == "regression":
+        usable = [column for column in usable if column.is_numeric]
+    elif settings.task == "classification" or not regresses:
+        usable = [column for column in usable if column.looks_like_labels]
+    if not usable:
+        message = msg("No column can be the target. It needs a few classes, or numbers, that vary.")
+        raise InputError(
+            message if regresses else msg("This method needs a column of classes as its target."), "target"
+        )
+    named = [column for column in usable if column.name.casefold() in _TARGET_NAMES]
+    labels = [c for c in usable if not c.n_missing and (c.is_category or c.variety == 2) and c.variety <= MOST_CLASSES]
+    return (named or ([usable[-1]] if usable[-1] in labels else labels) or usable[::-1])[0]
+
+
+def _classifies(target: Column, settings: ProblemSettings, regresses: bool) -> bool:
+    name = target.name
+    if settings.task == "regression":
+        if not regresses:
+            raise InputError(msg("This method predicts classes only. Set the task to classification."), "task")
+        if not target.has_numbers:
+            raise InputError(
+                msg("“{name}” is not numeric, so it cannot be regressed on. Classify it.", name=name), "task"
+            )
+        return False
+    is_measured = target.has_numbers and not target.looks_like_labels and name not in settings.categorical
+    if settings.task == "auto" and is_measured and regresses:
+        return False
+    if (
+        target.variety > MOST_CLASSES
+        or target.kind is Kind.ID
+        or (is_measured and settings.task == "auto" and target.variety > 10)
+    ):
+        message = msg("“{name}” has too many different values to be classes. Choose another target.", name=name)
+        raise InputError(message, "target")
+    return True
+
+
+def _positive(labels: list[str], named: str | None) -> int:
+    if named is None or not labels:
+        return len(labels) - 1
+    if named not in labels:
+        raise InputError(
+            msg("There is no class “{name}”. {remedy}", name=named, remedy=suggestion(named, labels)), "positive"
+        )
+    return labels.index(named)

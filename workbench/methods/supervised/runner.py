@@ -1,0 +1,182 @@
+"""Splitting, preparing, fitting, scoring and predicting, for every supervised model."""
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.estimator import Examples, SteppedEstimator
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, Text, msg
+from workbench.core.result import Result
+from workbench.core.steps import Moment, Step
+from workbench.data.table import Table
+from workbench.evaluation.assessment import Assessment, Trial, trial
+from workbench.evaluation.features import matrix, unknown_values
+from workbench.evaluation.importance import importance_steps
+from workbench.evaluation.preparation import Encoding, Preparation
+from workbench.evaluation.training import Fitted, Recipe, Training
+from workbench.figures.figure import Key
+from workbench.figures.marks import Mark
+from workbench.figures.view import Choices, Panel, Tab, View
+from workbench.methods.analysis import Analysis
+from workbench.methods.plane import Plane
+from workbench.methods.supervised import columns, report
+from workbench.methods.supervised.boundary import Boundary
+from workbench.methods.supervised.on_request import OnRequest
+from workbench.methods.supervised.settings import SupervisedSettings
+
+OwnSettings = TypeVar("OwnSettings", bound=SupervisedSettings)
+
+
+class State(NamedTuple):
+    fitted: Fitted
+    folds: Sequence[Trial] = ()
+    """Shared between steps and only ever appended to."""
+    n_folds: int = 0
+
+
+class Findings(NamedTuple):
+    values: Mapping[str, Any] = {}
+    tables: Mapping[str, pd.DataFrame] = {}
+    notes: Sequence[Message] = ()
+
+
+class Supervised(Analysis[OwnSettings]):
+    """A model's file says which estimator, and what it shows beyond the shared pictures."""
+
+    encoding: ClassVar[Encoding] = "one-hot"
+    """A model that takes codes also takes gaps, and is never scaled."""
+    drops_gaps: ClassVar[bool] = False
+    regresses: ClassVar[bool] = True
+
+    @abstractmethod
+    def estimator(self, preparation: Preparation, examples: Examples) -> SteppedEstimator: ...
+
+    @abstractmethod
+    def caption(self, fitted: Fitted) -> Text: ...
+
+    @abstractmethod
+    def findings(self, fitted: Fitted) -> Findings: ...
+
+    def record(self, model: Any) -> tuple[Mapping[str, float], int]:
+        """A step's scalars, and the bytes that its snapshot adds."""
+        return {}, 0
+
+    def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
+        return [boundary]
+
+    def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
+        """Marks to add to the boundary or the fitted curve."""
+        return [], []
+
+    def own_tabs(self, fitted: Fitted) -> list[Tab]:
+        return []
+
+    def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
+        super().__init__(method, table, settings)
+        is_native = self.encoding == "codes"
+        missing = settings.missing
+        if missing == "auto":
+            missing = "drop" if self.drops_gaps else "keep" if is_native else "impute"
+        self.problem, self.notes = columns.pose(table, settings, missing, self.regresses)
+        self.plan = columns.plan(table, self.problem, settings)
+        self.notes += self.plan.notes
+        self.settings = settings.filled(
+            target=self.problem.target,
+            features=[feature.name for feature in self.problem.features],
+            task="classification" if self.problem.n_classes else "regression",
+            positive=self.problem.labels[self.problem.positive] if self.problem.n_classes else None,
+        )
+        self.recipe = Recipe(
+            encoding=self.encoding,
+            scaling="none" if is_native else "standard" if settings.scaling == "auto" else settings.scaling,
+            impute=not is_native or missing == "impute" or settings.balance == "smote",
+            balance=settings.balance,
+            threshold=settings.threshold,
+            seed=settings.seed,
+            estimator=self.estimator,
+        )
+        self._assessed: tuple[State, Assessment] | None = None
+
+    def steps(self) -> Iterator[Step]:
+        """The model that is shown, then its folds."""
+        training, n_fits = Training(self.problem, self.plan.train, self.recipe), 1 + self.plan.n_folds
+        if not training.can_learn:
+            raise InputError(msg("The training rows are too few to learn from. Set validation to none."), "validation")
+        for fitted in training.steps():
+            yield Step(State(fitted), fitted.model.progress / n_fits, *self.record(fitted.model))
+        folds: list[Trial] = []
+        for number, split in enumerate(self.plan.folds(), 1):
+            for refitted in Training(self.problem, split.train, self.recipe).steps():
+                yield Step(None, (number + refitted.model.progress) / n_fits)
+            folds.append(trial(refitted, split))
+            yield Step(State(fitted, folds, number), (number + 1) / n_fits)
+
+    def result(self, state: State) -> Result:
+        assessment, own = self._assess(state), self.findings(state.fitted)
+        values, tables = report.values(assessment), report.tables(assessment)
+        if self.settings.importance:
+            falls = deque(
+                importance_steps(state.fitted, *self.on_request.importance_task, self.settings.seed), maxlen=1
+            )[0]
+            tables["importance"] = pd.DataFrame(
+                {"feature": self.settings.features, "importance": falls.mean(axis=1), "sd": falls.std(axis=1, ddof=1)}
+            )
+        notes = [*own.notes, *report.notes(assessment)]
+        predictor = partial(_predict, state.fitted)
+        return self._result(
+            report.sentence(assessment), values | dict(own.values), tables | dict(own.tables), notes, predictor
+        )
+
+    def view(self, moment: Moment) -> View:
+        fitted, _, n_folds = moment.state
+        assessment = self._assess(moment.state)
+        live = self.live_panels(fitted, moment, self.boundary.panel(fitted, partial(self.overlay, fitted)))
+        tabs = [
+            Tab("live", msg("Live"), live),
+            *report.tabs(assessment),
+            *self.own_tabs(fitted),
+            *self.on_request.tabs(fitted),
+        ]
+        caption = (
+            msg("fold {number} of {folds} scored", number=n_folds, folds=self.plan.n_folds)
+            if n_folds
+            else self.caption(fitted)
+        )
+        return View(report.sentence(assessment), report.headlines(assessment), tabs, caption)
+
+    @cached_property
+    def boundary(self) -> Boundary:
+        return Boundary(self.problem, self.plan, mixes=self.encoding != "codes")
+
+    @cached_property
+    def on_request(self) -> OnRequest:
+        settings = self.settings.filled(validation="k-fold")
+        return OnRequest(self.problem, self.plan, self.recipe, lambda: columns.plan(self.table, self.problem, settings))
+
+    def _assess(self, state: State) -> Assessment:
+        assessed = self._assessed
+        if assessed is None or assessed[0] is not state:
+            self._assessed = assessed = state, Assessment(state.fitted, self.plan, state.folds[: state.n_folds])
+        return assessed[1]
+
+
+def _predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
+    problem, table = fitted.training.problem, Table.of(new)
+    X = matrix(table, problem.features)
+    values, probabilities, _ = fitted.predict(X)
+    answer = {"prediction": pd.Series(problem.classes).array.take(values) if problem.n_classes else values}
+    if probabilities is not None:
+        answer |= {
+            f"p_{label}": column for label, column in zip(problem.labels, np.transpose(probabilities), strict=True)
+        }
+    frame = pd.DataFrame(answer, index=new.index)
+    frame.attrs["notes"] = [
+        str(note) for note in unknown_values(table, problem.features, fitted.training.preparation.is_unknown(X))
+    ]
+    return frame

@@ -1,0 +1,1 @@
+"""How any tree is worded and drawn."""

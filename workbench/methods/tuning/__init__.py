@@ -1,0 +1,1 @@
+"""Methods that evaluate and tune other methods."""
