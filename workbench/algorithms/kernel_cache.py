@@ -4,10 +4,7 @@ import hashlib
 import subprocess
 import sys
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
-
-import platformdirs
 
 from workbench.core.cancel import checkpoint
 
@@ -16,6 +13,10 @@ _compiler: subprocess.Popen[bytes] | None = None
 
 @cache
 def folder() -> Path:
+    from importlib.metadata import version
+
+    import platformdirs
+
     # Numba notices an edit only in the kernel's own file, so the folder is named after all of them.
     here = Path(__file__).parent
     digest = hashlib.sha256(f"{here} {sys.version} {version('numba')}".encode())

@@ -1,9 +1,12 @@
 """Settings as people type them, in a form or on the command line."""
 
-import csv
-from typing import Any
+from __future__ import annotations
 
-from workbench.core.settings import Setting
+import csv
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from workbench.core.settings import Setting
 
 
 def from_text(setting: Setting, text: str) -> Any:

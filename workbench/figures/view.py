@@ -26,7 +26,14 @@ class Notice:
     text: Text
 
 
-Content = Figure | Diagram | Sheet | Notice
+@dataclass(frozen=True, eq=False)
+class Guide:
+    markdown: str
+    formulas: Mapping[str, str]
+    """SVG pictures, by the names that the Markdown refers to."""
+
+
+Content = Figure | Diagram | Sheet | Notice | Guide
 Choices = Mapping[str, Any]
 """What the viewer has chosen: axes, held values, the selected `row` or `node`, and `folded` nodes."""
 
@@ -42,6 +49,8 @@ class Tab(NamedTuple):
     key: str
     title: Text
     panels: Sequence[Panel]
+    widths: tuple[int, int] = (1, 1)
+    """Of the two columns that the panels stand in."""
     stacked: bool = False
     """One above the other, for wide tables."""
 

@@ -109,6 +109,7 @@ class TreeSettings(SupervisedSettings):
 class DecisionTree(Supervised[TreeSettings]):
     Settings = TreeSettings
     encoding = "codes"
+    live_widths = (6, 5)
 
     def estimator(self, preparation: Preparation, examples: Examples) -> estimators.DecisionTree:
         own = self.settings.model_dump(exclude=set(SupervisedSettings.model_fields))

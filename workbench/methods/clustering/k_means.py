@@ -195,7 +195,7 @@ class KMeans(Analysis[KMeansSettings]):
             Panel("by k", msg("Silhouette"), partial(self._elbow_picture, "silhouette")),
         ]
         tabs = [
-            Tab("live", msg("Live"), live),
+            Tab("live", msg("Live"), live, (5, 3)),
             Tab("clusters", msg("Clusters"), detail),
             Tab("elbow", msg("How many?"), elbow),
         ]

@@ -53,6 +53,7 @@ class Supervised(Analysis[OwnSettings]):
     """A model that takes codes also takes gaps, and is never scaled."""
     drops_gaps: ClassVar[bool] = False
     regresses: ClassVar[bool] = True
+    live_widths: ClassVar[tuple[int, int]] = (5, 3)
 
     @abstractmethod
     def estimator(self, preparation: Preparation, examples: Examples) -> SteppedEstimator: ...
@@ -138,7 +139,7 @@ class Supervised(Analysis[OwnSettings]):
         assessment = self._assess(moment.state)
         live = self.live_panels(fitted, moment, self.boundary.panel(fitted, partial(self.overlay, fitted)))
         tabs = [
-            Tab("live", msg("Live"), live),
+            Tab("live", msg("Live"), live, self.live_widths),
             *report.tabs(assessment),
             *self.own_tabs(fitted),
             *self.on_request.tabs(fitted),

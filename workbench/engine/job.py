@@ -1,0 +1,93 @@
+"""One run on a background thread, which the window can pause, step and stop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from workbench.core.cancel import checkpoint
+from workbench.core.errors import InputError
+from workbench.core.messages import msg
+from workbench.core.request import Request
+from workbench.core.result import Result
+from workbench.engine.timeline import Timeline
+from workbench.engine.worker import explained
+
+if TYPE_CHECKING:
+    from workbench.data.table import Table
+    from workbench.methods.analysis import Analysis
+
+
+class Job:
+    """`notify` is called on the job's thread when the columns are chosen and when it ends; steps are polled.
+
+    Cancelling the worker abandons the job, with no further notice.
+    """
+
+    def __init__(self, request: Request, table: Table, notify: Callable[[Job], None]) -> None:
+        self.request, self.table, self._notify = request, table, notify
+        self.timeline = Timeline()
+        self.analysis: Analysis | None = None
+        self.result: Result | None = None
+        self.error: InputError | None = None
+        self.progress = 0.0
+        self.seconds = 0.0
+        """How long it ran, pauses apart."""
+        self._pause_at: int | None = None
+        self._is_stopping = False
+
+    @property
+    def has_ended(self) -> bool:
+        return self.result is not None or self.error is not None
+
+    @property
+    def is_paused(self) -> bool:
+        return self._pause_at is not None and not self._is_stopping
+
+    def pause(self, after: int = 0) -> None:
+        """Hold the fit once it has taken this many more steps."""
+        self._pause_at = len(self.timeline) + after
+
+    def resume(self) -> None:
+        self._pause_at = None
+
+    def stop(self) -> None:
+        """End now, with the model so far as the result."""
+        self._is_stopping = True
+
+    def run(self) -> None:
+        self._started = perf_counter()
+        try:
+            result = self._fit()
+            self.seconds = perf_counter() - self._started
+            self.result = result
+        except Exception as error:
+            self.error = explained(error)
+        self._notify(self)
+
+    def _fit(self) -> Result:
+        from workbench.methods.analysis import start
+
+        self.analysis = analysis = start(self.request, self.table)
+        self._notify(self)
+        state, notes = None, []
+        for step in analysis.steps():
+            checkpoint()
+            self.progress = max(self.progress, step.progress)
+            if step.state is not None:
+                state = step.state
+                self.timeline.add(step)
+            self._wait_while_paused()
+            if self._is_stopping and state is not None:
+                notes = [msg("Stopped at step {number}; this is the result so far.", number=len(self.timeline))]
+                break
+        result = analysis.result(state)
+        return replace(result, messages=notes + result.messages)
+
+    def _wait_while_paused(self) -> None:
+        while self.is_paused and len(self.timeline) >= (self._pause_at or 0):
+            began = perf_counter()
+            checkpoint(wait=0.02)
+            self._started += perf_counter() - began

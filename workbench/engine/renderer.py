@@ -1,0 +1,107 @@
+"""Drawing a snapshot on demand, coarsely at once and finely if nothing newer is asked for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from time import perf_counter
+from typing import NamedTuple
+
+from workbench.core.cancel import checkpoint
+from workbench.core.messages import msg
+from workbench.engine import sampling
+from workbench.engine.scene import Frame, Scene, Viewport
+from workbench.engine.worker import explained
+from workbench.figures.figure import Figure
+from workbench.figures.marks import Curve, Mark, Points, Surface
+from workbench.figures.typeset import typeset
+from workbench.figures.view import Content, Notice, Panel, Tab, View
+from workbench.methods.catalogue import METHODS
+from workbench.methods.reference import guide
+
+COARSE_SECONDS, FINE_SECONDS = 0.0025, 0.6
+FEWEST_CELLS, MOST_COARSE_CELLS, PIXELS_PER_FINE_CELL = 56**2, 160**2, 1.5
+REST_BEFORE_REFINING = 0.06
+SECONDS_BETWEEN_PARTIALS = 0.08
+
+
+class _Drawn(NamedTuple):
+    scene: Scene
+    view: View
+    tab: Tab
+    contents: dict[str, Content]
+
+
+class Renderer:
+    def __init__(self) -> None:
+        self._drawn: _Drawn | None = None
+        self._rasters: dict[tuple[Points, sampling.Window], list[Mark]] = {}
+        self._seconds_per_cell = COARSE_SECONDS / FEWEST_CELLS
+
+    def frames(self, scene: Scene) -> Iterator[Frame]:
+        drawn = self._drawn
+        if not (drawn and drawn.scene.moment is scene.moment and drawn.scene[2:4] == scene[2:4]):
+            self._drawn, (drawn, slow) = None, self._draw(scene)
+            shown_at = 0.0
+            if any(isinstance(content, Notice) for content in drawn.contents.values()):
+                yield self._frame(scene, drawn, fine=False)._replace(is_final=False)
+            for key, partials in slow.items():
+                for content in partials:
+                    drawn.contents[key] = content
+                    if perf_counter() - shown_at > SECONDS_BETWEEN_PARTIALS:
+                        yield self._frame(scene, drawn, fine=False)._replace(is_final=False)
+                        shown_at = perf_counter()
+            self._drawn = drawn
+        yield (frame := self._frame(scene, drawn, fine=False))
+        if not frame.is_final:
+            checkpoint(wait=REST_BEFORE_REFINING)
+            yield self._frame(scene, drawn, fine=True)
+
+    def _draw(self, scene: Scene) -> tuple[_Drawn, dict[str, Iterator[Content]]]:
+        view, method = scene.analysis.view(scene.moment), METHODS[scene.analysis.method]
+        about = Tab(
+            "guide", msg("How it works"), [Panel("guide", msg("How it works"), lambda _: typeset(guide(method)))]
+        )
+        view = view._replace(tabs=[*view.tabs, about])
+        tab = next((tab for tab in view.tabs if tab.key == scene.tab), view.tabs[0])
+        partials = {panel.key: _contents(panel, scene) for panel in tab.panels}
+        return _Drawn(scene, view, tab, {key: next(contents) for key, contents in partials.items()}), partials
+
+    def _frame(self, scene: Scene, drawn: _Drawn, fine: bool) -> Frame:
+        contents, sampled, is_final = dict(drawn.contents), set(), True
+        earlier, self._rasters = self._rasters, {}
+        for key, figure in drawn.contents.items():
+            if not isinstance(figure, Figure) or not any(map(sampling.depends_on_view, figure.marks)):
+                continue
+            width, height, zoom, space = scene.viewports.get(key, Viewport())
+            window = sampling.Window(zoom if zoom and space == figure.space else figure.extent, width, height)
+            marks: list[Mark] = []
+            for mark in figure.marks:
+                if isinstance(mark, Surface):
+                    marks += self._surface(mark, window, fine)
+                    is_final = fine
+                elif isinstance(mark, Curve):
+                    marks += sampling.curve(mark, window)
+                elif isinstance(mark, Points) and sampling.depends_on_view(mark):
+                    self._rasters[mark, window] = earlier.get((mark, window)) or sampling.raster(mark, window)
+                    marks += self._rasters[mark, window]
+                else:
+                    marks.append(mark)
+            contents[key] = replace(figure, marks=marks)
+            sampled.add(key)
+        return Frame(scene, drawn.view, drawn.tab, contents, frozenset(sampled), is_final)
+
+    def _surface(self, mark: Surface, window: sampling.Window, fine: bool) -> list[Mark]:
+        most = window.width * window.height / PIXELS_PER_FINE_CELL if fine else MOST_COARSE_CELLS
+        n_cells = int(max(FEWEST_CELLS, min(most, (FINE_SECONDS if fine else COARSE_SECONDS) / self._seconds_per_cell)))
+        started = perf_counter()
+        marks = sampling.surface(mark, window, n_cells)
+        self._seconds_per_cell = (perf_counter() - started) / n_cells
+        return marks
+
+
+def _contents(panel: Panel, scene: Scene) -> Iterator[Content]:
+    """A picture that fails says so in its own panel."""
+    try:
+        drawn = panel.draw(scene.choices)
+        yield from drawn if isinstance(drawn, Iterator) else [drawn]
+    except Exception as error:
+        yield Notice(explained(error).message)

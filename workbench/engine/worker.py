@@ -1,0 +1,71 @@
+"""A background thread on which the newest task wins."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from workbench.core.cancel import Cancelled, checkpoint, current_cancel
+from workbench.core.errors import InputError
+from workbench.core.messages import msg
+
+logger = logging.getLogger(__name__)
+
+libraries_loaded = Event()
+"""Clear while the libraries load at launch. Two threads importing one package can each see it half done."""
+libraries_loaded.set()
+
+
+class Worker:
+    def __init__(self, name: str) -> None:
+        self._tasks: SimpleQueue[tuple[Callable[[], None], Event] | None] = SimpleQueue()
+        self._cancel = Event()
+        self._thread = Thread(target=self._serve, name=name, daemon=True)
+        self._thread.start()
+
+    def submit(self, task: Callable[[], None]) -> None:
+        """Cancel whatever is running or waiting, and run this."""
+        self.cancel()
+        self._cancel = Event()
+        self._tasks.put((task, self._cancel))
+
+    def cancel(self) -> None:
+        self._cancel.set()
+
+    def close(self) -> None:
+        self.cancel()
+        self._tasks.put(None)
+        self._thread.join()
+
+    def _serve(self) -> None:
+        while self._run_next():
+            pass
+
+    def _run_next(self) -> bool:
+        if (entry := self._tasks.get()) is None:
+            return False
+        task, cancel = entry
+        current_cancel.set(cancel)
+        with suppress(Cancelled):
+            while not libraries_loaded.wait(0.02):
+                checkpoint()
+            checkpoint()
+            task()
+        return True
+
+
+def explained(error: Exception) -> InputError:
+    """Whatever went wrong, as something to show. It keeps no traceback, which would keep the fit's memory."""
+    if isinstance(error, InputError):
+        return InputError(error.message, error.setting)
+    if isinstance(error, MemoryError):
+        return InputError(msg("The computer ran out of memory. Try fewer rows or columns."))
+    logger.error("Unexpected failure", exc_info=error)
+    return InputError(
+        msg(
+            "This failed unexpectedly ({kind}: {text}). Your data is unchanged.",
+            kind=type(error).__name__,
+            text=str(error),
+        )
+    )

@@ -1,0 +1,1 @@
+"""Forms, generated from a method's settings."""

@@ -1,0 +1,127 @@
+"""A form for any set of settings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLayout, QWidget
+
+from workbench.core.controls import ModelChoice
+from workbench.core.errors import InputError
+from workbench.core.messages import msg, tr
+from workbench.methods.catalogue import METHODS
+from workbench.ui.form.editors import Context, Editor, editor_kind
+from workbench.ui.theme import GAP, SMALL
+from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, label, row
+from workbench.workspace.session import described
+
+if TYPE_CHECKING:
+    from workbench.core.settings import Setting
+
+
+class Form(QWidget):
+    edited = Signal(str, object, bool)
+
+    def __init__(self, settings: Mapping[str, Setting], has_sections: bool = True) -> None:
+        super().__init__()
+        self.settings = settings
+        self.editors: dict[str, Editor] = {}
+        """Each is built when first shown."""
+        self._context: Context | None = None
+        self._error: InputError | None = None
+        self.more = button(msg("More settings"), self._toggle_rare, "link")
+        self._shows_rare, self._places, layout = False, dict[str, QLayout](), column(gap=0)
+        for section, members in groupby(settings.values(), lambda setting: setting.control.section):
+            if has_sections:
+                layout.addWidget(label(section.value, "section"))
+            for setting in sorted(members, key=lambda setting: setting.control.rare):
+                self._places[setting.name] = place = column()
+                layout.addLayout(place)
+        self.more.setVisible(has_sections and any(setting.control.rare for setting in settings.values()))
+        layout.addLayout(row(self.more, STRETCH))
+        self.setLayout(layout)
+
+    def show_values(self, context: Context, error: InputError | None) -> None:
+        self._context, self._error = context, error
+        for name, setting in self.settings.items():
+            control, value = setting.control, context.values.get(name, setting.default)
+            is_wrong = error is not None and error.setting == name
+            applies = all(
+                context.values.get(other, self._default(other)) in allowed for other, allowed in control.when.items()
+            )
+            is_shown = is_wrong or (applies and (self._shows_rare or not control.rare))
+            if not is_shown and name not in self.editors:
+                continue
+            editor = self.editors.get(name) or self._add_editor(setting)
+            editor.setVisible(is_shown)
+            editor.show_value(value, context)
+            editor.error.setText(str(error) if is_wrong else "")
+            editor.error.setVisible(is_wrong)
+            if isinstance(editor, ModelEditor) and editor.form:
+                editor.form.reveal(self._shows_rare, error)
+
+    def reveal(self, rare: bool, error: InputError | None) -> None:
+        self._shows_rare = rare
+        self.more.setText(tr("Fewer settings") if rare else tr("More settings"))
+        if self._context:
+            self.show_values(self._context, error)
+
+    def _default(self, name: str) -> Any:
+        return self.settings[name].default if name in self.settings else None
+
+    def _toggle_rare(self) -> None:
+        self.reveal(not self._shows_rare, self._error)
+
+    def _add_editor(self, setting: Setting) -> Editor:
+        editor = ModelEditor(setting) if isinstance(setting.control, ModelChoice) else editor_kind(setting)(setting)
+        editor.setContentsMargins(0, SMALL - 1, 0, SMALL - 1)
+        editor.edited.connect(partial(self.edited.emit, setting.name))
+        self._places[setting.name].addWidget(editor)
+        self.editors[setting.name] = editor
+        self._order_tabs()
+        return editor
+
+    def _order_tabs(self) -> None:
+        editors = [self.editors[name] for name in self._places if name in self.editors]
+        stops = [
+            part
+            for editor in editors
+            for part in editor.findChildren(QWidget)
+            if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is self.window()
+        ]
+        for before, after in pairwise([*stops, self.more]):
+            self.setTabOrder(before, after)
+
+
+class ModelEditor(Editor):
+    """A model, and under it a form for that model's own settings."""
+
+    def build(self) -> QLayout:
+        self.box, self._holder = (
+            ComboBox(self.control.label, lambda method: self.emit_value({"method": method})),
+            column(),
+        )
+        self.form: Form | None = None
+        self._value: dict[str, Any] = {}
+        return column(self.box, self._holder, gap=GAP - SMALL)
+
+    def show_value(self, value: Any, context: Context) -> None:
+        method = value["method"]
+        self.box.show_options({one.id: one.title for one in METHODS.values() if one.is_model}, method)
+        if self.form is None or method != self._value["method"]:
+            from workbench.methods.supervised.settings import SupervisedSettings
+
+            clear(self._holder)
+            own = {name: one for name, one in described(method).items() if name not in SupervisedSettings.model_fields}
+            self.form = Form(own, has_sections=False)
+            self.form.edited.connect(self._edit)
+            self._holder.addWidget(self.form)
+        self._value = value
+        self.form.show_values(context._replace(values={**context.values, **value}), None)
+
+    def _edit(self, name: str, value: Any, continues: bool) -> None:
+        self.edited.emit(self._value | {name: value}, continues)

@@ -1,0 +1,57 @@
+"""What the process does for itself: loading libraries ahead of need, and collecting garbage."""
+
+import gc
+from contextlib import suppress
+from importlib import import_module
+from threading import Event, Thread
+
+from PySide6.QtCore import QCoreApplication, QObject, QTimer
+
+from workbench.algorithms import kernel_cache
+from workbench.core.cancel import Cancelled, checkpoint, current_cancel
+from workbench.engine.worker import libraries_loaded
+from workbench.methods.catalogue import METHODS
+
+FIRST_NEEDED = ["numpy", "pandas", "workbench.data.files", "workbench.engine.renderer", "workbench.ui.pictures.card"]
+
+
+class Housekeeping(QObject):
+    """A Qt object collected on a worker thread crashes the process, so only this thread's timer collects."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._quitting = Event()
+        libraries_loaded.clear()
+        self._loader = Thread(target=self._load, name="loader", daemon=True)
+        self._loader.start()
+        timer = QTimer(self, interval=200)
+        timer.timeout.connect(self._collect)
+        timer.start()
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self._quit)
+
+    def _load(self) -> None:
+        current_cancel.set(self._quitting)
+        with suppress(Cancelled):
+            try:
+                kernel_cache.fill_in_background()
+                for name in FIRST_NEEDED:
+                    checkpoint()
+                    import_module(name)
+                for method in METHODS.values():
+                    checkpoint()
+                    method.load()
+                gc.freeze()  # the libraries' own objects would make every full collection a stall
+            finally:
+                libraries_loaded.set()
+            import_module("workbench.algorithms.warm_up").warm_up()
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if libraries_loaded.is_set() and young > 700:
+            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+
+    def _quit(self) -> None:
+        self._quitting.set()
+        self._loader.join()
+        kernel_cache.stop_filling()

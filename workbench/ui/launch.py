@@ -1,0 +1,41 @@
+"""Opening the window: paint first, then load the heavy libraries behind it."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from typing import TYPE_CHECKING
+
+from workbench.ui.system_libraries import require_display
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+
+def launch(path: str | None = None) -> int:
+    window = open_window()
+    if path:
+        window.controller.open_file(path)
+    from PySide6.QtWidgets import QApplication
+
+    return QApplication.exec()
+
+
+def open_window() -> MainWindow:
+    require_display()
+    gc.disable()  # see `housekeeping`
+    sys.setswitchinterval(0.0005)  # so that a worker running Python code cannot hold up a frame
+
+    from PySide6.QtWidgets import QApplication
+
+    from workbench.ui.housekeeping import Housekeeping
+    from workbench.ui.window import MainWindow
+
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application.setOrganizationName("StatLearn")
+    application.setApplicationName("StatLearn Workbench")
+    window = MainWindow()
+    window.show()
+    application.processEvents()
+    Housekeeping(window)
+    return window

@@ -1,0 +1,98 @@
+"""The menu bar and its shortcuts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from workbench.core.messages import Text, msg, tr
+from workbench.data.samples import SAMPLES
+from workbench.ui.sidebar import PAGES
+from workbench.ui.theme import theme
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
+
+THEMES = {"system": msg("Follow the system"), "light": msg("Light"), "dark": msg("Dark")}
+Standard = QKeySequence.StandardKey
+
+
+def add_menus(window: MainWindow) -> None:
+    controller, player, bar = window.controller, window.player, window.menuBar()
+
+    file = bar.addMenu(tr("&File"))
+    _add(file, msg("&Open…"), window.browse, Standard.Open)
+    samples = file.addMenu(tr("Open a &sample"))
+    for name, sample in SAMPLES.items():
+        _add(samples, sample.title, partial(controller.open_sample, name))
+    file.addSeparator()
+    _add(file, msg("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    edit = bar.addMenu(tr("&Edit"))
+    undo = _add(edit, msg("&Undo setting"), partial(controller.travel, True), Standard.Undo)
+    redo = _add(edit, msg("&Redo setting"), partial(controller.travel, False), Standard.Redo)
+    edit.addSeparator()
+    _add(edit, msg("&Find a method"), window.find_method, "Ctrl+K")
+
+    view = bar.addMenu(tr("&View"))
+    for number, (page, title) in enumerate(PAGES.items(), 1):
+        _add(view, title, window.sidebar.pages[page].click, f"Ctrl+{number}")
+    view.addSeparator()
+    themes, group = view.addMenu(tr("&Theme")), QActionGroup(window)
+    for choice, title in THEMES.items():
+        action = group.addAction(_add(themes, title, partial(_use_theme, choice)))
+        action.setCheckable(True)
+        action.setChecked(choice == theme().choice)
+
+    fit = bar.addMenu(tr("F&it"))
+    run = _add(fit, msg("&Run"), controller.run, "Ctrl+R")
+    stop = _add(fit, msg("&Stop"), controller.stop, "Ctrl+.")
+    _add(fit, msg("&Cancel"), window.cancel, Standard.Cancel)
+    example = _add(
+        fit, msg("Open this method's &example"), lambda: controller.open_example(controller.session.method or "")
+    )
+    fit.addSeparator()
+    _add(fit, msg("&Play or pause"), player.toggle, "Ctrl+P")
+    _add(fit, msg("Step &back"), partial(player.step, False), "Ctrl+[")
+    _add(fit, msg("Step &forward"), partial(player.step, True), "Ctrl+]")
+    replay = fit.addAction(tr("Replay &quick first fits"))
+    replay.setCheckable(True)
+    replay.setChecked(player.replays)
+    replay.toggled.connect(partial(_set_replays, window))
+
+    def refresh() -> None:
+        session = controller.session
+        enabled = {
+            undo: session.can_undo,
+            redo: session.can_redo,
+            stop: controller.running,
+            run: session.method,
+            example: session.method,
+        }
+        for action, state in enabled.items():
+            action.setEnabled(bool(state))
+
+    controller.changed.connect(refresh)
+    refresh()
+
+
+def _add(menu: QMenu, text: Text, action: Callable[[], object], keys: Standard | str = "") -> QAction:
+    item = menu.addAction(str(text))
+    item.setShortcuts(keys) if isinstance(keys, Standard) else item.setShortcut(QKeySequence(keys))
+    item.triggered.connect(lambda: action())
+    return item
+
+
+def _use_theme(choice: str) -> None:
+    QSettings().setValue("theme", choice)
+    theme().use(choice)
+
+
+def _set_replays(window: MainWindow, replays: bool) -> None:
+    QSettings().setValue("replays", replays)
+    window.player.replays = replays

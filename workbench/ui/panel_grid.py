@@ -1,0 +1,95 @@
+"""The panels of one tab, side by side."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from workbench.engine.scene import Frame, Viewport
+from workbench.ui.theme import GAP
+
+if TYPE_CHECKING:
+    from workbench.ui.pictures.card import Card
+
+# Row, column, rows spanned and columns spanned, by the number of panels.
+PLACES = {
+    1: [(0, 0, 2, 2)],
+    2: [(0, 0, 2, 1), (0, 1, 2, 1)],
+    3: [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)],
+    4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
+}
+STACKED = [(0, 0, 1, 2), (1, 0, 1, 2)]
+
+
+class PanelGrid(QWidget):
+    chosen = Signal(str, object)
+    edited = Signal(object, bool)
+    moved = Signal()
+    """A picture that depends on its viewport was zoomed or resized."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: dict[str, Card] = {}
+        self._frame: Frame | None = None
+        self._arranged: list[str] = []
+        self._maximised: str | None = None
+        self._grid = QGridLayout(self, spacing=GAP)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+
+    def viewports(self) -> dict[str, Viewport]:
+        return {key: card.viewport() for key, card in self.cards.items()}
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
+        for panel in frame.tab.panels:
+            card = self.cards.get(panel.key) or self._add_card(panel.key)
+            card.show_content(panel.title, frame.contents[panel.key])
+        self._arrange()
+        if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled):
+            self.moved.emit()
+
+    def clear(self) -> None:
+        for card in self.cards.values():
+            self._grid.removeWidget(card)
+            card.hide()
+            card.deleteLater()
+        self.cards, self._frame, self._arranged, self._maximised = {}, None, [], None
+
+    def _add_card(self, key: str) -> Card:
+        from workbench.ui.pictures.card import Card
+
+        card = self.cards[key] = Card(self)
+        card.chosen.connect(self.chosen)
+        card.edited.connect(self.edited)
+        card.moved.connect(partial(self._card_moved, key))
+        card.maximise.clicked.connect(partial(self._toggle_maximised, key))
+        return card
+
+    def _card_moved(self, key: str) -> None:
+        if self._frame and key in self._frame.sampled:
+            self.moved.emit()
+
+    def _toggle_maximised(self, key: str) -> None:
+        self._maximised = None if self._maximised == key else key
+        self._arrange()
+
+    def _arrange(self) -> None:
+        assert self._frame
+        tab = self._frame.tab
+        keys = [panel.key for panel in tab.panels]
+        keys = [self._maximised] if self._maximised in keys else keys
+        if keys == self._arranged:
+            return
+        self._arranged = keys
+        for key, card in self.cards.items():
+            self._grid.removeWidget(card)
+            card.setVisible(key in keys)
+            card.show_maximised(key == self._maximised, possible=len(tab.panels) > 1)
+        for key, place in zip(keys, STACKED if tab.stacked and len(keys) == 2 else PLACES[len(keys)], strict=True):
+            self._grid.addWidget(self.cards[key], *place)
+        for line in 0, 1:
+            self._grid.setRowStretch(line, 1)
+            self._grid.setColumnStretch(line, tab.widths[line])

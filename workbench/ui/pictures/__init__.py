@@ -1,0 +1,1 @@
+"""Widgets that show what the engine has drawn. Importing them loads NumPy and pyqtgraph."""

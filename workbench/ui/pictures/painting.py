@@ -1,0 +1,165 @@
+"""Painting marks. Everything is drawn in pixels, which keeps lines and text sharp at any zoom."""
+
+from functools import cache, singledispatch
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
+
+from workbench.core.arrays import Floats
+from workbench.figures.marks import Band, Boxes, Extent, Image, Line, Mark, Points, Rule
+from workbench.ui.theme import theme
+
+_FAR = 1e5  # pixels; Qt overflows on coordinates much further off
+_fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+class Mapping(NamedTuple):
+    """From data to pixels."""
+
+    extent: Extent
+    rect: QRectF
+
+    def x(self, x: Floats | float) -> Floats:
+        left, right = self.extent[:2]
+        return np.clip(self.rect.left() + (x - left) * (self.rect.width() / (right - left)), -_FAR, _FAR)
+
+    def y(self, y: Floats | float) -> Floats:
+        bottom, top = self.extent[2:]
+        return np.clip(self.rect.bottom() - (y - bottom) * (self.rect.height() / (top - bottom)), -_FAR, _FAR)
+
+    def box(self, extent: Extent) -> QRectF:
+        left, right, bottom, top = extent
+        return QRectF(QPointF(self.x(left), self.y(top)), QPointF(self.x(right), self.y(bottom)))
+
+
+def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
+    made = QPen(theme().colour(colour), width, j=Qt.PenJoinStyle.BevelJoin)
+    if dashed:
+        made.setDashPattern([4, 4])
+    return made
+
+
+def paint_symbol(painter: QPainter, at: QPointF, symbol: str, size: float, colour: QColor, paper: QColor) -> None:
+    radius = size / 2
+    match symbol:
+        case "dot":
+            painter.setPen(QPen(paper, 0.9))
+            painter.setBrush(colour)
+            painter.drawEllipse(at, radius, radius)
+        case "ring":
+            painter.setPen(QPen(colour, 1.5))
+            painter.setBrush(paper)
+            painter.drawEllipse(at, radius - 1, radius - 1)
+        case "halo":
+            painter.setPen(QPen(colour, 2 if size > 14 else 0.9))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(at, radius - 0.5, radius - 0.5)
+        case "cross":
+            arm = 0.6 * radius
+            strokes = [QLineF(-arm, -arm, arm, arm).translated(at), QLineF(-arm, arm, arm, -arm).translated(at)]
+            for ink, width in (theme().colour("text"), 0.36 * size), (colour, 0.2 * size):
+                painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.RoundCap))
+                painter.drawLines(strokes)
+
+
+@cache
+def _sprites(symbol: str, size: float, colours: tuple[str, ...], paper: str, scale: float) -> QPixmap:
+    """The symbol in each colour, side by side."""
+    side = round((size + 4) * scale)
+    sheet = QPixmap(side * len(colours), side)
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(scale, scale)
+        for place, colour in enumerate(colours):
+            paint_symbol(painter, QPointF(place + 0.5, 0.5) * side / scale, symbol, size, QColor(colour), QColor(paper))
+    return sheet
+
+
+@singledispatch
+def paint(mark: Mark, painter: QPainter, to: Mapping) -> None:
+    raise TypeError(f"The engine samples a {type(mark).__name__} before it is painted.")
+
+
+@paint.register
+def _(mark: Points, painter: QPainter, to: Mapping) -> None:
+    x, y, rect = to.x(mark.x), to.y(mark.y), to.rect.adjusted(-10, -10, 10, 10)
+    seen = (rect.left() < x) & (x < rect.right()) & (rect.top() < y) & (y < rect.bottom())
+    x, y = x[seen], y[seen]
+    index = np.zeros(len(x), int) if mark.index is None else mark.index[seen]
+    colours, paper = tuple(theme().colours.get(name, name) for name in mark.colours), theme().colours["surface"]
+    if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # an export, which should stay vector
+        for across, down, which in zip(x, y, index, strict=True):
+            paint_symbol(painter, QPointF(across, down), mark.symbol, mark.size, QColor(colours[which]), QColor(paper))
+    elif len(x):
+        scale = painter.deviceTransform().m11()
+        sheet = _sprites(mark.symbol, mark.size, colours, paper, scale)
+        side = sheet.height()
+        _fragments.resize(len(x))
+        fragments = _fragments.ndarray()
+        fragments[:] = 0, 0, 0, 0, side, side, 1 / scale, 1 / scale, 0, 1
+        fragments[:, 0], fragments[:, 1], fragments[:, 2] = x, y, index * side
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPixmapFragments(*_fragments.drawargs(), sheet)
+
+
+@paint.register
+def _(mark: Line, painter: QPainter, to: Mapping) -> None:
+    if len(mark.x) > 1:
+        painter.strokePath(
+            pg.arrayToQPath(to.x(mark.x), to.y(mark.y), connect="finite"), pen(mark.colour, mark.width, mark.dashed)
+        )
+
+
+@paint.register
+def _(mark: Band, painter: QPainter, to: Mapping) -> None:
+    x, y = np.append(mark.x, mark.x[::-1]), np.append(mark.low, mark.high[::-1])
+    outline: QPainterPath = pg.arrayToQPath(to.x(x), to.y(y))
+    painter.fillPath(outline, theme().colour(mark.colour, mark.opacity))
+
+
+@paint.register
+def _(mark: Boxes, painter: QPainter, to: Mapping) -> None:
+    opacities, metrics = np.broadcast_to(mark.opacities, len(mark.extents)), painter.fontMetrics()
+    (left, right), (bottom, top) = to.x(mark.extents[:, :2].T), to.y(mark.extents[:, 2:].T)
+    painter.setPen(pen("text"))
+    for box, colour in enumerate(mark.colours):
+        rect = QRectF(QPointF(left[box], top[box]), QPointF(right[box], bottom[box]))
+        painter.fillRect(rect, theme().colour(colour, opacities[box]))
+        if (
+            mark.texts
+            and rect.height() >= metrics.height()
+            and rect.width() > metrics.horizontalAdvance(str(mark.texts[box]))
+        ):
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(mark.texts[box]))
+
+
+@paint.register
+def _(mark: Rule, painter: QPainter, to: Mapping) -> None:
+    rect = to.rect
+    if mark.vertical:
+        line = QLineF(to.x(mark.at), rect.top(), to.x(mark.at), rect.bottom())
+    else:
+        line = QLineF(rect.left(), to.y(mark.at), rect.right(), to.y(mark.at))
+    painter.setPen(pen(mark.colour, 1 if mark.dashed else 2, mark.dashed))
+    painter.drawLine(line)
+    if mark.label:
+        width, height = (
+            painter.fontMetrics().horizontalAdvance(str(mark.label)) + 12,
+            painter.fontMetrics().height() + 4,
+        )
+        left = line.x1() if line.x1() + width < rect.right() else line.x1() - width
+        painter.drawText(QRectF(left, line.y1(), width, height), Qt.AlignmentFlag.AlignCenter, str(mark.label))
+
+
+@paint.register
+def _(mark: Image, painter: QPainter, to: Mapping) -> None:
+    pixels = np.ascontiguousarray(mark.pixels[::-1])
+    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
+    painter.drawImage(to.box(mark.extent), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))

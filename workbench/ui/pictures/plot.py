@@ -1,0 +1,193 @@
+"""A figure on screen: pyqtgraph's axes, zooming and panning around the painted marks."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from workbench.engine.scene import Viewport
+from workbench.figures.figure import Figure
+from workbench.figures.marks import Extent, Image, Rule
+from workbench.ui.pictures.axis import AxisItem
+from workbench.ui.pictures.painting import Mapping, paint, pen
+from workbench.ui.pictures.probing import REACH, Hit, probe
+from workbench.ui.theme import theme
+from workbench.ui.widgets import tooltip
+
+MOST_ZOOM = 1e6
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+ZOOM_KEYS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+
+
+class MarksBox(pg.ViewBox):
+    def __init__(self, font: QFont) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.disableAutoRange()
+        self.figure: Figure | None = None
+        self.text_font = font
+        self.axes = AxisItem("bottom", self, font), AxisItem("left", self, font)
+
+    @property
+    def extent(self) -> Extent:
+        (left, right), (bottom, top) = self.state["viewRange"]
+        return left, right, bottom, top
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.figure is None:
+            return
+        to = Mapping(self.extent, rect := self.rect())
+        painter.save()
+        painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+        painter.setFont(self.text_font)
+        if not any(isinstance(mark, Image) and mark.smooth for mark in self.figure.marks):
+            painter.setPen(pen("grid"))
+            painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in self.axes[0].positions()])
+            painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in self.axes[1].positions()])
+        for mark in self.figure.marks:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint(mark, painter, to)
+        painter.restore()
+
+
+class Plot(pg.GraphicsLayoutWidget):
+    chosen = Signal(str, object)
+    edited = Signal(object, bool)
+    moved = Signal()
+
+    def __init__(self, font: QFont) -> None:
+        super().__init__()
+        self.box = MarksBox(font)
+        self.ci.setContentsMargins(2, 6, 12, 2)
+        self.ci.setSpacing(0)
+        for item, place in (self.box.axes[1], (0, 0)), (self.box, (0, 1)), (self.box.axes[0], (1, 1)):
+            self.ci.addItem(item, *place)
+        self.setAcceptDrops(False)
+        self._is_zoomed = self._has_dragged = False
+        self._pressed_at = QPointF()
+        self._dragging: Rule | None = None
+        self.box.sigRangeChangedManually.connect(self._zoom)
+        self.box.sigResized.connect(self.moved)
+        theme().changed.connect(self._restyle)
+        self._restyle()
+
+    def show_content(self, figure: Figure) -> None:
+        earlier, self.box.figure = self.box.figure, figure
+        self._is_zoomed = self._is_zoomed and earlier is not None and earlier.space == figure.space
+        self._show_axes()
+        if not self._is_zoomed and figure.extent != self.box.extent:
+            self._fit()
+        self.box.update()
+
+    def viewport_state(self) -> Viewport:
+        size = max(round(self.box.width()), 16), max(round(self.box.height()), 16)
+        return (
+            Viewport(*size, self.box.extent, self.box.figure.space)
+            if self._is_zoomed and self.box.figure
+            else Viewport(*size)
+        )
+
+    def reset_view(self) -> None:
+        self._is_zoomed = False
+        self._fit()
+        self.moved.emit()
+
+    def paint_into(self, painter: QPainter, target: QRectF) -> None:
+        self.scene().render(painter, target, QRectF(self.rect()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            hit = self._hit(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tooltip("\n".join(map(str, hit.lines))) if hit else "", self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at, self._dragging, self._has_dragged = event.position(), self._handle_at(event.position()), False
+        if self._dragging is None:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging and self.box.figure:
+            value = min(max(round(self._data_at(event.position())[0], 2), 0), 1)
+            self.edited.emit({self._dragging.setting: value}, self._has_dragged)
+            self._has_dragged = True
+            return
+        self.setCursor(
+            Qt.CursorShape.SizeHorCursor if self._handle_at(event.position()) else Qt.CursorShape.ArrowCursor
+        )
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        figure, was_dragging, self._dragging = self.box.figure, self._dragging, None
+        if was_dragging:
+            return
+        super().mouseReleaseEvent(event)
+        is_click = (
+            event.button() == Qt.MouseButton.LeftButton and (event.position() - self._pressed_at).manhattanLength() < 4
+        )
+        if figure and is_click and self.box.sceneBoundingRect().contains(event.position()):
+            if figure.on_click:
+                self.edited.emit(figure.on_click(*self._data_at(event.position())), False)
+            else:
+                hit = self._hit(event.position())
+                self.chosen.emit("row", hit.row if hit else None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_view()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, (left, right, bottom, top) = Qt.Key(event.key()), self.box.extent
+        if key in ARROWS:
+            self.box.translateBy((ARROWS[key][0] * (right - left) / 10, ARROWS[key][1] * (top - bottom) / 10))
+        elif key in ZOOM_KEYS:
+            self.box.scaleBy((1 / ZOOM_KEYS[key], 1 / ZOOM_KEYS[key]))
+        else:
+            event.ignore()
+            return
+        self._zoom()
+
+    def _zoom(self, *_: object) -> None:
+        self._is_zoomed = True
+        self.moved.emit()
+
+    def _fit(self) -> None:
+        if figure := self.box.figure:
+            left, right, bottom, top = figure.extent
+            least = [max((high - low) / MOST_ZOOM, abs(high) * 1e-11) for low, high in ((left, right), (bottom, top))]
+            self.box.state["limits"] |= {
+                "xRange": [least[0], (right - left) * 1e3],
+                "yRange": [least[1], (top - bottom) * 1e3],
+            }
+            self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def _show_axes(self) -> None:
+        if figure := self.box.figure:
+            for item, axis in zip(self.box.axes, (figure.x, figure.y), strict=True):
+                item.show_axis(axis)
+
+    def _restyle(self) -> None:
+        self.setBackground(theme().colour("surface"))
+        self._show_axes()
+
+    def _data_at(self, position: QPointF) -> tuple[float, float]:
+        point = self.box.mapSceneToView(position)
+        return point.x(), point.y()
+
+    def _pixel(self) -> tuple[float, float]:
+        left, right, bottom, top = self.box.extent
+        return (right - left) / self.box.width(), (top - bottom) / self.box.height()
+
+    def _hit(self, position: QPointF) -> Hit | None:
+        return probe(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None
+
+    def _handle_at(self, position: QPointF) -> Rule | None:
+        handles = (
+            [mark for mark in self.box.figure.marks if isinstance(mark, Rule) and mark.setting]
+            if self.box.figure
+            else []
+        )
+        return next(
+            (rule for rule in handles if abs(rule.at - self._data_at(position)[0]) < REACH * self._pixel()[0]), None
+        )

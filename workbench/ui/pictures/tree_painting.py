@@ -1,0 +1,138 @@
+"""Painting a tree so that all of it fits: a node is a card where there is room, and a dot where there is not."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from workbench.core.arrays import Floats, Ints
+from workbench.figures.charts import segments
+from workbench.figures.diagram import Diagram
+from workbench.figures.marks import Line, Points
+from workbench.ui.pictures.painting import Mapping, paint, pen
+from workbench.ui.theme import theme
+
+CARD_HEIGHT, NARROWEST_CARD, WIDEST_CARD = 40, 58, 150
+FULL_LEVEL, TALLEST_LEVEL, FLATTEST_LEVEL = 66, 104, 9
+MOST_DOTS = 2500
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
+
+
+class Placed(NamedTuple):
+    """In pixels, for every node."""
+
+    x: Floats
+    y: Floats
+    widths: Floats
+    """Zero for a dot."""
+    visible: Ints
+
+
+def level_positions(n_levels: int, height: float) -> tuple[Floats, int]:
+    """The middle of each level, and how many are tall enough for cards. The deep levels give way first."""
+    n_full = int(
+        np.clip((height - FLATTEST_LEVEL * n_levels) // (FULL_LEVEL - FLATTEST_LEVEL), min(2, n_levels), n_levels)
+    )
+    if n_full == n_levels:
+        heights = np.full(n_levels, min(height / n_levels, TALLEST_LEVEL))
+    else:
+        rest = max(height - n_full * FULL_LEVEL, 1) / (n_levels - n_full)
+        heights = np.where(np.arange(n_levels) < n_full, FULL_LEVEL, rest)
+    return np.cumsum(heights) - heights / 2, n_full
+
+
+def place(diagram: Diagram, sheet: QRectF, window: QRectF) -> Placed:
+    """`sheet` is where the whole tree would lie, of which `window` is in view."""
+    nodes, x, room = diagram.layout
+    levels, n_full = level_positions(int(diagram.depths[nodes[-1]]) + 1, sheet.height())
+    x, y = sheet.left() + x * sheet.width(), sheet.top() + levels[np.minimum(diagram.depths, len(levels) - 1)]
+    widths = np.minimum(room * sheet.width() - 4, WIDEST_CARD)
+    widths[(widths < NARROWEST_CARD) | (diagram.depths >= n_full)] = 0
+    above, reach = diagram.parents[nodes], window.adjusted(-WIDEST_CARD, -CARD_HEIGHT, WIDEST_CARD, CARD_HEIGHT)
+    in_view = (np.maximum(x[nodes], x[above]) > reach.left()) & (np.minimum(x[nodes], x[above]) < reach.right())
+    nodes = nodes[in_view & (y[nodes] > reach.top()) & (y[above] < reach.bottom())]
+    if len(nodes) > MOST_DOTS:  # nodes that share a few pixels look like one
+        cells = np.round(x[nodes] / 3) * 1e5 + np.round(y[nodes] / 3)
+        nodes = nodes[np.sort(np.unique(cells, return_index=True)[1])]
+    return Placed(x, y, widths, nodes)
+
+
+def paint_tree(painter: QPainter, diagram: Diagram, placed: Placed, window: QRectF) -> None:
+    x, y, widths, visible = placed
+    pixels = Mapping((window.left(), window.right(), window.bottom(), window.top()), window)
+    half = np.where(widths > 0, CARD_HEIGHT / 2, 0)
+    cards, dots = visible[widths[visible] > 0], visible[widths[visible] == 0]
+
+    def edges(nodes: Ints, colour: str, width: float) -> None:
+        above = diagram.parents[nodes]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(
+            Line(
+                "",
+                segments(x[above], x[nodes]),
+                segments(y[above] + half[above], y[nodes] - half[nodes]),
+                colour,
+                width=width,
+            ),
+            painter,
+            pixels,
+        )
+
+    edges(dots, "edge", 1)
+    for node in cards[cards > 0]:
+        parent = diagram.parents[node]
+        painter.setPen(pen("edge", 1 + 5 * diagram.weights[node] / diagram.weights[0]))
+        painter.drawLine(QLineF(x[parent], y[parent] + half[parent], x[node], y[node] - half[node]))
+    lit = np.intersect1d(np.array(diagram.path, int), diagram.layout.nodes)
+    edges(lit[1:], "accent", 2.5)
+    size = 9 if len(dots) < 150 else 6
+    for symbol, some in ("ring", dots[diagram.is_split[dots]]), ("dot", dots[~diagram.is_split[dots]]):
+        paint(
+            Points("", x[some], y[some], diagram.colours, diagram.colour_index[some], symbol=symbol, size=size),
+            painter,
+            pixels,
+        )
+    ringed = [node for node in (*diagram.path[-1:], *diagram.folded) if node in dots]
+    paint(Points("", x[ringed], y[ringed], ["accent"], symbol="halo", size=17), painter, pixels)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for node in cards.tolist():
+        _paint_card(painter, diagram, node, placed)
+
+
+def _paint_card(painter: QPainter, diagram: Diagram, node: int, placed: Placed) -> None:
+    card, metrics, colours = diagram.card(node), painter.fontMetrics(), theme()
+    title, detail, is_folded = str(card.title), str(card.detail), node in diagram.folded and diagram.is_split[node]
+    width = min(placed.widths[node], max(map(metrics.horizontalAdvance, (title, detail))) + 18)
+    box = QRectF(placed.x[node] - width / 2, placed.y[node] - CARD_HEIGHT / 2, width, CARD_HEIGHT)
+    own = diagram.colours[diagram.colour_index[node]]
+    painter.setBrush(colours.colour("canvas" if diagram.is_split[node] else "surface"))
+    painter.setPen(pen("accent", 2) if node in diagram.path else pen("edge" if diagram.is_split[node] else own))
+    painter.drawRoundedRect(box, 5, 5)
+    if not diagram.is_split[node]:
+        painter.setBrush(colours.colour(own, 0.18))
+        painter.drawRoundedRect(box, 5, 5)
+    left, shares = (
+        box.left() + 5,
+        [(own, 1.0)] if diagram.shares is None else zip(diagram.colours, diagram.shares[node], strict=True),
+    )
+    for colour, share in shares:
+        painter.fillRect(QRectF(left, box.bottom() - 7, share * (width - 10), 4), colours.colour(colour))
+        left += share * (width - 10)
+
+    def write(text: str, colour: str, area: QRectF) -> None:
+        painter.setPen(pen(colour))
+        painter.drawText(area, _CENTRED, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width())))
+
+    write(title, "text", QRectF(box.left() + 2, box.top() + 2, width - 4, 16))
+    write(detail, "muted", QRectF(box.left() + 2, box.top() + 16, width - 4, 16))
+    if branch := str(card.branch):
+        reach = min(placed.widths[node], metrics.horizontalAdvance(branch) + 6)
+        area = QRectF(placed.x[node] - reach / 2, box.top() - 16, reach, 14)
+        painter.fillRect(area, colours.colour("surface", 0.9))
+        write(branch, "muted", area)
+    if is_folded:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours.colour("accent"))
+        painter.drawEllipse(QPointF(placed.x[node], box.bottom() + 6), 7, 7)
+        write("+", "on_accent", QRectF(placed.x[node] - 7, box.bottom() - 2, 14, 15))

@@ -1,0 +1,129 @@
+"""The result area: a summary, tabs of pictures, and the timeline."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from workbench.core.errors import InputError
+from workbench.core.messages import tr
+from workbench.engine.scene import Frame, Scene
+from workbench.methods.catalogue import METHODS
+from workbench.ui.controller import Controller
+from workbench.ui.panel_grid import PanelGrid
+from workbench.ui.player import Player
+from workbench.ui.stage import Stage
+from workbench.ui.summary import Summary
+from workbench.ui.timeline_bar import TimelineBar
+from workbench.ui.widgets import column
+
+SELECTIONS = ("row", "node")
+
+
+class ResultPage(QWidget):
+    def __init__(self, controller: Controller, player: Player) -> None:
+        super().__init__()
+        self._controller, self._player = controller, player
+        self.frame: Frame | None = None
+        self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid()
+        self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
+        self.tabs.setAccessibleName(tr("Result tabs"))
+        self._tab, self._tab_keys, self._choices = "", list[str](), dict[str, Any]()
+        layout = column(self.summary, self.tabs, self.grid, self.timeline)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.tabs.currentChanged.connect(self._open_tab)
+        self.grid.chosen.connect(self._choose)
+        self.grid.edited.connect(self._edit)
+        self.grid.moved.connect(self._request)
+        self.stage.drawn.connect(self._show)
+        self.stage.failed.connect(self._show_failure)
+        player.moved.connect(self._request)
+        controller.opened.connect(self._forget_choices)
+        controller.chosen.connect(self._start_afresh)
+        controller.changed.connect(self._follow_controller)
+
+    def _follow_controller(self) -> None:
+        controller = self._controller
+        job, last = controller.running or controller.finished, controller.finished
+        if job is not self._player.job:
+            self._choices = {key: value for key, value in self._choices.items() if key not in (*SELECTIONS, "folded")}
+            if controller.running is None:
+                self.stage.cancel()
+        is_first = (
+            job is not None
+            and job is controller.running
+            and (last is None or last.request.method != job.request.method)
+        )
+        self._player.show(job, is_first)
+        self.summary.stale.setVisible(controller.is_stale and controller.error is None and controller.loading is None)
+        if job is None or self.frame is None:
+            self._clear()
+        if controller.running and (last is None or len(last.timeline) > 1 or is_first):
+            self.timeline.show()
+
+    def _forget_choices(self) -> None:
+        self._choices = {}
+
+    def _start_afresh(self) -> None:
+        self._tab = ""
+
+    def _clear(self) -> None:
+        method = self._controller.session.method
+        self.frame = None
+        self.summary.title.setText(str(METHODS[method].title) if method else "")
+        self.summary.show_view(None)
+        self.summary.notes.show_notes([])
+        self._show_tabs([], [])
+        self.grid.clear()
+
+    def _request(self) -> None:
+        job, moment = self._player.job, self._player.moment
+        if job and job.analysis and moment:
+            self.stage.request(Scene(job.analysis, moment, self._tab, self._choices, self.grid.viewports()))
+
+    def _show(self, frame: Frame) -> None:
+        analysis, job = frame.scene.analysis, self._player.job
+        if self.frame is None or self.frame.scene.analysis.method != analysis.method:
+            self._clear()
+        self.frame, self._player.seconds_to_draw = frame, self.stage.seconds_to_draw
+        self.summary.title.setText(str(METHODS[analysis.method].title))
+        self.summary.show_view(frame.view)
+        if job and job.analysis is analysis:
+            notes = job.result.messages if job.result else analysis.notes
+            self.summary.notes.show_notes(sorted(notes, key=lambda note: note in analysis.notes))
+        self.timeline.show_caption(frame.view.caption)
+        self.timeline.setVisible(self._player.length > 1 or self._controller.running is not None)
+        self._show_tabs([tab.key for tab in frame.view.tabs], [str(tab.title) for tab in frame.view.tabs])
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(self._tab_keys.index(self._tab if self._tab in self._tab_keys else frame.tab.key))
+        self.grid.show_frame(frame)
+
+    def _show_failure(self, error: InputError) -> None:
+        self._controller.error = error
+        self._controller.changed.emit()
+
+    def _show_tabs(self, keys: list[str], titles: list[str]) -> None:
+        if keys != self._tab_keys:
+            self._tab_keys = keys
+            with QSignalBlocker(self.tabs):
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for title in titles:
+                    self.tabs.addTab(title)
+
+    def _open_tab(self, index: int) -> None:
+        self._tab = self._tab_keys[index]
+        self._request()
+
+    def _choose(self, key: str, value: Any) -> None:
+        others = {name: kept for name, kept in self._choices.items() if not (key in SELECTIONS and name in SELECTIONS)}
+        self._choices = others | {key: value}
+        self._request()
+
+    def _edit(self, edits: dict[str, Any], continues: bool) -> None:
+        """The picture may be left over from another method, whose settings are not the ones on show."""
+        if self.frame and self.frame.scene.analysis.method == self._controller.session.method:
+            self._controller.edit(edits, continues)

@@ -1,0 +1,74 @@
+"""Asks the view thread for frames, one at a time, always for the newest scene."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.engine.scene import Frame, Scene
+from workbench.engine.worker import Worker, explained
+from workbench.ui.relay import Relay
+
+if TYPE_CHECKING:
+    from workbench.engine.renderer import Renderer
+
+PATIENCE = 0.1
+"""How long a frame of an older job or tab may hold up a newer one."""
+
+
+class Stage(QObject):
+    drawn = Signal(object)
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.seconds_to_draw = 0.0
+        self._worker, self._relay = Worker("views"), Relay(self)
+        self._asked: Scene | None = None
+        self._next: Scene | None = None
+        self._asked_at = 0.0
+        self._is_waiting = False
+
+    def request(self, scene: Scene) -> None:
+        """A first frame is left to finish, since cancelling each in turn would show nothing during a drag."""
+        asked = self._asked
+        if self._is_waiting and asked:
+            is_same = asked.analysis is scene.analysis and asked.tab == scene.tab
+            if is_same or perf_counter() - self._asked_at < PATIENCE:
+                self._next = scene
+                return
+        self._asked, self._next, self._asked_at, self._is_waiting = scene, None, perf_counter(), True
+        self._worker.submit(partial(self._draw, scene))
+
+    def cancel(self) -> None:
+        self._asked, self._next, self._is_waiting = None, None, False
+        self._worker.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self._worker.close()
+
+    @cached_property
+    def _renderer(self) -> Renderer:
+        from workbench.engine.renderer import Renderer
+
+        return Renderer()
+
+    def _draw(self, scene: Scene) -> None:
+        try:
+            for frame in self._renderer.frames(scene):
+                self._relay.post(self._receive, scene, frame)
+        except Exception as error:
+            self._relay.post(self._receive, scene, explained(error))
+
+    def _receive(self, scene: Scene, outcome: Frame | Exception) -> None:
+        if scene is not self._asked:
+            return
+        if self._is_waiting:
+            self.seconds_to_draw, self._is_waiting = perf_counter() - self._asked_at, False
+        if self._next:
+            self.request(self._next)
+        (self.drawn if isinstance(outcome, Frame) else self.failed).emit(outcome)

@@ -1,0 +1,116 @@
+"""The top of a result: its title, sentence, notes and headline numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from workbench.core.messages import Text, msg, tr
+from workbench.ui.theme import GAP, SMALL
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row
+
+if TYPE_CHECKING:
+    from workbench.figures.view import Headline, View
+
+_TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
+
+
+class Notes(QFrame):
+    """Two lines, and a way to see the rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notes")
+        self.text, self._more = label(wrap=True), button(msg("More"), self._toggle, "link")
+        self.text.setAlignment(_TOP)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._is_open = False
+        layout = row(self.text, self._more)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(GAP + 2, SMALL, GAP, SMALL)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_notes(self, notes: Sequence[Text]) -> None:
+        if (text := "  ".join(map(str, notes))) != self.text.text():
+            self.text.setText(text)
+            self.setVisible(bool(notes))
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _toggle(self) -> None:
+        self._is_open = not self._is_open
+        self._more.setText(tr("Less") if self._is_open else tr("More"))
+        self._fit()
+
+    def _fit(self) -> None:
+        self.text.ensurePolished()
+        metrics, width = self.text.fontMetrics(), self.width() - 3 * GAP - self._more.sizeHint().width()
+        needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
+        two_lines = 2 * metrics.lineSpacing() + 2
+        self._more.setVisible(needed > two_lines)
+        self.text.setFixedHeight(needed if self._is_open else min(needed, two_lines))
+
+
+class HeadlineCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.name, self.value, self.remark = (
+            ElidedLabel(style="small"),
+            ElidedLabel(style="number"),
+            ElidedLabel(style="small"),
+        )
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._line = row(self.value, self.remark, gap=0)
+        layout = column(self.name, self._line, gap=0)
+        layout.setContentsMargins(GAP + SMALL, SMALL + 2, GAP + SMALL, SMALL + 2)
+        self.setLayout(layout)
+
+    def show_headline(self, headline: Headline) -> None:
+        for widget, text in zip((self.name, self.value, self.remark), headline, strict=True):
+            widget.show_text(text)
+        self.remark.setVisible(bool(headline.remark))
+        if headline.remark:
+            for place, widget in enumerate((self.value, self.remark)):
+                self._line.setStretch(place, widget.fontMetrics().horizontalAdvance(widget.full_text))
+
+
+class Summary(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.stale = label(style="title"), label(msg("Out of date: press Run"), "badge")
+        self.sentence, self.notes = label(style="muted", wrap=True), Notes()
+        self.sentence.setAlignment(_TOP)
+        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.cards = [HeadlineCard() for _ in range(4)]
+        heading = column(row(self.title, self.stale, STRETCH), self.sentence, gap=2)
+        self.setLayout(column(heading, self.notes, row(*self.cards)))
+        self.stale.hide()
+
+    def show_view(self, view: View | None) -> None:
+        self.sentence.setText(str(view.sentence) if view else "")
+        self._fit_sentence(may_shrink=view is None)
+        headlines = view.headlines if view else []
+        for place, card in enumerate(self.cards):
+            card.setVisible(place < len(headlines))
+            if place < len(headlines):
+                card.show_headline(headlines[place])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_sentence(may_shrink=True)
+
+    def _fit_sentence(self, may_shrink: bool) -> None:
+        """It does not shrink from step to step, or the pictures below would jump."""
+        metrics = self.sentence.fontMetrics()
+        needed = metrics.boundingRect(
+            0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.sentence.text() or " "
+        ).height()
+        self.sentence.setFixedHeight(needed if may_shrink else max(needed, self.sentence.minimumHeight()))

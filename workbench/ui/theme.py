@@ -1,0 +1,88 @@
+"""Light and dark themes, and icons in their colours."""
+
+import tomllib
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from workbench.core.resources import RESOURCES
+
+SMALL, GAP, LARGE = 4, 8, 16
+"""The one spacing scale."""
+
+_PALETTE = {
+    "Window": "surface",
+    "Base": "surface",
+    "AlternateBase": "canvas",
+    "Button": "surface",
+    "WindowText": "text",
+    "Text": "text",
+    "ButtonText": "text",
+    "PlaceholderText": "muted",
+    "Highlight": "accent",
+    "HighlightedText": "on_accent",
+    "Link": "accent",
+    "ToolTipBase": "surface",
+    "ToolTipText": "text",
+}
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choice = "system"
+        self.colours: dict[str, str] = {}
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def use(self, choice: str) -> None:
+        """ "light", "dark" or "system"."""
+        self.choice, folder = choice, RESOURCES / "themes"
+        is_dark = choice == "dark" or (
+            choice == "system" and QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        )
+        colours = tomllib.loads((folder / "colours.toml").read_text(encoding="utf-8"))["dark" if is_dark else "light"]
+        application = QApplication.instance()
+        if colours == self.colours or not isinstance(application, QApplication):
+            return
+        if not self.colours:
+            application.setStyle("Fusion")
+        self.colours, palette = colours, QPalette()
+        for role, name in _PALETTE.items():
+            palette.setColor(getattr(QPalette.ColorRole, role), colours[name])
+        application.setPalette(palette)
+        sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
+        application.setStyleSheet(sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix()))
+        self.changed.emit()
+
+    def colour(self, name: str, opacity: float = 1) -> QColor:
+        """A role, or "#rrggbb"."""
+        colour = QColor(self.colours.get(name, name))
+        colour.setAlphaF(opacity)
+        return colour
+
+    def icon(self, name: str, role: str = "muted") -> QIcon:
+        return _icon(name, self.colours[role])
+
+    def _follow_system(self) -> None:
+        self.use(self.choice)
+
+
+@cache
+def theme() -> Theme:
+    return Theme()
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(QByteArray(drawing.encode())).render(painter)
+    return QIcon(pixmap)

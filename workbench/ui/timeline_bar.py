@@ -1,0 +1,85 @@
+"""Play, pause, step and scrub; and while a fit runs, its progress, Stop and Cancel."""
+
+from time import perf_counter
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+
+from workbench.algorithms import kernel_cache
+from workbench.core.messages import Text, msg, tr
+from workbench.ui.controller import Controller
+from workbench.ui.player import SECONDS_BEFORE_LIVE, Player
+from workbench.ui.theme import GAP, LARGE, SMALL
+from workbench.ui.widgets import ComboBox, ElidedLabel, IconButton, Slider, button, column, framed, row
+
+SPEEDS = {speed: f"{speed:g}×" for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)}
+
+
+class TimelineBar(QFrame):
+    def __init__(self, controller: Controller, player: Player) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._controller, self._player, self._idle_at, self._caption = controller, player, perf_counter(), ""
+        self.play = IconButton("play", msg("Play"), player.toggle, "on_accent")
+        self.play.setObjectName("play")
+        self.back = IconButton("previous", msg("Step back"), lambda: player.step(False))
+        self.forward = IconButton("next", msg("Step forward"), lambda: player.step(True))
+        self.slider = Slider(msg("Timeline"))
+        self.slider.valueChanged.connect(player.seek)
+        self.caption, self.count = ElidedLabel(), ElidedLabel(style="muted")
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.count.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(tr("step {number} of {count}", number=8888, count=8888))
+        )
+        self.count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.speed = ComboBox(msg("Playback speed"), self._set_speed)
+        self.speed.show_options(SPEEDS, 1.0)
+        self.speed.setFixedWidth(76)
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.progress.setFixedWidth(72)
+        self.stop, self.cancel = button(msg("Stop"), controller.stop), button(msg("Cancel"), controller.cancel)
+        self.stop.setToolTip(tr("End the fit now and keep the model so far"))
+        self.cancel.setToolTip(tr("Discard this fit"))
+        self._running = framed(row(self.progress, self.stop, self.cancel))
+        words = row(self.caption, self.count, gap=0)
+        words.setStretch(0, 1)
+        layout = row(
+            self.back, self.play, self.forward, column(words, self.slider, gap=0), self.speed, self._running, gap=SMALL
+        )
+        layout.insertSpacing(3, GAP)
+        layout.insertSpacing(5, GAP)
+        layout.setStretch(4, 1)
+        layout.setContentsMargins(GAP, SMALL + 2, LARGE - SMALL, SMALL + 2)
+        self.setLayout(layout)
+        player.ticked.connect(self._refresh)
+        controller.changed.connect(self._refresh)
+        self._refresh()
+
+    def show_caption(self, caption: Text) -> None:
+        self._caption = str(caption)
+        self._refresh()
+
+    def _set_speed(self, speed: float) -> None:
+        self._player.speed = speed
+
+    def _refresh(self) -> None:
+        player, job = self._player, self._controller.running
+        if job is None:
+            self._idle_at = perf_counter()
+        is_busy = job is not None and (job.is_paused or perf_counter() - self._idle_at > SECONDS_BEFORE_LIVE)
+        if job and not is_busy and self._controller.finished:
+            return  # a quick refit passes without a flicker
+        self._running.setVisible(is_busy)
+        self.speed.setVisible(not is_busy)
+        self.progress.setValue(round(1000 * job.progress) if job else 0)
+        self.play.show_as(*(("pause", msg("Pause")) if player.is_playing else ("play", msg("Play"))))
+        for widget in self.play, self.back, self.forward, self.slider, self.speed:
+            widget.setEnabled(job is not None or player.length > 1)
+        number = player.moment.number if player.moment else 0
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(1, max(player.length, 1))
+            self.slider.setValue(number)
+        self.count.show_text(msg("step {number} of {count}", number=number, count=player.length) if number else "")
+        waiting = msg("Preparing fast code; this happens once.") if kernel_cache.is_filling() else msg("Starting…")
+        self.caption.show_text(self._caption if number else waiting if job else "")

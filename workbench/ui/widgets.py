@@ -1,0 +1,200 @@
+"""Small widgets that keep users' text as text, and the wheel for scrolling."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListView,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.core.messages import Text
+from workbench.ui.theme import GAP, theme
+
+Box = TypeVar("Box", bound=QBoxLayout)
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: Text = "", style: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(style)
+    widget.setText(str(text))
+    return widget
+
+
+def tooltip(text: Text) -> str:
+    return f"<p style='white-space: pre-wrap'>{html.escape(str(text))}</p>" if text else ""
+
+
+def button(text: Text, action: Callable[[], object], style: str = "") -> QPushButton:
+    widget = QPushButton(str(text).replace("&", "&&"))
+    widget.setObjectName(style)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, gap, margin)
+
+
+def column(*parts: Part, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margin)
+
+
+def framed(layout: QLayout, style: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def _filled(layout: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in "…" where it does not fit, and never asks for a new layout when its text changes."""
+
+    def __init__(self, text: Text = "", style: str = "") -> None:
+        super().__init__(" ", textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.full_text = ""
+        self.show_text(text)
+
+    def show_text(self, text: Text) -> None:
+        if (shown := str(text)) != self.full_text:
+            self.full_text = shown
+            self.setAccessibleName(shown)
+            self.setToolTip(tooltip(shown))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            shown = self.fontMetrics().elidedText(self.full_text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
+
+
+class IconButton(QToolButton):
+    def __init__(self, icon: str, name: Text, action: Callable[[], object] | None = None, role: str = "muted") -> None:
+        super().__init__()
+        self._role = role
+        self.setIconSize(QSize(16, 16))
+        self.show_as(icon, name)
+        theme().changed.connect(self._tint)
+        if action:
+            self.clicked.connect(lambda: action())
+
+    def show_as(self, icon: str, name: Text) -> None:
+        if str(name) != self.accessibleName():
+            self._icon = icon
+            self.setAccessibleName(str(name))
+            self.setToolTip(str(name))
+            self._tint()
+
+    def _tint(self) -> None:
+        self.setIcon(theme().icon(self._icon, self._role))
+
+
+class ComboBox(QComboBox):
+    def __init__(self, name: Text, picked: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._options: Mapping[Any, Text] = {}
+        self.setAccessibleName(str(name))
+        self.setView(QListView(uniformItemSizes=True))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(3)
+        self.setMaxVisibleItems(16)
+        self.activated.connect(lambda index: picked(list(self._options)[index]))
+
+    def show_options(self, options: Mapping[Any, Text], value: Any) -> None:
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([str(text) for text in options.values()])
+        self.setCurrentIndex(list(options).index(value) if value in options else -1)
+
+    def showPopup(self) -> None:
+        longest = max(map(str, self._options.values()), key=len, default="")
+        self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 44, 480))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, painter = QStyleOptionComboBox(), QStylePainter(self)
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 32
+        )
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Slider(QSlider):
+    """Jumps to where it is clicked."""
+
+    def __init__(self, name: Text) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(str(name))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setValue(
+                QStyle.sliderValueFromPosition(
+                    self.minimum(), self.maximum(), round(event.position().x()) - 8, self.width() - 16
+                )
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

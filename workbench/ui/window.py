@@ -1,0 +1,98 @@
+"""The main window: puts the parts together and routes files to the controller."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+
+from workbench.core.messages import tr
+from workbench.core.resources import RESOURCES
+from workbench.ui.banner import Banner
+from workbench.ui.controller import Controller
+from workbench.ui.data_page import DataPage
+from workbench.ui.form.panel import SettingsPanel
+from workbench.ui.menus import add_menus
+from workbench.ui.player import Player
+from workbench.ui.result_page import ResultPage
+from workbench.ui.sidebar import Sidebar
+from workbench.ui.start_page import StartPage
+from workbench.ui.theme import GAP, SMALL, theme
+from workbench.ui.widgets import column, framed, row
+
+USUAL_SIZE = QSize(1440, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        theme().use(str(QSettings().value("theme", "system")))
+        self.controller, self.player = Controller(self), Player(self)
+        self.player.replays = bool(QSettings().value("replays", True, bool))
+        self.sidebar, self.settings, self.banner = (
+            Sidebar(self.controller),
+            SettingsPanel(self.controller),
+            Banner(self.controller),
+        )
+        self.start, self.data = StartPage(self.controller, self.browse), DataPage(self.controller)
+        self.results = ResultPage(self.controller, self.player)
+        self._pages, self._stack = {"start": self.start, "data": self.data, "analysis": self.results}, QStackedWidget()
+        for page in self._pages.values():
+            self._stack.addWidget(page)
+        centre = column(self.banner, self._stack, margin=GAP + SMALL)
+        centre.setStretch(1, 1)
+        self.setCentralWidget(framed(row(self.sidebar, framed(centre, "canvas"), self.settings, gap=0)))
+        add_menus(self)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("StatLearn Workbench")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "workbench.svg")))
+        self.setMinimumSize(1000, 600)
+        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        if self.size() != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.sidebar.page_picked.connect(self.show_page)
+        self.controller.opened.connect(self._show_opened)
+        self.controller.chosen.connect(lambda: self.show_page("analysis"))
+        self.show_page("start")
+        self.start.browse.setFocus()
+
+    def show_page(self, page: str) -> None:
+        self._stack.setCurrentWidget(self._pages[page])
+        self.sidebar.pages[page].setChecked(True)
+        self.settings.setVisible(page == "analysis")
+
+    def browse(self) -> None:
+        kinds = f"{tr('Tables')} (*.csv *.tsv *.txt *.data *.dat);;{tr('All files')} (*)"
+        path, _ = QFileDialog.getOpenFileName(self, tr("Open a table"), str(QSettings().value("folder", "")), kinds)
+        if path:
+            QSettings().setValue("folder", str(Path(path).parent))
+            self.controller.open_file(path)
+
+    def find_method(self) -> None:
+        self.sidebar.search.setFocus()
+        self.sidebar.search.selectAll()
+
+    def cancel(self) -> None:
+        """Whatever is taking time: a load, a fit, or a slow tab."""
+        if self.controller.running or self.controller.loading:
+            self.controller.cancel()
+        elif self.results.frame and not self.results.frame.is_final:
+            self.results.tabs.setCurrentIndex(0)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.controller.open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.show(None)
+        self.controller.close()
+        self.results.stage.close()
+
+    def _show_opened(self, path: Path | None) -> None:
+        assert self.controller.session.table is not None
+        self.setWindowTitle(f"{self.controller.session.table.title} – StatLearn Workbench")
+        if path:
+            self.show_page("data")
