@@ -6,7 +6,7 @@ from workbench.core.arrays import Floats, Ints
 
 
 def deal(strata: Floats | Ints, hands: int, random: np.random.Generator) -> Ints:
-    """Each row's hand. Rows are shuffled, stacked by stratum and dealt in turn, so every hand gets its share of each."""
+    """Each row's hand. Rows are shuffled, stacked by stratum and dealt in turn, so each hand gets a fair share."""
     shuffled = random.permutation(len(strata))
     hand = np.empty(len(strata), np.intp)
     hand[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % hands

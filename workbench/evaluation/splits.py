@@ -65,7 +65,8 @@ def k_fold(problem: Problem, k: int, repeats: int, seed: int, groups: Ints | Non
     if group_of is None and (rare := _rarer_than(problem, k)):
         notes.append(
             msg(
-                "Some classes have fewer rows than there are folds: {names}. Each of their rows went to a different fold.",
+                "Some classes have fewer rows than there are folds: {names}. "
+                "Each of their rows went to a different fold.",
                 names=[problem.labels[code] for code in rare],
             )
         )

@@ -73,6 +73,11 @@ def lay_out(parents: Ints, depths: Ints, folded: Collection[int]) -> Layout:
     x = left + width / 2
     for depth, level in enumerate(levels):
         levels[depth] = level = level[np.argsort(x[level])]
-        gaps = np.diff(x[level], prepend=-x[level[0]], append=2 - x[level[-1]])
-        room[level] = np.minimum(gaps[:-1], gaps[1:])
+        room[level] = nearest_gaps(x[level], 1)
     return Layout(np.concatenate(levels), x, room)
+
+
+def nearest_gaps(x: Floats, width: float) -> Floats:
+    """For positions in order, the distance to the nearer neighbour, or twice that to the edge."""
+    gaps = np.diff(np.concatenate([-x[:1], x, 2 * width - x[-1:]]))
+    return np.minimum(gaps[:-1], gaps[1:])

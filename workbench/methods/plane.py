@@ -92,9 +92,10 @@ class Space:
         response = (response - response.mean())[:, None] if self.target else response[:, None] == np.unique(response)
         explained = (response / np.maximum(np.linalg.norm(response, axis=0), 1e-300)).T @ sample
         best = np.argsort(-np.square(explained).sum(axis=0))[:8]
-        is_smooth = {index: not self.features[index].levels and len(np.unique(sample[:, index])) > 10 for index in best}
+        # Few values stack the points up, and a long tail squeezes them into a corner.
+        is_smooth = {i: len(np.unique(sample[:, i])) > 10 and np.abs(sample[:, i]).max() < 6 for i in best}
 
-        def merit(pair: tuple[int, int]) -> float:  # Pillai's trace, marked down for axes that stack the points
+        def merit(pair: tuple[int, int]) -> float:  # Pillai's trace, marked down for axes that are not smooth
             between, total = explained[:, pair].T @ explained[:, pair], sample[:, pair].T @ sample[:, pair]
             return (
                 np.trace(np.linalg.solve(total + np.eye(2), between)) * (0.5, 0.85, 1)[sum(is_smooth[i] for i in pair)]
@@ -119,7 +120,11 @@ class Plane:
         self.is_components = x == COMPONENTS
         self.shows_target = y == TARGET and bool(space.target) and not self.is_components
         self.axes = space.numeric if self.is_components else [space.index[name] for name in (x, y) if name != TARGET]
-        self.pickers = [Picker("x", "x", x_options, x)] if len(x_options) > 2 or len(y_options) > 2 else []
+        self.pickers = (
+            [Picker("x", msg("axes") if self.is_components else "x", x_options, x)]
+            if len(x_options) > 2 or len(y_options) > 2
+            else []
+        )
         if self.pickers and not self.is_components:
             self.pickers.append(Picker("y", "y", {key: label for key, label in y_options.items() if key != x}, y))
         self.base, self.held = self._hold(choices)

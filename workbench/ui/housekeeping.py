@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 from threading import Event, Thread
 
-from PySide6.QtCore import QCoreApplication, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from workbench.algorithms import kernel_cache
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
@@ -21,14 +21,19 @@ class Housekeeping(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._quitting = Event()
-        libraries_loaded.clear()
         self._loader = Thread(target=self._load, name="loader", daemon=True)
+
+    def start(self) -> None:
+        libraries_loaded.clear()
         self._loader.start()
         timer = QTimer(self, interval=200)
         timer.timeout.connect(self._collect)
         timer.start()
-        if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self._quit)
+
+    def quit(self) -> None:
+        self._quitting.set()
+        self._loader.join()
+        kernel_cache.stop_filling()
 
     def _load(self) -> None:
         current_cancel.set(self._quitting)
@@ -50,8 +55,3 @@ class Housekeeping(QObject):
         young, middle, old = gc.get_count()
         if libraries_loaded.is_set() and young > 700:
             gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
-
-    def _quit(self) -> None:
-        self._quitting.set()
-        self._loader.join()
-        kernel_cache.stop_filling()

@@ -18,7 +18,9 @@ def launch(path: str | None = None) -> int:
         window.controller.open_file(path)
     from PySide6.QtWidgets import QApplication
 
-    return QApplication.exec()
+    status = QApplication.exec()
+    window.housekeeping.quit()
+    return status
 
 
 def open_window() -> MainWindow:
@@ -28,7 +30,6 @@ def open_window() -> MainWindow:
 
     from PySide6.QtWidgets import QApplication
 
-    from workbench.ui.housekeeping import Housekeeping
     from workbench.ui.window import MainWindow
 
     application = QApplication.instance() or QApplication(sys.argv[:1])
@@ -37,5 +38,5 @@ def open_window() -> MainWindow:
     window = MainWindow()
     window.show()
     application.processEvents()
-    Housekeeping(window)
+    window.housekeeping.start()
     return window

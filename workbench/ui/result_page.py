@@ -45,6 +45,11 @@ class ResultPage(QWidget):
         controller.chosen.connect(self._start_afresh)
         controller.changed.connect(self._follow_controller)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the pictures on show are at their finest, with no others on the way."""
+        return self.frame is not None and self.frame.is_final and not self.stage.is_waiting
+
     def _follow_controller(self) -> None:
         controller = self._controller
         job, last = controller.running or controller.finished, controller.finished

@@ -30,21 +30,21 @@ class Stage(QObject):
         self._asked: Scene | None = None
         self._next: Scene | None = None
         self._asked_at = 0.0
-        self._is_waiting = False
+        self.is_waiting = False
 
     def request(self, scene: Scene) -> None:
         """A first frame is left to finish, since cancelling each in turn would show nothing during a drag."""
         asked = self._asked
-        if self._is_waiting and asked:
+        if self.is_waiting and asked:
             is_same = asked.analysis is scene.analysis and asked.tab == scene.tab
             if is_same or perf_counter() - self._asked_at < PATIENCE:
                 self._next = scene
                 return
-        self._asked, self._next, self._asked_at, self._is_waiting = scene, None, perf_counter(), True
+        self._asked, self._next, self._asked_at, self.is_waiting = scene, None, perf_counter(), True
         self._worker.submit(partial(self._draw, scene))
 
     def cancel(self) -> None:
-        self._asked, self._next, self._is_waiting = None, None, False
+        self._asked, self._next, self.is_waiting = None, None, False
         self._worker.cancel()
 
     def close(self) -> None:
@@ -67,8 +67,8 @@ class Stage(QObject):
     def _receive(self, scene: Scene, outcome: Frame | Exception) -> None:
         if scene is not self._asked:
             return
-        if self._is_waiting:
-            self.seconds_to_draw, self._is_waiting = perf_counter() - self._asked_at, False
+        if self.is_waiting:
+            self.seconds_to_draw, self.is_waiting = perf_counter() - self._asked_at, False
         if self._next:
             self.request(self._next)
         (self.drawn if isinstance(outcome, Frame) else self.failed).emit(outcome)

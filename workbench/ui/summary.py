@@ -53,7 +53,7 @@ class Notes(QFrame):
         self.text.ensurePolished()
         metrics, width = self.text.fontMetrics(), self.width() - 3 * GAP - self._more.sizeHint().width()
         needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
-        two_lines = 2 * metrics.lineSpacing() + 2
+        two_lines = metrics.size(0, "A\nA").height()
         self._more.setVisible(needed > two_lines)
         self.text.setFixedHeight(needed if self._is_open else min(needed, two_lines))
 

@@ -12,6 +12,7 @@ from workbench.ui.banner import Banner
 from workbench.ui.controller import Controller
 from workbench.ui.data_page import DataPage
 from workbench.ui.form.panel import SettingsPanel
+from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.menus import add_menus
 from workbench.ui.player import Player
 from workbench.ui.result_page import ResultPage
@@ -27,6 +28,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         theme().use(str(QSettings().value("theme", "system")))
+        self.housekeeping = Housekeeping(self)
         self.controller, self.player = Controller(self), Player(self)
         self.player.replays = bool(QSettings().value("replays", True, bool))
         self.sidebar, self.settings, self.banner = (

@@ -53,7 +53,7 @@ class SupportVectorMachine(SteppedEstimator):
                 duel = Duel(
                     first, second, rows[support], beta[support], now.intercept, w, slope, now.dual, now.hinge, converged
                 )
-                pair = tuple([int(rows[variable % len(rows)]) for variable in now.pair])
+                pair = tuple([int(rows[variable % len(rows)]) for variable in now.pair if not converged])
                 remaining = min(1, log(max(now.violation / tolerance, 1)) / log(2 + 2 / self.tol))
                 progress = (len(finished) + 1 - remaining) / len(pairs)
                 yield Machine(
@@ -87,7 +87,7 @@ class SupportVectorMachine(SteppedEstimator):
             yield now, None, slope
         if n_classes:
             slope = calibration.held_out_slope(solver, now.iterations, comb(n_classes, 2), self.random_state)
-            yield now._replace(pair=()), None, slope
+            yield now, None, slope
 
     def _similarity(self, X: Floats, weights: Floats) -> Similarity:
         means = weights @ X / weights.sum()

@@ -33,12 +33,13 @@ def of_rows(examples: Examples, is_category: Mask, rules: Rules) -> Candidates:
 
 
 def gains_by_threshold(examples: Examples, feature: int, rules: Rules) -> tuple[Floats, Floats]:
-    """Every threshold on one numeric feature, and its gain."""
+    """Every allowed threshold on one numeric feature, and its gain."""
     grower = _searcher(examples._replace(X=examples.X[:, [feature]]), np.zeros(1, bool), rules)
     grower.work = grower.work._replace(cut_purity=np.full(len(examples.y), -np.inf))
     root, values = list(grower.steps())[-1], grower.columns.values[0, : grower.columns.n_bins[0]]
     middles = (values[:-1] + values[1:]) / 2
-    return middles, _gains(root, rules, grower.work.cut_purity[: len(middles)])
+    gains = _gains(root, rules, grower.work.cut_purity[: len(middles)])
+    return middles[~np.isnan(gains)], gains[~np.isnan(gains)]
 
 
 def _searcher(examples: Examples, is_category: Mask, rules: Rules) -> Grower:

@@ -35,7 +35,8 @@ class TreeSettings(SupervisedSettings):
         Choice(
             msg("Algorithm"),
             msg(
-                "CART splits in two by Gini or squared error. ID3 uses information gain and C4.5 the gain ratio, with a branch per category."
+                "CART splits in two by Gini or squared error. "
+                "ID3 uses information gain and C4.5 the gain ratio, with a branch per category."
             ),
             {"cart": "CART", "id3": "ID3", "c4.5": "C4.5"},
         ),

@@ -85,7 +85,7 @@ class Logistic(Supervised[LogisticSettings]):
         limit = LARGEST_HESSIAN // n_free if settings.penalty in ("l1", "elastic-net") else MOST_TERMS
         if n_terms > limit:
             message = msg(
-                "That makes {terms} terms, and this penalty takes at most {limit}. Lower the degree or choose fewer features.",
+                "That makes {terms} terms, and the limit is {limit}. Lower the degree or choose fewer features.",
                 terms=n_terms,
                 limit=limit,
             )
@@ -100,6 +100,8 @@ class Logistic(Supervised[LogisticSettings]):
     def caption(self, fitted: Fitted) -> Text:
         if not fitted.model.iterations:
             return msg("start: every coefficient is zero")
+        if fitted.model.separated:
+            return msg("Newton step {number}, penalised because the classes separate", number=fitted.model.iterations)
         return msg("Newton step {number}, log loss {loss}", number=fitted.model.iterations, loss=fitted.model.loss)
 
     def findings(self, fitted: Fitted) -> Findings:
@@ -178,7 +180,7 @@ class Logistic(Supervised[LogisticSettings]):
             if runaway.any():
                 notes.append(
                     msg(
-                        "Some rows are separated perfectly, so these estimates grow without limit and have no p-values: "
+                        "Some rows are separated perfectly, so these estimates have no limit and no p-values: "
                         "{terms}. A penalty keeps them finite.",
                         terms=terms[runaway.any(axis=0)].tolist(),
                     )

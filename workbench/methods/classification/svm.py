@@ -1,6 +1,7 @@
 """Support vector machine."""
 
 from collections.abc import Iterator, Mapping
+from math import comb
 from typing import Annotated
 
 import numpy as np
@@ -106,7 +107,8 @@ class Svm(Supervised[SvmSettings]):
         return _Explained(**self.settings.model_dump(include=names), random_state=self.settings.seed)
 
     def record(self, model: Machine) -> tuple[Mapping[str, float], int]:
-        dual, hinge = sum(duel.dual for duel in model.duels), model.duels[-1].hinge
+        dual, n_duels = sum(duel.dual for duel in model.duels), comb(model.n_classes, 2) or 1
+        hinge = (sum(duel.hinge for duel in model.duels) + n_duels - len(model.duels)) / n_duels  # 1 before it starts
         size = 16 * len(model.duels[-1].support) + 8 * (len(model.duels) + model.X.shape[1])
         return {"iteration": model.iterations, "dual": dual, "hinge": hinge}, size
 

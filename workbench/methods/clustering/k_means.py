@@ -196,7 +196,7 @@ class KMeans(Analysis[KMeansSettings]):
         ]
         tabs = [
             Tab("live", msg("Live"), live, (5, 3)),
-            Tab("clusters", msg("Clusters"), detail),
+            Tab("clusters", msg("Clusters"), detail, (3, 2)),
             Tab("elbow", msg("How many?"), elbow),
         ]
         return View(self._sentence(now.inertia), headlines, tabs, self._caption(moment.state))

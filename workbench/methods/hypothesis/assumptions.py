@@ -62,6 +62,7 @@ def assumptions_tab(checks: pd.DataFrame, samples: Sequence[Floats], keys: Seque
         "assumptions",
         msg("Assumptions"),
         [Panel("checks", msg("Checks"), lambda _: sheet), Panel("qq", msg("Normal Q-Q"), quantiles)],
+        (3, 2),
     )
 
 

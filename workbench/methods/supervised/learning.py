@@ -19,7 +19,8 @@ VERDICTS = {
 }
 ADVICE = {
     Diagnosis.HIGH_BIAS: msg(
-        "It falls short even on its training rows, so more rows will not help: try a more flexible model or better features."
+        "It falls short even on its training rows, so more rows will not help: "
+        "try a more flexible model or better features."
     ),
     Diagnosis.HIGH_VARIANCE: msg(
         "It does better on its training rows than on new ones: try more rows, fewer features or a simpler model."

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.core.arrays import Ints
 from workbench.core.messages import Message, counted, msg
-from workbench.core.numbers import format_score
+from workbench.core.numbers import format_number, format_score
 from workbench.evaluation import curves, scores
 from workbench.evaluation.assessment import Assessment
 from workbench.figures import classification, regression
@@ -23,14 +23,14 @@ def sentence(assessment: Assessment) -> Message:
     found, baseline, rows = assessment.main_scores, assessment.baseline_scores, _which_rows(assessment)
     if assessment.problem.n_classes:
         return msg(
-            "It predicts {target} correctly for {accuracy:.1%} of {rows}; always guessing the commonest class gets {baseline:.1%}.",
+            "It gets {target} right for {accuracy:.1%} of {rows}; guessing the commonest class gets {baseline:.1%}.",
             target=assessment.problem.target,
             accuracy=found["accuracy"],
             rows=rows,
             baseline=baseline["accuracy"],
         )
     return msg(
-        "On {rows} it misses {target} by {rmse} (root mean square); always guessing the mean misses by {baseline}.",
+        "On {rows} it misses {target} by {rmse} (root mean square); guessing the mean misses by {baseline}.",
         target=assessment.problem.target,
         rmse=found["rmse"],
         rows=rows,
@@ -45,7 +45,9 @@ def headlines(assessment: Assessment) -> list[Headline]:
     shown = []
     for name in ("accuracy", "f1", "auc", "log_loss") if assessment.problem.n_classes else scores.REGRESSION[:3]:
         value, spread = assessment.main_scores[name], assessment.main_spread[name]
-        remark = "" if isnan(spread) else f"± {format_score(spread)}"
+        remark = (
+            "" if isnan(spread) else f"± {spread:.3f}" if 0.01 <= abs(value) < 10 else f"± {format_number(spread, 2)}"
+        )
         shown.append(Headline(msg("{score} · {rows}", score=HEADINGS[name], rows=where), format_score(value), remark))
     return shown
 

@@ -26,13 +26,12 @@ from workbench.methods.supervised.runner import Supervised
 from workbench.methods.supervised.settings import Model, ProblemSettings, Validation
 
 State = tuple[Measurement, ...]
+DEFAULT_MODEL = {"method": "decision-tree"}
 
 
 class LearningCurveSettings(ProblemSettings):
     validation: Validation = "k-fold"
-    model: Annotated[Model, ModelChoice(msg("Model"), msg("The model to fit at each size."))] = {
-        "method": "decision-tree"
-    }  # noqa: RUF012
+    model: Annotated[Model, ModelChoice(msg("Model"), msg("The model to fit at each size."))] = DEFAULT_MODEL
     score: Annotated[
         str,
         Choice(

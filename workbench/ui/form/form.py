@@ -110,6 +110,7 @@ class ModelEditor(Editor):
         return column(self.box, self._holder, gap=GAP - SMALL)
 
     def show_value(self, value: Any, context: Context) -> None:
+        value = {"method": value} if isinstance(value, str) else value
         method = value["method"]
         self.box.show_options({one.id: one.title for one in METHODS.values() if one.is_model}, method)
         if self.form is None or method != self._value["method"]:

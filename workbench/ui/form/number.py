@@ -22,7 +22,7 @@ class NumberSlider(QWidget):
         self._last: float | None = None
         self.box, self.slider = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), Slider(name)
         self.box.setAccessibleName(str(name))
-        self.box.setFixedWidth(104)
+        self.box.setFixedWidth(118)
         self.slider.setRange(0, int(high - low) if is_whole and not is_log else NOTCHES)
         self.setLayout(column(row(label(name, wrap=True), self.box), self.slider, gap=0))
         self.box.editingFinished.connect(self._finish_typing)

@@ -36,6 +36,8 @@ class GuideView(QTextBrowser):
             QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
         self.setDocument(document)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.verticalScrollBar().setValue(0)
 
     def _image(self, drawing: str) -> QImage:
         renderer = QSvgRenderer(QByteArray(drawing.replace(FORMULA_INK, theme().colours["text"]).encode()))

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,9 +39,10 @@ class FrameModel(QAbstractTableModel):
 
     def show_frame(self, frame: pd.DataFrame, headings: Sequence[str], is_result: bool) -> None:
         self.beginResetModel()
-        self.frame, self.headings, self.is_result, self._order = frame, headings, is_result, range(len(frame))
+        self.frame, self.headings, self._order = frame, headings, range(len(frame))
         self._is_number = [dtype.kind in "iuf" for dtype in frame.dtypes]
         self._arrays: dict[int, Any] = {}
+        self._formats = [_format_for(frame.iloc[:, at]) for at in range(len(headings))] if is_result else []
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -79,9 +80,7 @@ class FrameModel(QAbstractTableModel):
             return "–"
         if not isinstance(value, float):
             return str(value)
-        if not self.is_result:
-            return f"{value:.10g}"
-        return format_p(value) if self.frame.columns[column] == "p" else format_number(value)
+        return self._formats[column](value) if self._formats else f"{value:.10g}"
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
@@ -136,6 +135,7 @@ class SheetView(QTableView):
         self.copy() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
 
     def _show(self, frame: pd.DataFrame, headings: Sequence[str], is_result: bool) -> None:
+        self.ensurePolished()
         header, metrics = self.horizontalHeader(), self.fontMetrics()
         self.table.show_frame(frame, headings, is_result)
         if header.sortIndicatorSection() >= 0:
@@ -143,8 +143,16 @@ class SheetView(QTableView):
         n_rows = min(len(frame), ROWS_MEASURED, 600 // max(len(headings), 1))
         for column, heading in enumerate(headings[:300]):
             texts = [*heading.splitlines(), *(self.table.text(row, column) for row in range(n_rows))]
-            widest = max(map(metrics.horizontalAdvance, texts), default=0) + 22
+            widest = max(map(metrics.horizontalAdvance, texts), default=0) + 24
             header.resizeSection(column, widest if column == len(headings) - 1 else min(widest, WIDEST_COLUMN))
+
+
+def _format_for(column: pd.Series) -> Callable[[float], str]:
+    """The same decimals all the way down, unless the sizes differ too much for that."""
+    if column.name == "p":
+        return format_p
+    sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
+    return format_number if ((sizes > 0) & (sizes < 0.001) | (sizes >= 100)).any() else "{:.3f}".format
 
 
 def _for_spreadsheet(value: Any) -> Any:

@@ -112,8 +112,9 @@ class TreeView(QWidget):
         return int(self.diagram.depths[self.diagram.layout.nodes[-1]]) + 1 if self.diagram else 1
 
     def _levels(self) -> np.ndarray:
-        height = self._sheet().height()
-        return np.array([0, *level_positions(self._n_levels(), height)[0], height])
+        assert self.diagram
+        size = self._sheet().size()
+        return np.array([0, *level_positions(self.diagram, size)[0], size.height()])
 
     def _sheet(self) -> QRectF:
         """It grows taller only until every level has room for cards, and always covers the widget."""

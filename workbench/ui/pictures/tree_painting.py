@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from workbench.core.arrays import Floats, Ints
 from workbench.figures.charts import segments
-from workbench.figures.diagram import Diagram
+from workbench.figures.diagram import Diagram, nearest_gaps
 from workbench.figures.marks import Line, Points
 from workbench.ui.pictures.painting import Mapping, paint, pen
 from workbench.ui.theme import theme
 
-CARD_HEIGHT, NARROWEST_CARD, WIDEST_CARD = 40, 58, 150
+CARD_HEIGHT, NARROWEST_CARD, ROOMY_CARD, WIDEST_CARD = 40, 58, 76, 190
 FULL_LEVEL, TALLEST_LEVEL, FLATTEST_LEVEL = 66, 104, 9
 MOST_DOTS = 2500
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
@@ -29,25 +29,33 @@ class Placed(NamedTuple):
     visible: Ints
 
 
-def level_positions(n_levels: int, height: float) -> tuple[Floats, int]:
-    """The middle of each level, and how many are tall enough for cards. The deep levels give way first."""
-    n_full = int(
-        np.clip((height - FLATTEST_LEVEL * n_levels) // (FULL_LEVEL - FLATTEST_LEVEL), min(2, n_levels), n_levels)
-    )
-    if n_full == n_levels:
-        heights = np.full(n_levels, min(height / n_levels, TALLEST_LEVEL))
+def level_positions(diagram: Diagram, size: QSizeF) -> tuple[Floats, int]:
+    """The middle of each level, and how many levels have cards. The deep and crowded ones give way first."""
+    nodes, _, room = diagram.layout
+    counts, height = np.bincount(diagram.depths[nodes]), size.height()
+    n_roomy = np.bincount(diagram.depths[nodes], room[nodes] * size.width() >= ROOMY_CARD)
+    has_cards = (counts * ROOMY_CARD <= size.width()) | (3 * n_roomy >= counts)
+    n_fitting = (height - FLATTEST_LEVEL * len(counts)) // (FULL_LEVEL - FLATTEST_LEVEL)
+    n_full = int(min(max(n_fitting, 2), np.append(has_cards, False).argmin()))
+    rest = (height - n_full * FULL_LEVEL) / max(len(counts) - n_full, 1)
+    if n_full == len(counts) or rest > FULL_LEVEL:
+        heights = np.full(len(counts), min(height / len(counts), TALLEST_LEVEL))
     else:
-        rest = max(height - n_full * FULL_LEVEL, 1) / (n_levels - n_full)
-        heights = np.where(np.arange(n_levels) < n_full, FULL_LEVEL, rest)
+        heights = np.where(np.arange(len(counts)) < n_full, FULL_LEVEL, max(rest, 0.01))
     return np.cumsum(heights) - heights / 2, n_full
 
 
 def place(diagram: Diagram, sheet: QRectF, window: QRectF) -> Placed:
     """`sheet` is where the whole tree would lie, of which `window` is in view."""
     nodes, x, room = diagram.layout
-    levels, n_full = level_positions(int(diagram.depths[nodes[-1]]) + 1, sheet.height())
-    x, y = sheet.left() + x * sheet.width(), sheet.top() + levels[np.minimum(diagram.depths, len(levels) - 1)]
-    widths = np.minimum(room * sheet.width() - 4, WIDEST_CARD)
+    levels, n_full = level_positions(diagram, sheet.size())
+    x, room = x * sheet.width(), room * sheet.width()
+    for level in np.split(nodes, np.cumsum(np.bincount(diagram.depths[nodes])))[:n_full]:
+        if (spacing := min(sheet.width() / len(level), 1.5 * ROOMY_CARD)) >= ROOMY_CARD:
+            x[level] = _pushed_apart(x[level], spacing, sheet.width())
+            room[level] = nearest_gaps(x[level], sheet.width())
+    x, y = sheet.left() + x, sheet.top() + levels[np.minimum(diagram.depths, len(levels) - 1)]
+    widths = np.minimum(room - 4, WIDEST_CARD)
     widths[(widths < NARROWEST_CARD) | (diagram.depths >= n_full)] = 0
     above, reach = diagram.parents[nodes], window.adjusted(-WIDEST_CARD, -CARD_HEIGHT, WIDEST_CARD, CARD_HEIGHT)
     in_view = (np.maximum(x[nodes], x[above]) > reach.left()) & (np.minimum(x[nodes], x[above]) < reach.right())
@@ -56,6 +64,13 @@ def place(diagram: Diagram, sheet: QRectF, window: QRectF) -> Placed:
         cells = np.round(x[nodes] / 3) * 1e5 + np.round(y[nodes] / 3)
         nodes = nodes[np.sort(np.unique(cells, return_index=True)[1])]
     return Placed(x, y, widths, nodes)
+
+
+def _pushed_apart(x: Floats, spacing: float, width: float) -> Floats:
+    """The nearest positions, in the same order, that are at least `spacing` apart."""
+    steps = spacing * (np.arange(len(x)) + 0.5)
+    slack = (np.maximum.accumulate(x - steps) + np.minimum.accumulate((x - steps)[::-1])[::-1]) / 2
+    return np.clip(slack, 0, width - spacing * len(x)) + steps
 
 
 def paint_tree(painter: QPainter, diagram: Diagram, placed: Placed, window: QRectF) -> None:

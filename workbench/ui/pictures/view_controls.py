@@ -38,7 +38,8 @@ class ViewControls(QWidget):
             for picker in pickers:
                 self.boxes[picker.key].setMaximumWidth(200)
                 self._pickers.addWidget(label(picker.label, "small"))
-                self._pickers.addWidget(self.boxes[picker.key], 1)
+                self._pickers.addWidget(self.boxes[picker.key], 100)
+            self._pickers.addStretch(1)
         for picker in pickers:
             self.boxes[picker.key].show_options(picker.options, picker.value)
         self._held = held

@@ -1,0 +1,19 @@
+"""python -m benchmarks [fits] [launch] [window]"""
+
+import os
+import subprocess
+import sys
+
+from benchmarks import fits, launch
+
+if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    print("There is no display, so the window is painted off screen.")
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+PARTS = {
+    "fits": fits.main,
+    "launch": launch.main,
+    "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),
+}
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

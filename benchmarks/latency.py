@@ -1,0 +1,158 @@
+"""The window's latencies. Each is timed until the picture has been painted."""
+
+import itertools
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from time import perf_counter, process_time, sleep
+
+import pandas as pd
+import pyarrow
+import pyarrow.csv
+from PySide6.QtCore import QEvent, QObject, QTimer
+
+from benchmarks.driver import Driver
+from benchmarks.tables import classes, duration, report, report_time, timed
+from workbench.algorithms import kernel_cache
+from workbench.data import generators
+from workbench.methods.catalogue import METHODS
+
+
+class Paints(QObject):
+    """Notes the time at the end of each repaint of one picture."""
+
+    def __init__(self, driver: Driver, panel: str, counts: Callable[[], object] = lambda: True) -> None:
+        super().__init__()
+        self.times: list[float] = []
+        self.plot, self._counts = driver.results.grid.cards[panel].body, counts
+        self.plot.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and self._counts():
+            QTimer.singleShot(0, lambda: self.times.append(perf_counter()))
+        return False
+
+
+class Latencies(Driver):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self.rest(1)
+        self.wait(lambda: not kernel_cache.is_filling())
+
+    def saved(self, table: pd.DataFrame) -> Path:
+        pyarrow.csv.write_csv(pyarrow.table(table.round(6)), path := self.folder / "table.csv")
+        return path
+
+    def until_painted(self, action: Callable[[], object], panel: str = "boundary") -> float:
+        """From the action until a frame that answers it is on screen."""
+        before = self.results.frame
+        paints = Paints(self, panel, lambda: self.results.frame is not before and self.shows_result())
+        started = perf_counter()
+        action()
+        self.wait(lambda: paints.times)
+        self.settle()
+        return paints.times[0] - started
+
+    def redraws(self) -> None:
+        edits = {"decision-tree": ("max_depth", range(3, 18)), "logistic-regression": ("degree", [2, 3, 1] * 5)}
+        for rows, target in (300, 0.03), (5000, 0.06):
+            self.open(self.saved(generators.moons(rows)))
+            for method, (name, values) in (edits | {"svm": ("C", [1.5**power for power in range(-7, 8)])}).items():
+                self.fit(method, target="moon")
+                seconds = [self.until_painted(partial(self.controller.edit, {name: value})) for value in values]
+                limit = None if method == "svm" and rows > 300 else target
+                report_time(f"Setting to boundary, {method}, {rows:,} points", median(seconds), limit)
+
+    def playing(self) -> None:
+        self.open(self.saved(generators.moons(1000)))
+        for method, panel in ("decision-tree", "boundary"), ("svm", "boundary"), ("k-means", "cells"):
+            self.fit(method)
+            paints, length, count = Paints(self, panel), self.player.length, itertools.count()
+            scrub = QTimer(interval=4)
+            scrub.timeout.connect(lambda length=length, count=count: self.player.seek(next(count) % length + 1))
+            scrub.start()
+            self.rest(3)
+            scrub.stop()
+            rate = len(paints.times) / 3
+            report(f"Scrubbing {method}, 1,000 points", f"{rate:.0f} fps", "≥ 60 fps", rate >= 60)
+
+    def scatter(self) -> None:
+        self.open(self.saved(generators.moons(1_000_000)))
+        self.controller.choose("decision-tree", {"max_depth": 3})
+        self.settle()
+        self.fit("t-test-independent")
+        self.controller.choose("decision-tree")
+        self.wait(lambda: self.controller.finished.request.method == "decision-tree")
+        started = perf_counter()
+        self.wait(self.shows_result)
+        self.window.repaint()
+        report_time("Scatter of 1,000,000 points: first paint", perf_counter() - started, 0.3)
+        self.settle()
+        box = self.results.grid.cards["boundary"].body.box
+
+        def pan(step: float) -> None:
+            box.translateBy((step, 0))
+            box.sigRangeChangedManually.emit([True, False])
+
+        seconds = [self.until_painted(partial(pan, 0.05 * (-1) ** turn)) for turn in range(15)]
+        report_time("Scatter of 1,000,000 points: pan, drawn anew", median(seconds), 0.025)
+
+    def longest_stall(self, action: Callable[[], object]) -> float:
+        beats, timer = [perf_counter()], QTimer(interval=1)
+        timer.timeout.connect(lambda: beats.append(perf_counter()))
+        timer.start()
+        action()
+        self.rest(0.05)
+        return max(later - earlier for earlier, later in pairwise(beats))
+
+    def stalls(self) -> None:
+        path = self.saved(classes(1_000_000))
+        seconds, _ = timed(lambda: self.open(path))
+        arrow, _ = timed(lambda: pyarrow.csv.read_csv(path))
+        report_time(
+            "Open a 1,000,000 × 20 CSV", seconds, 1.2, f"{seconds / arrow:.1f}× pyarrow.csv's {duration(arrow)}"
+        )
+        report_time("Longest stall: opening it", self.longest_stall(lambda: self.open(path)), 0.05)
+        report_time("Longest stall: a tree on it", self.longest_stall(lambda: self.fit("decision-tree")), 0.05)
+        self.cancels("1,000,000")
+        self.open(self.saved(classes(50_000)))
+        for method in METHODS:
+            report_time(f"Longest stall: {method}, 50,000 rows", self.longest_stall(partial(self.fit, method)), 0.05)
+        self.controller.finished = None
+        self.cancels("50,000", ["svm"])
+
+    def cancels(self, rows: str, methods: Iterable[str] = METHODS) -> None:
+        for method in methods:
+            worst = 0.0
+            for delay in 0.05, 0.2, 0.4, 0.7, 1.1:
+                self.controller.choose(method, {})
+                self.rest(delay)
+                self.controller.finished = None  # so that only the fit's own work is timed, not redrawing the last
+                worst = max(worst, self.until_idle(self.controller.cancel))
+            report_time(f"Cancel to idle: {method}, {rows} rows, worst of 5", worst, 0.2)
+
+    def until_idle(self, action: Callable[[], object]) -> float:
+        started = perf_counter()
+        action()
+        while True:
+            quiet_from, used = perf_counter(), process_time()
+            sleep(0.02)
+            if process_time() - used < 0.002:
+                return quiet_from - started
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        window = Latencies(Path(folder))
+        for part in sys.argv[1:] or ("redraws", "playing", "scatter", "stalls"):
+            getattr(window, part)()
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
