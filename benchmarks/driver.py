@@ -20,8 +20,8 @@ class Driver:
         self.controller, self.player, self.results = self.window.controller, self.window.player, self.window.results
         self.player.replays = False
 
-    def wait(self, until: Callable[[], object], seconds: float = 300) -> None:
-        loop, timer, deadline = QEventLoop(), QTimer(interval=1), perf_counter() + seconds
+    def wait(self, until: Callable[[], object], seconds: float = 300, poll: int = 1) -> None:
+        loop, timer, deadline = QEventLoop(), QTimer(interval=poll), perf_counter() + seconds
         timer.timeout.connect(lambda: (until() or perf_counter() > deadline) and loop.quit())
         timer.start()
         loop.exec()

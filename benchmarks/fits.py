@@ -53,7 +53,13 @@ def trees() -> None:
     model("Tree", classes(250), "decision-tree", FULL_TREE, DecisionTreeClassifier())
     model("Tree", classes(625_000), "decision-tree", FULL_TREE, DecisionTreeClassifier())
     model("Tree", classes(6250, 500), "decision-tree", FULL_TREE, DecisionTreeClassifier())
-    model("Tree, 20 classes", classes(62_500, n_classes=20), "decision-tree", FULL_TREE, DecisionTreeClassifier())
+    model(
+        "Tree, 20 classes",
+        classes(62_500, n_classes=20),
+        "decision-tree",
+        FULL_TREE | {"task": "classification"},
+        DecisionTreeClassifier(),
+    )
     model("Tree, regression", numbers(62_500), "decision-tree", FULL_TREE, DecisionTreeRegressor())
 
 

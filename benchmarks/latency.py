@@ -54,7 +54,7 @@ class Latencies(Driver):
         paints = Paints(self, panel, lambda: self.results.frame is not before and self.shows_result())
         started = perf_counter()
         action()
-        self.wait(lambda: paints.times)
+        self.wait(lambda: paints.times, poll=50)
         self.settle()
         return paints.times[0] - started
 
@@ -89,7 +89,7 @@ class Latencies(Driver):
         self.controller.choose("decision-tree")
         self.wait(lambda: self.controller.finished.request.method == "decision-tree")
         started = perf_counter()
-        self.wait(self.shows_result)
+        self.wait(lambda: self.shows_result() and not self.results.grid.building.isActive())
         self.window.repaint()
         report_time("Scatter of 1,000,000 points: first paint", perf_counter() - started, 0.3)
         self.settle()
@@ -134,7 +134,7 @@ class Latencies(Driver):
                 self.rest(delay)
                 self.controller.finished = None  # so that only the fit's own work is timed, not redrawing the last
                 worst = max(worst, self.until_idle(self.controller.cancel))
-            report_time(f"Cancel to idle: {method}, {rows} rows, worst of 5", worst, 0.2)
+            report_time(f"Cancel to idle: {method}, {rows} rows (worst)", worst, 0.2)
 
     def until_idle(self, action: Callable[[], object]) -> float:
         started = perf_counter()

@@ -9,6 +9,8 @@ from typing import Self
 
 import numpy as np
 
+from workbench.algorithms.blockwise import moments, row_blocks, summed
+from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Mask
 from workbench.core.cancel import checkpoint
 
@@ -37,12 +39,12 @@ class Basis:
     @classmethod
     def fitted(cls, X: Floats, terms: list[Term]) -> tuple[Self, Floats]:
         """The basis, and its design matrix (terms, rows) for these rows."""
-        design = _products(X, terms)
-        centre = np.append(0, design[1:].mean(axis=1))
-        design -= centre[:, None]
-        spread = np.sqrt(np.einsum("ij,ij->i", design, design) / len(X))
-        spread[spread <= 1e-14 * np.abs(centre)] = np.inf  # constant but for rounding
-        design /= spread[:, None]
+        design, parts = np.empty((len(terms), len(X))), row_blocks(len(X), len(terms))
+        each(lambda part: np.copyto(design[:, part], _products(X[part], terms)), parts)
+        centre, variance = moments(design.T)
+        spread = np.where(variance > (1e-14 * centre) ** 2, np.sqrt(variance), np.inf)
+        centre[0], spread[0] = 0, 1
+        each(lambda part: np.divide(design[:, part] - centre[:, None], spread[:, None], out=design[:, part]), parts)
         return cls(terms, centre, spread), design
 
     def apply(self, weights: Floats, X: Floats) -> Floats:
@@ -72,7 +74,8 @@ def unscaled(intercept: float, weights: Floats, centre: Floats, scale: Floats) -
 
 def independent(design: Floats) -> Mask:
     """The terms that are not combinations of earlier ones, which is how R chooses the ones to keep."""
-    gram = design @ design.T / design.shape[1]
+    parts = blocks(design.shape[1], len(design) * (len(design) + 4000), 1e9)
+    gram = summed(lambda rows: design[:, rows] @ design[:, rows].T, parts) / design.shape[1]
     factor, kept = np.zeros_like(gram), np.zeros(len(gram), bool)
     for term in range(len(gram)):  # Cholesky, skipping terms that have nothing left
         checkpoint()
@@ -86,6 +89,7 @@ def independent(design: Floats) -> Mask:
 def _products(X: Floats, terms: list[Term]) -> Floats:
     design, n_linear = np.empty((len(terms), len(X))), X.shape[1] + 1
     design[0], design[1:n_linear] = 1, X.T
-    for row in range(n_linear, len(terms)):
-        design[row] = design[1:n_linear].take(terms[row], axis=0).prod(axis=0)
+    place = {term: row for row, term in enumerate(terms)} if len(terms) > n_linear else {}
+    for row, term in enumerate(terms[n_linear:], n_linear):
+        np.multiply(design[place[term[:-1]]], design[1 + term[-1]], out=design[row])
     return design

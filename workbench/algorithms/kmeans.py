@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.blockwise import summed
 from workbench.algorithms.kernels import REORDER, kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
@@ -45,7 +46,7 @@ def assign(X: Floats, centres: Floats) -> Assignment:
         return totals
 
     pieces = blocks(max(len(X), 1), (len(centres) + 8) * (X.shape[1] + 2), 4e6 + 200 * centres.size)
-    totals = sum(each(part, pieces), np.zeros(1))
+    totals = summed(part, pieces)
     return Assignment(labels, distances, totals[:, :-1], totals[:, -1])
 
 

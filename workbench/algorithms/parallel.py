@@ -2,10 +2,14 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from workbench.core.cancel import checkpoint
 
@@ -18,6 +22,9 @@ _helpers = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="helper")
 
 def each(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """`map`, on all cores. The caller takes items too, so calls may nest and never queue behind another job."""
+    if len(items) == 1:
+        checkpoint()
+        return [work(items[0])]
     answers: list[Any] = [None] * len(items)
     waiting = deque(enumerate(items))
 
@@ -43,6 +50,18 @@ def each(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     for helper in started:
         helper.result()
     return answers
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """BLAS's own threads would compete with `each`, spin after a cancel, and make sums depend on their number."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def blocks(n: int, cost_per_item: float, budget: float = 2e6) -> list[slice]:

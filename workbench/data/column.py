@@ -86,10 +86,14 @@ class Column:
     @cached_property
     def variety(self) -> int:
         """The number of distinct values, counted no further than just past `MOST_LEVELS`."""
-        values = pd.Series(self.numbers, copy=False) if self.has_numbers else self._hashable
-        if values.iloc[: 2 * MOST_LEVELS].nunique() > MOST_LEVELS:
-            return MOST_LEVELS + 1
-        return min(int(values.nunique()), MOST_LEVELS + 1)
+        for rows in slice(2 * MOST_LEVELS), slice(None):
+            if self.has_numbers:
+                count = np.count_nonzero(~np.isnan(pd.unique(self.numbers[rows])))
+            else:
+                count = self._hashable.iloc[rows].nunique()
+            if count > MOST_LEVELS or len(self.series) <= 2 * MOST_LEVELS:
+                break
+        return min(int(count), MOST_LEVELS + 1)
 
     @cached_property
     def kind(self) -> Kind:

@@ -58,9 +58,12 @@ class Job:
         self._is_stopping = True
 
     def run(self) -> None:
+        from workbench.algorithms.parallel import serial_blas
+
         self._started = perf_counter()
         try:
-            result = self._fit()
+            with serial_blas():
+                result = self._fit()
             self.seconds = perf_counter() - self._started
             self.result = result
         except Exception as error:

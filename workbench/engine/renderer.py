@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
+from workbench.algorithms.parallel import each
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import msg
 from workbench.engine import sampling
@@ -17,10 +19,12 @@ from workbench.figures.view import Content, Notice, Panel, Tab, View
 from workbench.methods.catalogue import METHODS
 from workbench.methods.reference import guide
 
-COARSE_SECONDS, FINE_SECONDS = 0.0025, 0.6
+COARSE_SECONDS, FINE_SECONDS = 0.002, 0.6
 FEWEST_CELLS, MOST_COARSE_CELLS, PIXELS_PER_FINE_CELL = 56**2, 160**2, 1.5
 REST_BEFORE_REFINING = 0.06
 SECONDS_BETWEEN_PARTIALS = 0.08
+
+Rasters = dict[tuple[Points, sampling.Window], list[Mark]]
 
 
 class _Drawn(NamedTuple):
@@ -33,7 +37,7 @@ class _Drawn(NamedTuple):
 class Renderer:
     def __init__(self) -> None:
         self._drawn: _Drawn | None = None
-        self._rasters: dict[tuple[Points, sampling.Window], list[Mark]] = {}
+        self._rasters: Rasters = {}
         self._seconds_per_cell = COARSE_SECONDS / FEWEST_CELLS
 
     def frames(self, scene: Scene) -> Iterator[Frame]:
@@ -73,21 +77,23 @@ class Renderer:
                 continue
             width, height, zoom, space = scene.viewports.get(key, Viewport())
             window = sampling.Window(zoom if zoom and space == figure.space else figure.extent, width, height)
-            marks: list[Mark] = []
-            for mark in figure.marks:
-                if isinstance(mark, Surface):
-                    marks += self._surface(mark, window, fine)
-                    is_final = fine
-                elif isinstance(mark, Curve):
-                    marks += sampling.curve(mark, window)
-                elif isinstance(mark, Points) and sampling.depends_on_view(mark):
-                    self._rasters[mark, window] = earlier.get((mark, window)) or sampling.raster(mark, window)
-                    marks += self._rasters[mark, window]
-                else:
-                    marks.append(mark)
-            contents[key] = replace(figure, marks=marks)
+            sample = partial(self._sampled, window=window, fine=fine, rasters=earlier)
+            n_slow = sum(map(sampling.depends_on_view, figure.marks))
+            parts = each(sample, figure.marks) if n_slow > 1 else map(sample, figure.marks)
+            contents[key] = replace(figure, marks=[mark for part in parts for mark in part])
+            is_final &= fine or not any(isinstance(mark, Surface) for mark in figure.marks)
             sampled.add(key)
         return Frame(scene, drawn.view, drawn.tab, contents, frozenset(sampled), is_final)
+
+    def _sampled(self, mark: Mark, window: sampling.Window, fine: bool, rasters: Rasters) -> list[Mark]:
+        if isinstance(mark, Surface):
+            return self._surface(mark, window, fine)
+        if isinstance(mark, Curve):
+            return sampling.curve(mark, window)
+        if isinstance(mark, Points) and sampling.depends_on_view(mark):
+            self._rasters[mark, window] = rasters.get((mark, window)) or sampling.raster(mark, window)
+            return self._rasters[mark, window]
+        return [mark]
 
     def _surface(self, mark: Surface, window: sampling.Window, fine: bool) -> list[Mark]:
         most = window.width * window.height / PIXELS_PER_FINE_CELL if fine else MOST_COARSE_CELLS

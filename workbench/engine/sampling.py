@@ -13,6 +13,7 @@ from workbench.figures.marks import Band, Curve, Extent, Field, Image, Line, Mar
 from workbench.figures.palette import MUTED, rgb
 
 MOST_DRAWN_SINGLY = 3000
+_SHADES = 128
 _RASTER_ROLES = {"accent": "#3b74e0"}
 _RASTER_GREY = "#808894"
 
@@ -30,7 +31,15 @@ def depends_on_view(mark: Mark) -> bool:
 def raster(points: Points, window: Window) -> list[Mark]:
     colours = np.array([rgb(c if c.startswith("#") else _RASTER_ROLES.get(c, _RASTER_GREY)) for c in points.colours])
     index = np.zeros(len(points.x), np.int64) if points.index is None else points.index
-    return [Image(points.key, rasterise(points.x, points.y, index, colours, *window), window.extent, False, points)]
+    return [
+        Image(
+            points.key,
+            rasterise(points.x, points.y, index, colours[:, ::-1].copy(), *window),
+            window.extent,
+            False,
+            points,
+        )
+    ]
 
 
 def curve(mark: Curve, window: Window) -> list[Mark]:
@@ -52,7 +61,7 @@ def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:
     field = Field(
         *(None if rows[0] is None else np.concatenate(rows).reshape(len(ys), -1) for rows in zip(*parts, strict=True))
     )
-    colours = np.array([(*rgb(colour), 255) if colour else (0, 0, 0, 0) for colour in mark.colours], np.uint8)
+    colours = np.array([(*rgb(colour)[::-1], 255) if colour else (0, 0, 0, 0) for colour in mark.colours])
 
     def contours(key: str, heights: list[Floats], colour: str, dashed: bool = False) -> Line:
         found = [contour_generator(xs, ys, z, line_type=LineType.ChunkCombinedNan).lines(0)[0][0] for z in heights]
@@ -61,18 +70,18 @@ def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:
         return Line(f"{mark.key} {key}", joined[:, 0], joined[:, 1], colour, width=1, dashed=dashed)
 
     if field.confidence is None:
-        shades = np.array(
-            [np.interp(np.linspace(0, len(colours) - 1, 256), range(len(colours)), c) for c in colours.T], np.uint8
-        ).T
-        pixels, lines = shades[(field.level * (255 / (len(colours) - 1))).astype(int)], []
-        pixels[..., 3] = 110
+        places = np.linspace(0, len(colours) - 1, _SHADES)
+        shades = 0.43 * np.array([np.interp(places, range(len(colours)), channel) for channel in colours.T]).T
+        shade, lines = field.level * ((_SHADES - 1) / (len(colours) - 1)), []
     else:
-        pixels, present = colours.take(field.level, axis=0), np.flatnonzero(np.bincount(field.level.ravel()))
-        pixels[..., 3] = pixels[..., 3] * (0.09 + 0.24 * field.confidence)
+        shades = (colours[:, None] * np.linspace(0.09, 0.33, _SHADES)[:, None]).reshape(-1, 4)
+        shade = field.level * _SHADES + np.clip(field.confidence, 0, 1) * (_SHADES - 1)
+        present = np.flatnonzero(np.bincount(field.level.ravel()))
         clearance = np.maximum(field.confidence, 1e-4)
         sides = [np.where(field.level == level, clearance, -clearance) for level in present[:-1]]
         lines = [contours("border", sides, mark.border)]
         if field.margins is not None:
             lines.append(contours("margin", [np.minimum(field.margins, 1e6) - 1], MUTED, dashed=True))
+    pixels = shades.astype(np.uint8).take(shade[::-1].astype(np.intp), axis=0, mode="clip")
     dx, dy = (xs[1] - xs[0]) / 2, (ys[1] - ys[0]) / 2
     return [Image(mark.key, pixels, (left - dx, right + dx, bottom - dy, top + dy)), *lines]

@@ -1,6 +1,8 @@
 """A background thread on which the newest task wins."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
@@ -39,6 +41,7 @@ class Worker:
         self._thread.join()
 
     def _serve(self) -> None:
+        lower_priority()
         while self._run_next():
             pass
 
@@ -53,6 +56,12 @@ class Worker:
             checkpoint()
             task()
         return True
+
+
+def lower_priority() -> None:
+    """Let the window's thread go first when every core is busy. Threads started from this one inherit that."""
+    if sys.platform == "linux":  # elsewhere this would apply to the whole process
+        os.nice(5)
 
 
 def explained(error: Exception) -> InputError:

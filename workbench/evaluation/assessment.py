@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Ints
 from workbench.evaluation.problem import Problem
@@ -26,7 +27,7 @@ class Trial(NamedTuple):
 
 def trial(fitted: Fitted, split: Split) -> Trial:
     problem = fitted.training.problem
-    X = problem.X.take(split.test, axis=0)
+    X = take_rows(problem.X, split.test)
     return Trial(split.test, fitted.predict(X), Constant.of(problem.y[split.train], problem.n_classes).predict(X))
 
 

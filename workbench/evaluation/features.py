@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, counted, msg
@@ -31,14 +31,12 @@ def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) 
     n_rows = len(table) if rows is None else len(rows)
     require_memory(3 * 8 * n_rows * len(features), msg("Choose fewer features."))
     columns = [feature.values(table.columns[feature.name]) for feature in features]
-    X = np.empty((n_rows, len(features)))
 
-    def fill(part: slice) -> None:
+    def some_rows(part: slice) -> Floats:
         chosen = part if rows is None or n_rows == len(table) else rows[part]
-        X[part] = np.array([column[chosen] for column in columns]).T
+        return np.array([column[chosen] for column in columns]).T
 
-    each(fill, blocks(n_rows, len(features), 2e5 + 500 * len(features)))
-    return X
+    return filled(some_rows, (n_rows, len(features)))
 
 
 def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats) -> list[Message]:

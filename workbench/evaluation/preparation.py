@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Mask
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import require_memory
@@ -26,7 +26,9 @@ class Preparation:
         self.numeric = np.array([index for index, feature in enumerate(features) if not feature.levels], np.intp)
         self.shares = {index: _shares(X[:, index], f) for index, f in enumerate(features) if f.levels}
         self._training, self._medians = X, dict[int, float]()
-        self.scaler = None if scaling == "none" else fit_scaler(self._numbers(X), scaling)
+        self.scaler = None
+        if scaling != "none":
+            self.scaler = fit_scaler(filled(lambda part: self._numbers(X[part]), (len(X), len(self.numeric))), scaling)
         self.indicators = {
             index: np.flatnonzero(shares)[int(encoding == "baseline") :] for index, shares in self.shares.items()
         }
@@ -64,9 +66,7 @@ class Preparation:
     def apply(self, X: Floats) -> Floats:
         if not (self.shares or self.scaler or self.impute):
             return X
-        prepared = np.empty((len(X), self.starts[-1]))
-        each(lambda rows: self._fill(X[rows], prepared[rows]), blocks(len(X), prepared.shape[1], 1e6))
-        return prepared
+        return filled(lambda part: self._prepared(X[part]), (len(X), self.starts[-1]))
 
     def undo(self, prepared: Floats) -> Floats:
         """Back to the data's units, where every feature is a number."""
@@ -78,17 +78,21 @@ class Preparation:
             unknown[:, index] = self._codes(X, index) < 0
         return unknown
 
-    def _fill(self, X: Floats, prepared: Floats) -> None:
-        numbers = self._numbers(X)
-        prepared[:, self.starts[self.numeric] if self.shares else slice(None)] = (
-            self.scaler.apply(numbers) if self.scaler else numbers
-        )
+    def _prepared(self, X: Floats) -> Floats:
+        numbers = self.scaler.apply(self._numbers(X)) if self.scaler else self._numbers(X)
+        if not self.shares:
+            return numbers
+        prepared = np.empty((len(X), self.starts[-1]))
+        prepared[:, self.starts[self.numeric]] = numbers
         for index, shares in self.shares.items():
             if self.encoding == "codes":
                 table = np.append(np.arange(len(shares)), shares.argmax() if self.impute else np.nan)[:, None]
             else:
-                table = np.vstack([np.eye(len(shares)), shares])[:, self.indicators[index]]
+                table = np.vstack(
+                    [np.arange(len(shares))[:, None] == self.indicators[index], shares[self.indicators[index]]]
+                )
             prepared[:, self.starts[index] : self.starts[index + 1]] = table[self._codes(X, index)]
+        return prepared
 
     def _codes(self, X: Floats, index: int) -> np.ndarray:
         """-1 for a gap, and for a level that the training rows lack."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from workbench.algorithms.blockwise import filled, moments
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.numbers import format_number
@@ -49,11 +50,8 @@ def fit_scaler(X: Floats, scaling: str) -> Scaler:
     centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
     match scaling:
         case "standard" | "box-cox":
-            warped = X if warp is None else warp.apply(X)
-            centre = warped.mean(axis=0)
-            checkpoint()
-            centred = warped - centre
-            scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+            centre, variance = moments(X if warp is None else filled(lambda part: warp.apply(X[part]), X.shape))
+            scale = np.sqrt(variance)
         case "min-max":
             centre, scale = X.min(axis=0), np.ptp(X, axis=0)
         case "max-abs":

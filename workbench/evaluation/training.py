@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats, Ints
 from workbench.evaluation.balance import SYNTHETIC, balanced
@@ -47,7 +48,7 @@ class Training:
 
     def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
         self.problem, self.recipe = problem, recipe
-        X, y = problem.X.take(rows, axis=0), problem.y[rows]
+        X, y = take_rows(problem.X, rows), problem.y[rows]
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)
         """The problem's classes that these rows have; the model's codes index this."""
         if len(self.classes) < problem.n_classes:

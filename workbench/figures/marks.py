@@ -87,7 +87,7 @@ class Rule(Mark):
 @dataclass(frozen=True, eq=False)
 class Image(Mark):
     pixels: Ints
-    """(height, width, RGBA), bottom row first."""
+    """(height, width, 4): blue, green, red and alpha, premultiplied, top row first, as screens take them."""
     extent: Extent
     smooth: bool = True
     points: Points | None = None

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import pandas as pd
 
+from workbench.algorithms.parallel import serial_blas
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.request import Request
@@ -46,7 +47,8 @@ class Analysis(ABC, Generic[OwnSettings]):
     def view(self, moment: Moment) -> View: ...
 
     def drain(self) -> Result:
-        return self.result(deque((step.state for step in self.steps() if step.state is not None), maxlen=1)[0])
+        with serial_blas():
+            return self.result(deque((step.state for step in self.steps() if step.state is not None), maxlen=1)[0])
 
     def _result(
         self,

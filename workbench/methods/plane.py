@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Message, Text, counted, msg
 from workbench.evaluation.features import Feature
@@ -137,9 +138,12 @@ class Plane:
     def project(self, X: Floats) -> tuple[Floats, Floats]:
         """Where rows are drawn. Categories are jittered, so that their points do not hide each other."""
         if self.is_components:
-            _, centre, scale = self.space.standardised
-            x, y = self.space.components[0] @ np.nan_to_num((X[:, self.axes] - centre[self.axes]) / scale[self.axes]).T
-            return x, y
+            centre, scale = (values[self.axes] for values in self.space.standardised[1:])
+            directions = (self.space.components[0] / scale).T
+            scores = filled(
+                lambda part: np.nan_to_num(X[part, self.axes] - centre) @ directions, (len(X), 2), width=X.shape[1]
+            )
+            return scores[:, 0], scores[:, 1]
         places = [X[:, i] + (jitter(len(X), 0.33, i) if self.space.features[i].levels else 0) for i in self.axes]
         return places[0], places[1] if len(places) == 2 else jitter(len(X), 0.33)
 

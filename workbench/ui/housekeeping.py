@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from workbench.algorithms import kernel_cache
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
-from workbench.engine.worker import libraries_loaded
+from workbench.engine.worker import libraries_loaded, lower_priority
 from workbench.methods.catalogue import METHODS
 
 FIRST_NEEDED = ["numpy", "pandas", "workbench.data.files", "workbench.engine.renderer", "workbench.ui.pictures.card"]
@@ -26,7 +26,7 @@ class Housekeeping(QObject):
     def start(self) -> None:
         libraries_loaded.clear()
         self._loader.start()
-        timer = QTimer(self, interval=200)
+        timer = QTimer(self, interval=500)
         timer.timeout.connect(self._collect)
         timer.start()
 
@@ -37,6 +37,7 @@ class Housekeeping(QObject):
 
     def _load(self) -> None:
         current_cancel.set(self._quitting)
+        lower_priority()
         with suppress(Cancelled):
             try:
                 kernel_cache.fill_in_background()
@@ -50,8 +51,8 @@ class Housekeeping(QObject):
             finally:
                 libraries_loaded.set()
             import_module("workbench.algorithms.warm_up").warm_up()
+            gc.freeze()
 
     def _collect(self) -> None:
-        young, middle, old = gc.get_count()
-        if libraries_loaded.is_set() and young > 700:
-            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+        if not self._loader.is_alive() and gc.get_count()[0] > 700:
+            gc.collect()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ def launch(path: str | None = None) -> int:
 
 def open_window() -> MainWindow:
     require_display()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for drawing too; see `parallel.serial_blas`
     gc.disable()  # see `housekeeping`
     sys.setswitchinterval(0.0005)  # so that a worker running Python code cannot hold up a frame
 

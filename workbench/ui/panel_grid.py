@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.scene import Frame, Viewport
@@ -38,6 +38,8 @@ class PanelGrid(QWidget):
         self._maximised: str | None = None
         self._grid = QGridLayout(self, spacing=GAP)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        self.building = QTimer(self, singleShot=True, interval=4)
+        self.building.timeout.connect(self._build_next)
 
     def viewports(self) -> dict[str, Viewport]:
         return {key: card.viewport() for key, card in self.cards.items()}
@@ -45,10 +47,12 @@ class PanelGrid(QWidget):
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
         for panel in frame.tab.panels:
-            card = self.cards.get(panel.key) or self._add_card(panel.key)
-            card.show_content(panel.title, frame.contents[panel.key])
+            if panel.key in self.cards:
+                self.cards[panel.key].show_content(panel.title, frame.contents[panel.key])
+            elif not self.building.isActive():
+                self.building.start()
         self._arrange()
-        if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled):
+        if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled & set(self.cards)):
             self.moved.emit()
 
     def clear(self) -> None:
@@ -58,7 +62,15 @@ class PanelGrid(QWidget):
             card.deleteLater()
         self.cards, self._frame, self._arranged, self._maximised = {}, None, [], None
 
-    def _add_card(self, key: str) -> Card:
+    def _build_next(self) -> None:
+        """One card per turn of the event loop."""
+        if self._frame and (lacking := [panel.key for panel in self._frame.tab.panels if panel.key not in self.cards]):
+            self._add_card(lacking[0])
+            self.show_frame(self._frame)
+            if len(lacking) > 1:
+                self.building.start()
+
+    def _add_card(self, key: str) -> None:
         from workbench.ui.pictures.card import Card
 
         card = self.cards[key] = Card(self)
@@ -66,7 +78,6 @@ class PanelGrid(QWidget):
         card.edited.connect(self.edited)
         card.moved.connect(partial(self._card_moved, key))
         card.maximise.clicked.connect(partial(self._toggle_maximised, key))
-        return card
 
     def _card_moved(self, key: str) -> None:
         if self._frame and key in self._frame.sampled:
@@ -81,15 +92,16 @@ class PanelGrid(QWidget):
         tab = self._frame.tab
         keys = [panel.key for panel in tab.panels]
         keys = [self._maximised] if self._maximised in keys else keys
-        if keys == self._arranged:
+        if (built := [key for key in keys if key in self.cards]) == self._arranged:
             return
-        self._arranged = keys
+        self._arranged = built
         for key, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(key in keys)
             card.show_maximised(key == self._maximised, possible=len(tab.panels) > 1)
         for key, place in zip(keys, STACKED if tab.stacked and len(keys) == 2 else PLACES[len(keys)], strict=True):
-            self._grid.addWidget(self.cards[key], *place)
+            if key in built:
+                self._grid.addWidget(self.cards[key], *place)
         for line in 0, 1:
             self._grid.setRowStretch(line, 1)
             self._grid.setColumnStretch(line, tab.widths[line])

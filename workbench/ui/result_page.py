@@ -48,7 +48,8 @@ class ResultPage(QWidget):
     @property
     def is_settled(self) -> bool:
         """Whether the pictures on show are at their finest, with no others on the way."""
-        return self.frame is not None and self.frame.is_final and not self.stage.is_waiting
+        is_busy = self.stage.is_waiting or self.grid.building.isActive()
+        return self.frame is not None and self.frame.is_final and not is_busy
 
     def _follow_controller(self) -> None:
         controller = self._controller

@@ -30,6 +30,8 @@ from workbench.ui.theme import GAP, theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
+SECONDS_PER_TURN = 0.005
+"""How long to go on building widgets before the event loop gets a turn."""
 Part = QWidget | QLayout | None
 
 
@@ -136,7 +138,6 @@ class ComboBox(QComboBox):
         super().__init__()
         self._options: Mapping[Any, Text] = {}
         self.setAccessibleName(str(name))
-        self.setView(QListView(uniformItemSizes=True))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
@@ -151,6 +152,7 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
 
     def showPopup(self) -> None:
+        self.setView(QListView(uniformItemSizes=True))  # only now, as it costs more than the rest of the box
         longest = max(map(str, self._options.values()), key=len, default="")
         self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 44, 480))
         super().showPopup()

@@ -40,9 +40,10 @@ class LogisticModel(NamedTuple):
 
     def covariance(self, examples: Examples) -> Floats:
         """(classes, terms, terms): the inverse information within each class, zero for terms left out."""
-        design, n_free = Basis.fitted(examples.X, self.basis.terms)[1][self.kept], len(self.weights)
+        design, n_free = Basis.fitted(examples.X, self.basis.terms)[1], len(self.weights)
+        design = design if self.kept.all() else design[self.kept]
         likelihood = Likelihood(design, examples, n_free)
-        information = likelihood.hessian(likelihood.at(self.weights[:, self.kept])[1])
+        information = likelihood.hessian(likelihood.at(self.weights[:, self.kept]).probabilities)
         information += 1e-15 * information.diagonal().max() * np.eye(len(information))
         inverse = np.linalg.inv(information).reshape(n_free, len(design), n_free, len(design))
         covariance = np.zeros((n_free, len(self.kept), len(self.kept)))
@@ -59,7 +60,7 @@ class LogisticRegression(SteppedClassifier):
     l1_ratio: float = 0.5
     degree: int = 1
     indicator_features: Sequence[int] = ()
-    tol: float = 1e-10
+    tol: float = 1e-8
     max_iter: int = 100
 
     def steps(self, examples: Examples) -> Iterator[LogisticModel]:

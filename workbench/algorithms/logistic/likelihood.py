@@ -1,11 +1,13 @@
 """The multinomial log loss and its derivatives. Weights are (free classes, terms)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from workbench.algorithms.blockwise import row_blocks, summed
 from workbench.algorithms.estimator import Examples
-from workbench.algorithms.parallel import blocks
+from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats
-from workbench.core.cancel import checkpoint
 
 
 def softmax(logits: Floats, n_classes: int) -> tuple[Floats, Floats]:
@@ -18,42 +20,53 @@ def softmax(logits: Floats, n_classes: int) -> tuple[Floats, Floats]:
     return odds / total, top + np.log(total)
 
 
+class Point(NamedTuple):
+    loss: float
+    gradient: Floats
+    probabilities: Floats
+
+
 class Likelihood:
     def __init__(self, design: Floats, examples: Examples, n_free: int) -> None:
-        self.design, self.weights, self.y, self.n_classes = design, examples.weights, examples.y, examples.n_classes
-        self.n_free = n_free
+        self.design, self.weights, self.n_classes, self.n_free = design, examples.weights, examples.n_classes, n_free
         self.observed = (examples.y == np.arange(self.n_classes)[-n_free:, None]) * self.weights
+        self._parts = row_blocks(design.shape[1], len(design) + 4 * n_free)
 
-    def at(self, theta: Floats) -> tuple[float, Floats]:
-        """The summed loss and the probabilities."""
-        checkpoint()
-        logits = theta @ self.design
-        probabilities, normaliser = softmax(logits, self.n_classes)
-        return float(self.weights @ normaliser - np.vdot(self.observed, logits)), probabilities
+    def at(self, theta: Floats) -> Point:
+        """The summed loss, its gradient, and the probabilities."""
+        probabilities = np.empty((self.n_classes, len(self.weights)))
 
-    def gradient(self, probabilities: Floats) -> Floats:
-        return (probabilities[-self.n_free :] * self.weights - self.observed) @ self.design.T
+        def part(rows: slice) -> tuple[float, Floats]:
+            Z, observed, weights = self.design[:, rows], self.observed[:, rows], self.weights[rows]
+            logits = theta @ Z
+            probabilities[:, rows], normaliser = softmax(logits, self.n_classes)
+            errors = probabilities[-self.n_free :, rows] * weights - observed
+            return weights @ normaliser - np.vdot(observed, logits), errors @ Z.T
+
+        losses, gradients = zip(*each(part, self._parts), strict=True)
+        return Point(float(sum(losses)), sum(gradients, 0 * theta), probabilities)
 
     def hessian(self, probabilities: Floats) -> Floats:
         """Block (a, b) is Z diag(w p_a (δ_ab - p_b)) Zᵀ."""
-        p, (n_terms, n_rows), n_free = probabilities[-self.n_free :], self.design.shape, self.n_free
-        hessian = np.zeros((n_free * n_terms, n_free * n_terms))
-        by_class = hessian.reshape(n_free, n_terms, n_free, n_terms)
-        for rows in blocks(n_rows, len(hessian) * (len(hessian) + 4000), 1e9):
-            checkpoint()
-            Z, share, root = self.design[:, rows], p[:, rows], np.sqrt(self.weights[rows])
+        (n_terms, n_rows), n_free, size = self.design.shape, self.n_free, self.n_free * len(self.design)
+
+        def part(rows: slice) -> Floats:
+            Z, p, root = self.design[:, rows], probabilities[-n_free:, rows], np.sqrt(self.weights[rows])
+            hessian = np.empty((size, size))
             if n_free > 1:
-                stacked = (Z * (share * root)[:, None]).reshape(len(hessian), -1)
-                between = (stacked @ stacked.T).reshape(by_class.shape)
-                between[range(n_free), :, range(n_free)] = 0
-                by_class -= between
+                stacked = (Z * (p * root)[:, None]).reshape(size, -1)
+                hessian = -(stacked @ stacked.T)
             for a in range(n_free):
-                scaled = Z * (root * np.sqrt(share[a] * (1 - share[a])))
-                by_class[a, :, a] += scaled @ scaled.T
-        return hessian
+                scaled, own = Z * (root * np.sqrt(p[a] * (1 - p[a]))), slice(a * n_terms, (a + 1) * n_terms)
+                hessian[own, own] = scaled @ scaled.T
+            return hessian
+
+        return summed(part, blocks(n_rows, size * (size + 4000), 1e9))
 
     def hessian_times(self, probabilities: Floats, direction: Floats) -> Floats:
-        checkpoint()
-        p = probabilities[-self.n_free :]
-        moved = p * (direction @ self.design)
-        return (moved - p * moved.sum(axis=0)) * self.weights @ self.design.T
+        def part(rows: slice) -> Floats:
+            p = probabilities[-self.n_free :, rows]
+            moved = p * (direction @ self.design[:, rows])
+            return (moved - p * moved.sum(axis=0)) * self.weights[rows] @ self.design[:, rows].T
+
+        return summed(part, self._parts)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from workbench.algorithms.kernels import REORDER, kernel
-from workbench.algorithms.logistic.likelihood import Likelihood
+from workbench.algorithms.logistic.likelihood import Likelihood, Point
 from workbench.core.arrays import Floats
 
 LARGEST_HESSIAN = 1500
@@ -30,25 +30,24 @@ def newton_steps(likelihood: Likelihood, ridge: Floats, lasso: Floats, tol: floa
     def penalty(theta: Floats) -> float:
         return float(ridge @ theta.ravel() ** 2 / 2 + lasso @ np.abs(theta.ravel()))
 
-    loss, probabilities = likelihood.at(theta)
-    yield Iterate(theta, loss, probabilities, theta, False)
+    now = likelihood.at(theta)
+    objective = now.loss
+    yield Iterate(theta, now.loss, now.probabilities, theta, False)
     for _ in range(max_iter):
-        before = loss + penalty(theta)
-        move = _direction(likelihood, probabilities, theta, ridge, lasso).reshape(theta.shape)
+        before, move = objective, _direction(likelihood, now, theta, ridge, lasso).reshape(theta.shape)
         for _ in range(40):
-            loss, probabilities = likelihood.at(theta + move)
-            if loss + penalty(theta + move) <= before * (1 + 1e-13):
+            now = likelihood.at(theta + move)
+            if (objective := now.loss + penalty(theta + move)) <= before * (1 + 1e-13):
                 break
             move = move / 2
-        theta = theta + move
-        converged = before - loss - penalty(theta) <= tol * (before + 0.1)
-        yield Iterate(theta, loss, probabilities, move, converged)
+        theta, converged = theta + move, before - objective <= tol * (before + 0.1)
+        yield Iterate(theta, now.loss, now.probabilities, move, converged)
         if converged:
             return
 
 
-def _direction(likelihood: Likelihood, probabilities: Floats, theta: Floats, ridge: Floats, lasso: Floats) -> Floats:
-    gradient = likelihood.gradient(probabilities).ravel() + ridge * theta.ravel()
+def _direction(likelihood: Likelihood, now: Point, theta: Floats, ridge: Floats, lasso: Floats) -> Floats:
+    gradient, probabilities = now.gradient.ravel() + ridge * theta.ravel(), now.probabilities
     # Adding a constant to every class changes nothing, so a little damping keeps the system regular.
     diagonal = ridge + 1e-14 * likelihood.weights.sum()
     if theta.size > LARGEST_HESSIAN:

@@ -7,6 +7,7 @@ from math import comb, log
 
 import numpy as np
 
+from workbench.algorithms.blockwise import moments, take_rows
 from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
 from workbench.algorithms.svm import calibration, dual, primal
 from workbench.algorithms.svm.machine import Duel, Machine
@@ -43,7 +44,7 @@ class SupportVectorMachine(SteppedEstimator):
                 problem = dual.classification(np.where(y[rows] == second, 1.0, -1.0), cost * weights[rows])
             else:
                 rows, problem = np.arange(len(y)), dual.regression(y, cost * weights, epsilon)
-            points = similarity.points(X if len(rows) == len(X) else X[rows])
+            points = similarity.points(take_rows(X, rows))
             for now, w, slope in self._solve(points, problem, tolerance, iterations, n_classes):
                 beta = now.beta if n_classes else now.beta.reshape(2, -1).sum(axis=0)
                 (support,) = beta.nonzero()
@@ -90,13 +91,10 @@ class SupportVectorMachine(SteppedEstimator):
             yield now, None, slope
 
     def _similarity(self, X: Floats, weights: Floats) -> Similarity:
-        means = weights @ X / weights.sum()
-        gamma = self.gamma
-        if gamma is None and self.kernel != "linear":
-            total_variance = weights @ np.square(X - means.mean()).sum(axis=1) / weights.sum()
-            gamma = 1 / total_variance if total_variance > 0 else 1.0
+        means, variances = moments(X, weights)
+        total_variance = variances.sum() + len(means) * means.var()  # features × X.var(), scikit-learn's "scale"
         centre = np.zeros(X.shape[1]) if self.kernel == "poly" else means
-        return Similarity(self.kernel, gamma or 1.0, self.degree, self.coef0, centre)
+        return Similarity(self.kernel, self.gamma or 1 / (total_variance or 1), self.degree, self.coef0, centre)
 
 
 class SvmClassifier(SteppedClassifier, SupportVectorMachine):
@@ -108,4 +106,4 @@ class SvmRegressor(SteppedRegressor, SupportVectorMachine):
 
 
 def _spread(y: Floats, weights: Floats) -> float:
-    return float(np.sqrt(np.average((y - np.average(y, weights=weights)) ** 2, weights=weights))) or 1.0
+    return float(np.sqrt(moments(y[:, None], weights)[1][0])) or 1.0

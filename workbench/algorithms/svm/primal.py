@@ -10,8 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.optimize import brentq
 
+from workbench.algorithms.blockwise import summed
 from workbench.algorithms.kernels import REORDER, kernel
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.parallel import blocks
 from workbench.algorithms.svm.dual import Problem, Solution
 from workbench.core.arrays import Floats
 
@@ -61,7 +62,7 @@ def _curvature(X: Floats, rows: np.ndarray, weights: Floats) -> Floats:
         return scaled.T @ scaled
 
     size = X.shape[1] + 1
-    return sum(each(part, blocks(len(rows), size * (size + 100), 2e8)), np.zeros((size, size)))
+    return summed(part, blocks(max(len(rows), 1), size * (size + 1000), 2e8))
 
 
 def _minimum_along(line: tuple) -> float:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.blockwise import filled, row_blocks
 from workbench.algorithms.kernels import REORDER, inner, kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
@@ -25,9 +26,11 @@ class Similarity(NamedTuple):
 
     def points(self, X: Floats) -> "Points":
         if self.kind == "linear":
-            return LinearPoints(X - self.centre)
+            return LinearPoints(filled(lambda part: X[part] - self.centre, X.shape))
         rows = np.zeros((len(X), -(-X.shape[1] // 4) * 4), np.float32)
-        rows[:, : X.shape[1]] = np.clip(X - self.centre, -1e18, 1e18)
+        each(
+            lambda part: np.clip(X[part] - self.centre, -1e18, 1e18, out=rows[part, : X.shape[1]]), row_blocks(*X.shape)
+        )
         return TiledPoints(rows, (self.kind == "rbf", float(self.gamma), int(self.degree), float(self.coef0)))
 
 
@@ -82,10 +85,11 @@ Points = LinearPoints | TiledPoints
 
 
 def _tiled(rows: Floats) -> Floats:
-    padded = np.zeros((-(-len(rows) // TILE) * TILE, rows.shape[1]), np.float32)
-    padded[: len(rows)] = rows
-    tiles = _aligned((len(padded) // TILE, rows.shape[1], TILE), np.float32)
-    tiles[:] = padded.reshape(-1, TILE, rows.shape[1]).transpose(0, 2, 1)
+    n_whole, n_over = divmod(len(rows), TILE)
+    tiles = _aligned((n_whole + bool(n_over), rows.shape[1], TILE), np.float32)
+    whole = rows[: n_whole * TILE].reshape(n_whole, TILE, rows.shape[1]).transpose(0, 2, 1)
+    each(lambda part: np.copyto(tiles[part], whole[part]), row_blocks(n_whole, TILE * rows.shape[1]))
+    tiles[n_whole:, :, :n_over] = rows[n_whole * TILE :].T
     return tiles
 
 

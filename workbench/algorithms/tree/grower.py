@@ -12,7 +12,8 @@ from workbench.algorithms.tree.ordering import RADIX_BITS
 from workbench.algorithms.tree.search import CANDIDATE, ENTRY, Rules, Scratch
 from workbench.algorithms.tree.structure import NODE, Tree
 
-ROW_VISITS_PER_CALL = 2_000_000
+ROW_VISITS_PER_CALL = 500_000
+NODES_SHOWN_SINGLY = 10_000
 
 
 class Grower:
@@ -56,14 +57,15 @@ class Grower:
         )
 
     def steps(self) -> Iterator[Tree]:
-        """The root alone, then the tree after each split."""
+        """The root alone, then the tree after each split; in a huge tree, after each call of the kernel."""
         shown, finished = 0, False
         while not finished:
             self._make_room()
             finished = grow(self.columns, self.targets, self.rules, self.growth, self.work, ROW_VISITS_PER_CALL)
             nodes, totals, _, routes, _, _, (cursor,) = self.growth
             progress = 1.0 if finished else float(cursor["settled_weight"] / nodes["weight"][0])
-            for n_nodes in sizes_after_splits(nodes[: cursor["n_nodes"]], shown):
+            sizes = sizes_after_splits(nodes[: cursor["n_nodes"]], shown)
+            for n_nodes in sizes if shown < NODES_SHOWN_SINGLY else sizes[-1:]:
                 yield Tree(nodes, totals, routes, n_nodes, self.offset, self.work.root_candidates, progress)
                 shown = n_nodes
 

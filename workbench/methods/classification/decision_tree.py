@@ -112,11 +112,12 @@ class DecisionTree(Supervised[TreeSettings]):
     encoding = "codes"
     live_widths = (6, 5)
 
-    def estimator(self, preparation: Preparation, examples: Examples) -> estimators.DecisionTree:
-        own = self.settings.model_dump(exclude=set(SupervisedSettings.model_fields))
+    @staticmethod
+    def estimator(settings: TreeSettings, preparation: Preparation, examples: Examples) -> estimators.DecisionTree:
+        own = settings.model_dump(exclude=set(SupervisedSettings.model_fields))
         own["min_samples_leaf"] = own["min_samples_leaf"] or int(np.clip(len(examples.y) // 100, 1, 20))
         return estimators.DecisionTree(
-            **own, categorical_features=preparation.category_columns, random_state=self.settings.seed
+            **own, categorical_features=preparation.category_columns, random_state=settings.seed
         )
 
     def caption(self, fitted: Fitted) -> Text:
@@ -159,4 +160,6 @@ class DecisionTree(Supervised[TreeSettings]):
         return [Tab("splits", msg("Splits"), splits), Tab("rules", msg("Rules"), [rules])]
 
     def _split_choice(self, fitted: Fitted, node: int) -> SplitChoice:
-        return SplitChoice(fitted, node, self.estimator(fitted.training.preparation, fitted.training.examples))
+        return SplitChoice(
+            fitted, node, self.estimator(self.settings, fitted.training.preparation, fitted.training.examples)
+        )

@@ -78,8 +78,9 @@ class Logistic(Supervised[LogisticSettings]):
     drops_gaps = True
     regresses = False
 
-    def estimator(self, preparation: Preparation, examples: Examples) -> LogisticRegression:
-        settings, indicators = self.settings, preparation.category_columns
+    @staticmethod
+    def estimator(settings: LogisticSettings, preparation: Preparation, examples: Examples) -> LogisticRegression:
+        indicators = preparation.category_columns
         n_terms = count_terms(examples.X.shape[1], settings.degree, len(indicators))
         n_free = examples.n_classes if examples.n_classes > 2 else 1
         limit = LARGEST_HESSIAN // n_free if settings.penalty in ("l1", "elastic-net") else MOST_TERMS

@@ -102,9 +102,10 @@ class _Explained(SupportVectorMachine):
 class Svm(Supervised[SvmSettings]):
     Settings = SvmSettings
 
-    def estimator(self, preparation: Preparation, examples: Examples) -> SupportVectorMachine:
+    @staticmethod
+    def estimator(settings: SvmSettings, preparation: Preparation, examples: Examples) -> SupportVectorMachine:
         names = {"kernel", "C", "gamma", "degree", "coef0", "epsilon", "tol", "max_iter"}
-        return _Explained(**self.settings.model_dump(include=names), random_state=self.settings.seed)
+        return _Explained(**settings.model_dump(include=names), random_state=settings.seed)
 
     def record(self, model: Machine) -> tuple[Mapping[str, float], int]:
         dual, n_duels = sum(duel.dual for duel in model.duels), comb(model.n_classes, 2) or 1

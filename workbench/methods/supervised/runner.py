@@ -55,8 +55,9 @@ class Supervised(Analysis[OwnSettings]):
     regresses: ClassVar[bool] = True
     live_widths: ClassVar[tuple[int, int]] = (5, 3)
 
+    @staticmethod
     @abstractmethod
-    def estimator(self, preparation: Preparation, examples: Examples) -> SteppedEstimator: ...
+    def estimator(settings: OwnSettings, preparation: Preparation, examples: Examples) -> SteppedEstimator: ...
 
     @abstractmethod
     def caption(self, fitted: Fitted) -> Text: ...
@@ -100,7 +101,7 @@ class Supervised(Analysis[OwnSettings]):
             balance=settings.balance,
             threshold=settings.threshold,
             seed=settings.seed,
-            estimator=self.estimator,
+            estimator=partial(self.estimator, self.settings),
         )
         self._assessed: tuple[State, Assessment] | None = None
 
@@ -158,7 +159,9 @@ class Supervised(Analysis[OwnSettings]):
     @cached_property
     def on_request(self) -> OnRequest:
         settings = self.settings.filled(validation="k-fold")
-        return OnRequest(self.problem, self.plan, self.recipe, lambda: columns.plan(self.table, self.problem, settings))
+        return OnRequest(
+            self.problem, self.plan, self.recipe, partial(columns.plan, self.table, self.problem, settings)
+        )
 
     def _assess(self, state: State) -> Assessment:
         assessed = self._assessed

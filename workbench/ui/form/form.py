@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 from itertools import groupby, pairwise
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.controls import ModelChoice
@@ -16,7 +17,7 @@ from workbench.core.messages import msg, tr
 from workbench.methods.catalogue import METHODS
 from workbench.ui.form.editors import Context, Editor, editor_kind
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, label, row
+from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, ComboBox, button, clear, column, label, row
 from workbench.workspace.session import described
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Form(QWidget):
         super().__init__()
         self.settings = settings
         self.editors: dict[str, Editor] = {}
-        """Each is built when first shown."""
+        """Each is built when first shown, a few per turn of the event loop."""
         self._context: Context | None = None
         self._error: InputError | None = None
         self.more = button(msg("More settings"), self._toggle_rare, "link")
@@ -44,9 +45,12 @@ class Form(QWidget):
         self.more.setVisible(has_sections and any(setting.control.rare for setting in settings.values()))
         layout.addLayout(row(self.more, STRETCH))
         self.setLayout(layout)
+        self.building = QTimer(self, singleShot=True, interval=2)
+        self.building.timeout.connect(self._build_more)
 
     def show_values(self, context: Context, error: InputError | None) -> None:
         self._context, self._error = context, error
+        n_built, deadline = len(self.editors), perf_counter() + SECONDS_PER_TURN
         for name, setting in self.settings.items():
             control, value = setting.control, context.values.get(name, setting.default)
             is_wrong = error is not None and error.setting == name
@@ -56,6 +60,9 @@ class Form(QWidget):
             is_shown = is_wrong or (applies and (self._shows_rare or not control.rare))
             if not is_shown and name not in self.editors:
                 continue
+            if name not in self.editors and perf_counter() > deadline:
+                self.building.start()
+                break
             editor = self.editors.get(name) or self._add_editor(setting)
             editor.setVisible(is_shown)
             editor.show_value(value, context)
@@ -63,6 +70,8 @@ class Form(QWidget):
             editor.error.setVisible(is_wrong)
             if isinstance(editor, ModelEditor) and editor.form:
                 editor.form.reveal(self._shows_rare, error)
+        if len(self.editors) > n_built and not self.building.isActive():
+            self._order_tabs()
 
     def reveal(self, rare: bool, error: InputError | None) -> None:
         self._shows_rare = rare
@@ -73,6 +82,9 @@ class Form(QWidget):
     def _default(self, name: str) -> Any:
         return self.settings[name].default if name in self.settings else None
 
+    def _build_more(self) -> None:
+        self.reveal(self._shows_rare, self._error)
+
     def _toggle_rare(self) -> None:
         self.reveal(not self._shows_rare, self._error)
 
@@ -82,7 +94,6 @@ class Form(QWidget):
         editor.edited.connect(partial(self.edited.emit, setting.name))
         self._places[setting.name].addWidget(editor)
         self.editors[setting.name] = editor
-        self._order_tabs()
         return editor
 
     def _order_tabs(self) -> None:

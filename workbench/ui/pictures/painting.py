@@ -158,8 +158,10 @@ def _(mark: Rule, painter: QPainter, to: Mapping) -> None:
 
 @paint.register
 def _(mark: Image, painter: QPainter, to: Mapping) -> None:
-    pixels = np.ascontiguousarray(mark.pixels[::-1])
-    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
+    image = QImage(mark.pixels.data, *mark.pixels.shape[1::-1], QImage.Format.Format_ARGB32_Premultiplied)
+    box, scale = to.box(mark.extent), painter.deviceTransform().m11()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
-    painter.drawImage(to.box(mark.extent), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    if (box.size() * scale).toSize() == image.size():
+        box.setSize(image.size().toSizeF() / scale)  # pixel for pixel is a plain copy
+    painter.drawImage(box, image if painter.paintEngine().type() == QPaintEngine.Type.Raster else image.copy())

@@ -81,7 +81,8 @@ class Plot(pg.GraphicsLayoutWidget):
         self.box.update()
 
     def viewport_state(self) -> Viewport:
-        size = max(round(self.box.width()), 16), max(round(self.box.height()), 16)
+        scale = self.devicePixelRatioF()
+        size = max(round(scale * self.box.width()), 16), max(round(scale * self.box.height()), 16)
         return (
             Viewport(*size, self.box.extent, self.box.figure.space)
             if self._is_zoomed and self.box.figure
