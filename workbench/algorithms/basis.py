@@ -33,26 +33,29 @@ class Basis:
     """Terms are centred and scaled for the solver, which then sees the same problem in any units."""
 
     terms: list[Term]
+    shift: Floats
+    """Subtracted from the features before they are multiplied."""
     centre: Floats
     spread: Floats
 
     @classmethod
-    def fitted(cls, X: Floats, terms: list[Term]) -> tuple[Self, Floats]:
+    def fitted(cls, X: Floats, terms: list[Term], shift: Floats) -> tuple[Self, Floats]:
         """The basis, and its design matrix (terms, rows) for these rows."""
         design, parts = np.empty((len(terms), len(X))), row_blocks(len(X), len(terms))
-        each(lambda part: np.copyto(design[:, part], _products(X[part], terms)), parts)
+        each(lambda part: np.copyto(design[:, part], _products(X[part] - shift, terms)), parts)
         centre, variance = moments(design.T)
         spread = np.where(variance > (1e-14 * centre) ** 2, np.sqrt(variance), np.inf)
         centre[0], spread[0] = 0, 1
         each(lambda part: np.divide(design[:, part] - centre[:, None], spread[:, None], out=design[:, part]), parts)
-        return cls(terms, centre, spread), design
+        return cls(terms, shift, centre, spread), design
 
     def apply(self, weights: Floats, X: Floats) -> Floats:
         """(outputs, rows) from (outputs, terms)."""
-        return weights / self.spread @ (_products(X, self.terms) - self.centre[:, None])
+        return weights / self.spread @ (_products(X - self.shift, self.terms) - self.centre[:, None])
 
     def to_units(self, centre: Floats, scale: Floats) -> Floats:
         """The matrix that turns the solver's weights into coefficients of x, where X was (x - centre) / scale."""
+        centre = centre + self.shift * scale
         place = {term: index for index, term in enumerate(self.terms)}
         matrix = np.zeros((len(place), len(place)))
         for column, term in enumerate(self.terms):

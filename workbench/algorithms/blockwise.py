@@ -17,7 +17,7 @@ def row_blocks(n_rows: int, width: int) -> list[slice]:
 
 def filled(rows: Callable[[slice], Floats], shape: tuple[int, int], dtype: type = np.float64, width: int = 0) -> Floats:
     """A matrix made of `rows(part)`. `width` is that of the rows being read, if they are wider."""
-    matrix = np.empty(shape, dtype)
+    matrix: Floats = np.empty(shape, dtype)
 
     def fill(part: slice) -> None:
         matrix[part] = rows(part)

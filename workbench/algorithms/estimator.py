@@ -21,9 +21,12 @@ class Examples(NamedTuple):
     weights: Floats
     n_classes: int
     """Zero for regression."""
+    origin: Ints | None = None
+    """After resampling, the row that each example is a copy of, or `dealing.SYNTHETIC`."""
 
     def subset(self, rows: Ints | Mask) -> "Examples":
-        return Examples(self.X[rows], self.y[rows], self.weights[rows], self.n_classes)
+        origin = None if self.origin is None else self.origin[rows]
+        return Examples(self.X[rows], self.y[rows], self.weights[rows], self.n_classes, origin)
 
 
 class Prediction(NamedTuple):
@@ -61,6 +64,8 @@ class SteppedEstimator(BaseEstimator):
         if not used.any() or (n_classes and len(np.unique(y[used])) < max(n_classes, 2)):
             raise ValueError("Fitting needs more than one class, and a sample weight above zero in each class.")
         self.model_ = self.drain(Examples(X, y, weights, n_classes).subset(used))
+        if hasattr(self.model_, "iterations"):
+            self.n_iter_ = max(self.model_.iterations, 1)
         return self
 
     def _validated(self, X: Any, y: Any = "no_validation", **checks: bool) -> Any:

@@ -1,6 +1,7 @@
 """Where compiled kernels are kept, and the process that compiles them ahead of need."""
 
 import hashlib
+import os
 import subprocess
 import sys
 from functools import cache
@@ -19,7 +20,7 @@ def folder() -> Path:
 
     # Numba notices an edit only in the kernel's own file, so the folder is named after all of them.
     here = Path(__file__).parent
-    digest = hashlib.sha256(f"{here} {sys.version} {version('numba')}".encode())
+    digest = hashlib.sha256(repr((here, sys.version, version("numba"), os.getenv("NUMBA_BOUNDSCHECK"))).encode())
     for source in sorted(here.rglob("*.py")):
         digest.update(source.read_bytes())
     return platformdirs.user_cache_path("statlearn-workbench", appauthor=False) / "kernels" / digest.hexdigest()[:16]

@@ -5,8 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 import numba
+import numpy as np
+from numpy.typing import DTypeLike
 
 from workbench.algorithms import kernel_cache
+from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 
 REORDER = {"reassoc", "contract", "nsz", "arcp"}
@@ -22,6 +25,11 @@ def inner(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """A function that Python calls. It allocates nothing, and is always given the same types."""
     return Kernel(function, options) if function else lambda function: Kernel(function, options)
+
+
+def plain(array: Floats, dtype: DTypeLike = np.float64) -> Floats:
+    """Contiguous and writable, since Numba would compile anew for any other kind of array."""
+    return np.require(array, dtype, ["C", "W"])
 
 
 class Kernel:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.blockwise import summed
-from workbench.algorithms.kernels import REORDER, kernel
+from workbench.algorithms.kernels import REORDER, kernel, plain
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
 
@@ -37,7 +37,7 @@ class Clustering(NamedTuple):
 
 
 def assign(X: Floats, centres: Floats) -> Assignment:
-    X, centres = np.require(X, np.float64, "CW"), np.require(centres, np.float64, "CW")
+    X, centres = plain(X), plain(centres)
     labels, distances = np.empty(len(X), np.int64), np.empty(len(X))
 
     def part(rows: slice) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.algorithms.kernels import inner, kernel
+from workbench.algorithms.kernels import inner, kernel, plain
 from workbench.algorithms.parallel import blocks
 from workbench.core.arrays import Floats, Ints
 
@@ -11,7 +11,7 @@ def rasterise(
     x: Floats, y: Floats, index: Ints, colours: Ints, extent: tuple[float, float, float, float], width: int, height: int
 ) -> Ints:
     """(height, width, 4), top row first: the mean colour of each pixel's points times an alpha that grows with them."""
-    x, y, index = np.require(x, np.float64, "CW"), np.require(y, np.float64, "CW"), np.require(index, np.int64, "CW")
+    x, y, index = plain(x), plain(y), plain(index, np.int64)
     left, right, bottom, top = map(float, extent)
     frame = (left, width / (right - left), top, height / (bottom - top))
     sample = slice(None, None, max(1, len(x) // 2000))

@@ -7,6 +7,8 @@ from typing import Any
 
 from workbench.core.messages import Message, Text, msg
 
+AUTO = msg("auto")
+
 
 class Section(Enum):
     COLUMNS = msg("Columns")
@@ -44,7 +46,7 @@ class Typed(Control):
     """A value typed as on the command line."""
 
     _: KW_ONLY
-    blank: Message = field(default=msg("auto"))
+    blank: Message = AUTO
     """What leaving it empty means."""
 
 

@@ -1,9 +1,10 @@
 """The error for input that the user can put right."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 
-from workbench.core.messages import Message, msg
+from workbench.core.messages import Message, Text, msg
 
 
 class InputError(ValueError):
@@ -13,6 +14,10 @@ class InputError(ValueError):
         super().__init__(message)
         self.message = message
         self.setting = setting
+
+    def calling_it(self, label: Text) -> Message:
+        """The message, with the setting's label in place of its name."""
+        return replace(self.message, arguments={**self.message.arguments, "setting": label})
 
 
 def suggestion(given: str, known: Iterable[str]) -> Message:

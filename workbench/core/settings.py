@@ -19,9 +19,15 @@ def _as_list(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def _as_label(value: Any) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
 Name = Annotated[str, BeforeValidator(str)]
-"""A column or a label. In a DataFrame it may be a number."""
+"""A column. In a DataFrame it may be a number."""
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Label = Annotated[str, BeforeValidator(_as_label)]
+Labels = Annotated[list[Label], BeforeValidator(_as_list)]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Seed = Annotated[
@@ -37,6 +43,10 @@ class Setting:
     control: Control
     default: Any
     types: frozenset[Any]
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        """Whether it can matter, given the other settings. One that is still "auto" may turn out either way."""
+        return all(values[name] in ("auto", *allowed) for name, allowed in self.control.when.items())
 
     @property
     def many(self) -> bool:
@@ -75,7 +85,7 @@ class Settings(BaseModel):
         if isinstance(control, Choice) and value not in control.options:
             remedy = msg("Choose from: {names}.", names=list(control.options))
             raise InputError(
-                msg("{name} cannot be “{value}”. {remedy}", name=info.field_name, value=value, remedy=remedy)
+                msg("{setting} cannot be “{value}”. {remedy}", setting=info.field_name, value=value, remedy=remedy)
             )
         return value
 
@@ -124,13 +134,15 @@ def _explained(error: Mapping[str, Any], settings: type[Settings]) -> InputError
         return InputError(cause.message, name)
     if kind == "extra_forbidden":
         remedy = suggestion(name, settings.model_fields)
+        if "model" in settings.model_fields:
+            remedy = msg("{remedy} A model's own settings go inside it, as in model.C=2.", remedy=remedy)
         return InputError(msg("There is no setting “{name}”. {remedy}", name=name, remedy=remedy))
     known = _REQUIREMENTS.get(kind) or _REQUIREMENTS.get(kind.partition("_")[0])
     requirement = Message(known.template, context) if known else error["msg"]
     return InputError(
         msg(
-            "{name} must be {requirement}, not “{value}”.",
-            name=name,
+            "{setting} must be {requirement}, not “{value}”.",
+            setting=name,
             requirement=requirement,
             value=str(error["input"]),
         ),

@@ -32,9 +32,9 @@ class Kind(Enum):
 class Column:
     """Everything is worked out on first use and then kept."""
 
-    def __init__(self, name: str, series: pd.Series) -> None:
-        self.name = name
-        self.series = series.infer_objects() if series.dtype == object else series
+    def __init__(self, name: str, series: pd.Series, is_first: bool = False) -> None:
+        self.name, self.is_first = name, is_first
+        self.series = _conventional(series)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -81,7 +81,7 @@ class Column:
 
     @cached_property
     def n_infinite(self) -> int:
-        return self.n_missing - int(self.series.isna().sum()) if self.is_numeric else 0
+        return self.n_missing - int(self.series.isna().sum()) if self.is_numeric and self.n_missing else 0
 
     @cached_property
     def variety(self) -> int:
@@ -140,6 +140,20 @@ class Column:
 
     def _numbers_the_rows(self) -> bool:
         values = self.numbers
-        if values[0] in (0, 1) and values[1] == values[0] + 1 and (np.diff(values) == 1).all():
+        if self.is_first and values[0] in (0, 1) and (np.diff(values) == 1).all():
             return True
         return bool(_ID_NAME.search(self.name) and (values % 1 == 0).all() and self.series.is_unique)
+
+
+def _conventional(series: pd.Series) -> pd.Series:
+    """Numbers and dates that are held as Python objects, or in Arrow's rarer types, as pandas usually holds them."""
+    if isinstance(series.dtype, pd.ArrowDtype) and not (types.is_string_dtype(series) or series.dtype.kind in "iufb"):
+        series = series.astype(object)
+    if series.dtype != object:
+        return series
+    match types.infer_dtype(series):
+        case "floating" | "integer" | "mixed-integer-float" | "decimal":
+            return series.where(series.notna(), np.nan).astype(float)
+        case "date" | "datetime":
+            return pd.to_datetime(series, utc=True, errors="coerce")
+    return series.infer_objects()

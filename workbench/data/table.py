@@ -21,7 +21,8 @@ class Table:
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(msg("More than one column is named {names}. Give each its own name.", names=repeated))
         self.frame, self.title, self.notes = frame, title, list(notes)
-        self.columns = {name: Column(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
+        named = zip(names, frame.items(), strict=True)
+        self.columns = {name: Column(name, series, name == names[0]) for name, (_, series) in named}
 
     @classmethod
     def of(cls, data: object) -> Self:

@@ -7,7 +7,7 @@ from contourpy import LineType, contour_generator
 
 from workbench.algorithms.parallel import blocks
 from workbench.algorithms.raster import rasterise
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, joined
 from workbench.core.cancel import checkpoint
 from workbench.figures.marks import Band, Curve, Extent, Field, Image, Line, Mark, Points, Surface
 from workbench.figures.palette import MUTED, rgb
@@ -58,9 +58,7 @@ def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:
     for part in blocks(len(x), 1, 16_384):
         checkpoint()
         parts.append(mark.at(x[part], y[part]))
-    field = Field(
-        *(None if rows[0] is None else np.concatenate(rows).reshape(len(ys), -1) for rows in zip(*parts, strict=True))
-    )
+    field = Field._make(part if part is None else part.reshape(len(ys), -1) for part in joined(parts))
     colours = np.array([(*rgb(colour)[::-1], 255) if colour else (0, 0, 0, 0) for colour in mark.colours])
 
     def contours(key: str, heights: list[Floats], colour: str, dashed: bool = False) -> Line:
@@ -77,7 +75,7 @@ def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:
         shades = (colours[:, None] * np.linspace(0.09, 0.33, _SHADES)[:, None]).reshape(-1, 4)
         shade = field.level * _SHADES + np.clip(field.confidence, 0, 1) * (_SHADES - 1)
         present = np.flatnonzero(np.bincount(field.level.ravel()))
-        clearance = np.maximum(field.confidence, 1e-4)
+        clearance = np.clip(field.confidence if field.margins is None else field.margins, 1e-6, 1e6)
         sides = [np.where(field.level == level, clearance, -clearance) for level in present[:-1]]
         lines = [contours("border", sides, mark.border)]
         if field.margins is not None:

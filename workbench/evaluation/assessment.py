@@ -10,25 +10,20 @@ import pandas as pd
 
 from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.estimator import Prediction
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Ints, joined
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import Scores, mean_and_sd, score
-from workbench.evaluation.splits import Plan, Split
+from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Constant, Fitted
 
 
 class Trial(NamedTuple):
-    """Predictions for some rows, beside those of a model that ignores the features."""
-
     rows: Ints
     prediction: Prediction
-    baseline: Prediction
 
 
-def trial(fitted: Fitted, split: Split) -> Trial:
-    problem = fitted.training.problem
-    X = take_rows(problem.X, split.test)
-    return Trial(split.test, fitted.predict(X), Constant.of(problem.y[split.train], problem.n_classes).predict(X))
+def trial(fitted: Fitted, rows: Ints) -> Trial:
+    return Trial(rows, fitted.predict(take_rows(fitted.training.problem.X, rows)))
 
 
 class Assessment:
@@ -38,32 +33,36 @@ class Assessment:
         self.fitted, self.plan, self.folds = fitted, plan, folds
         self.problem: Problem = fitted.training.problem
         self.is_held_out = len(plan.test) > 0 or len(folds) > 0
-        self._averages_folds = len(folds) > 0 and max(len(fold.rows) for fold in folds) > 1
+        n_classes, y = self.problem.n_classes, self.problem.y
+        self._averages_folds = len(folds) > 0 and all(
+            len(fold.rows) > 1 and (not n_classes or np.count_nonzero(np.bincount(y[fold.rows])) == n_classes)
+            for fold in folds
+        )
 
     @cached_property
     def on_training(self) -> Trial:
-        return trial(self.fitted, Split(self.plan.train, self.plan.train))
+        return trial(self.fitted, self.plan.train)
 
     @cached_property
     def main(self) -> Trial:
         """The held-out rows, of all folds together; or the training rows, if none are held out."""
         if not self.folds:
-            return trial(self.fitted, Split(self.plan.train, self.plan.test)) if self.is_held_out else self.on_training
-        rows, predictions, baselines = zip(*self.folds, strict=True)
-        return Trial(np.concatenate(rows), _joined(predictions), _joined(baselines))
+            return trial(self.fitted, self.plan.test) if self.is_held_out else self.on_training
+        rows, predictions = zip(*self.folds, strict=True)
+        return Trial(np.concatenate(rows), joined(predictions))
 
     @cached_property
     def train_scores(self) -> Scores:
-        return score(self.problem, *self.on_training[:2])
+        return score(self.problem, *self.on_training)
 
     @cached_property
     def fold_scores(self) -> list[Scores]:
-        return [score(self.problem, *fold[:2]) for fold in self.folds] if self._averages_folds else []
+        return [score(self.problem, *fold) for fold in self.folds] if self._averages_folds else []
 
     @cached_property
     def main_scores(self) -> Scores:
-        """The mean over folds, except that folds of one row are pooled."""
-        return _over_folds(self.fold_scores, 0) if self._averages_folds else score(self.problem, *self.main[:2])
+        """The mean over folds. If a fold has one row, or lacks a class, the folds are pooled instead."""
+        return _over_folds(self.fold_scores, 0) if self._averages_folds else score(self.problem, *self.main)
 
     @cached_property
     def main_spread(self) -> Scores:
@@ -72,15 +71,14 @@ class Assessment:
     @cached_property
     def baseline_scores(self) -> Scores:
         trials = self.folds if self._averages_folds else [self.main]
-        return _over_folds([score(self.problem, one.rows, one.baseline) for one in trials], 0)
+        constant = Constant.of(self.problem.y[self.plan.train], self.problem.n_classes)
+        return _over_folds([score(self.problem, one.rows, constant.predict(one.rows)) for one in trials], 0)
 
     @cached_property
     def by_part(self) -> dict[str, Scores]:
         parts = {"train": self.train_scores}
         if len(self.plan.validation):
-            parts["validation"] = score(
-                self.problem, *trial(self.fitted, Split(self.plan.train, self.plan.validation))[:2]
-            )
+            parts["validation"] = score(self.problem, *trial(self.fitted, self.plan.validation))
         if self.is_held_out:
             parts["test"] = self.main_scores
         return parts
@@ -95,8 +93,3 @@ class Assessment:
 
 def _over_folds(scores: list[Scores], statistic: int) -> Scores:
     return {name: mean_and_sd([fold[name] for fold in scores])[statistic] for name in scores[0]}
-
-
-def _joined(predictions: Sequence[Prediction]) -> Prediction:
-    values, probabilities, _ = zip(*predictions, strict=True)
-    return Prediction(np.concatenate(values), None if probabilities[0] is None else np.concatenate(probabilities))

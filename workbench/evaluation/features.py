@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
@@ -12,16 +13,22 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column
 from workbench.data.table import Table
 
+_SAME = {"False": "0", "True": "1", "0": "False", "1": "True"}
+
 
 class Feature(NamedTuple):
     name: str
     levels: tuple[str, ...] = ()
     """Empty for a number."""
+    is_date: bool = False
 
     def values(self, column: Column) -> Floats:
+        if self.is_date and not column.has_numbers:
+            column = Column(self.name, pd.to_datetime(column.series, format="ISO8601", utc=True, errors="coerce"))
         if not self.levels:
-            return column.numbers
+            return column.series.to_numpy(float, na_value=np.nan) if column.series.dtype.kind == "b" else column.numbers
         codes = {label: code for code, label in enumerate(self.levels)}
+        codes = {_SAME[label]: code for label, code in codes.items() if label in _SAME} | codes
         return np.array([*(codes.get(label, np.nan) for label in column.labels), np.nan])[column.codes]
 
 
@@ -47,8 +54,8 @@ def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats
         if count > n_missing:
             notes.append(
                 counted(
-                    "“{name}” has a value not seen in training in {n} row. It was treated as missing.",
-                    "“{name}” has values not seen in training in {n} rows. They were treated as missing.",
+                    "“{name}” has an unknown value in {n} row. It was treated as missing.",
+                    "“{name}” has unknown values in {n} rows. They were treated as missing.",
                     int(count - n_missing),
                     name=feature.name,
                 )

@@ -44,7 +44,7 @@ class Preparation:
     @property
     def names(self) -> list[str]:
         names: list[str] = []
-        for index, (name, levels) in enumerate(self.features):
+        for index, (name, levels, _) in enumerate(self.features):
             if levels:
                 names += (
                     [name] if self.encoding == "codes" else [f"{name}[{levels[i]}]" for i in self.indicators[index]]
@@ -105,7 +105,8 @@ class Preparation:
         if not self.impute or not (gaps := np.isnan(numbers)).any():
             return numbers
         medians = [
-            self._median(index) if needed else 0 for index, needed in zip(self.numeric, gaps.any(axis=0), strict=True)
+            self._median(index) if needed else 0
+            for index, needed in zip(self.numeric, np.count_nonzero(gaps, axis=0), strict=True)
         ]
         return np.where(gaps, medians, numbers)
 

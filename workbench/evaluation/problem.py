@@ -29,7 +29,7 @@ class Problem:
     @cached_property
     def has_gaps(self) -> Mask:
         """By feature."""
-        return np.isnan(self.X).any(axis=0)
+        return np.isnan(self.X.sum(axis=0))
 
     @cached_property
     def labels(self) -> list[str]:

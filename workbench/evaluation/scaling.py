@@ -65,14 +65,23 @@ def fit_scaler(X: Floats, scaling: str) -> Scaler:
 
 
 def _warp(X: Floats, scaling: str) -> Warp:
-    from scipy.stats import boxcox_normmax
-
     least = X.min(axis=0)
     shift, power = np.where(least > 0, 0, 1 - least), np.zeros(X.shape[1])
+    floor = np.where(least > 0, least, 1) / 2
     for index, column in enumerate(X[:: -(-len(X) // ROWS_FOR_BOX_COX)].T if scaling == "box-cox" else ()):
         checkpoint()
-        # Stronger powers round a column such as a year to a constant.
-        power[index] = (
-            np.clip(boxcox_normmax(column + shift[index], method="mle", ymax=np.inf), -3, 3) if np.ptp(column) else 1
-        )
-    return Warp(shift, (least + shift) / 2, power)
+        power[index] = _likeliest_power(np.maximum(column + shift[index], floor[index]))
+    return Warp(shift, floor, power)
+
+
+def _likeliest_power(x: Floats) -> float:
+    """Among the powers that neither overflow nor round the column to a constant."""
+    from scipy import optimize, stats
+
+    if np.ptp(x) == 0:
+        return 1
+    limit = min(3, 25 / np.abs(np.log(x)).max())
+    options = {"xatol": 1e-9}
+    return optimize.minimize_scalar(
+        lambda power: -stats.boxcox_llf(power, x), bounds=(-limit, limit), options=options
+    ).x

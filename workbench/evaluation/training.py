@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.algorithms.blockwise import take_rows
+from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats, Ints
-from workbench.evaluation.balance import SYNTHETIC, balanced
+from workbench.evaluation.balance import balanced
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.problem import Problem
 
@@ -55,8 +56,8 @@ class Training:
             y = np.searchsorted(self.classes, y)
         self.preparation = Preparation(X, problem.features, recipe.encoding, recipe.scaling, recipe.impute)
         examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes))
-        self.examples, origin = balanced(examples, recipe.balance, self.preparation, recipe.seed)
-        self.rows = np.append(rows, SYNTHETIC)[origin]
+        self.examples = balanced(examples, recipe.balance, self.preparation, recipe.seed)
+        self.rows = rows if self.examples.origin is None else np.append(rows, SYNTHETIC)[self.examples.origin]
         """The problem's row behind each example."""
 
     @property

@@ -20,7 +20,9 @@ def null_distribution(
     critical = [bound for bound in accepted if np.isfinite(bound)]
     body = distribution.ppf([0.001, 0.999])
     x_axis = axis_over(symbol, body, np.array(critical), observed)
-    x = np.unique(np.concatenate([np.linspace(*body, 200), np.linspace(x_axis.low, x_axis.high, 100), critical]))
+    x = np.unique(
+        np.concatenate([np.linspace(body[0], body[1], 200), np.linspace(x_axis.low, x_axis.high, 100), critical])
+    )
     density = distribution.pdf(x)
     marks: list[Mark] = [Band("body", x, 0 * x, density, MUTED, 0.12)]
     for key, tail in ("lower tail", x <= accepted[0]), ("upper tail", x >= accepted[1]):

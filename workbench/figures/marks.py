@@ -102,7 +102,7 @@ class Field(NamedTuple):
     confidence: Floats | None = None
     """For regions: 0 on a border, up to 1."""
     margins: Floats | None = None
-    """Drawn dashed where it is 1."""
+    """0 on a border, and drawn dashed where it is 1."""
 
 
 @dataclass(frozen=True, eq=False)

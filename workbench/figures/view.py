@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -51,8 +51,8 @@ class Tab(NamedTuple):
     panels: Sequence[Panel]
     widths: tuple[int, int] = (1, 1)
     """Of the two columns that the panels stand in."""
-    stacked: bool = False
-    """One above the other, for wide tables."""
+    arrangement: Literal["usual", "stacked", "two then one"] = "usual"
+    """Usually the first panel has the left column, unless there are four."""
 
 
 class Headline(NamedTuple):

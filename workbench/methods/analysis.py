@@ -62,8 +62,23 @@ class Analysis(ABC, Generic[OwnSettings]):
         plain = {name: value.item() if hasattr(value, "item") else value for name, value in values.items()}
         defined = {name: value for name, value in plain.items() if not isinstance(value, float) or value == value}
         return Result(
-            self.method, self.settings.model_dump(), sentence, defined, tables, [*self.notes, *notes], predictor
+            self.method,
+            self.settings.model_dump(),
+            sentence,
+            defined,
+            tables,
+            [*self.notes, *notes, *self._idle_settings()],
+            predictor,
         )
+
+    def _idle_settings(self) -> list[Message]:
+        values = dict(self.settings)
+        idle = [
+            name
+            for name, one in self.settings.described().items()
+            if values[name] != one.default and not one.applies(values)
+        ]
+        return [msg("With the other settings as they are, these have no effect: {names}.", names=idle)] if idle else []
 
 
 def start(request: Request, table: Table) -> Analysis:

@@ -73,14 +73,20 @@ def choose_features(
     groups = [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
     used = [column for column in offered if not reasons[column.name]]
     if not used:
-        message = msg("No column can serve as a feature. Choose a column that varies.")
+        message = msg("No column can serve as a feature. Choose one besides the target.")
         if groups:
             message = msg("No column can serve as a feature: {columns}. Choose other columns.", columns=groups)
         raise InputError(message, "features")
     notes = [msg("Columns left out: {columns}.", columns=groups)] if groups else []
     if infinite := [column.name for column in used if column.n_infinite]:
         notes.append(msg("Infinite values were treated as missing in {names}.", names=infinite))
-    return [Feature(c.name, tuple(c.labels) if c.is_category or c.name in categorical else ()) for c in used], notes
+    features = [
+        Feature(c.name, tuple(c.labels))
+        if c.is_category or c.name in categorical
+        else Feature(c.name, (), c.series.dtype.kind == "M")
+        for c in used
+    ]
+    return features, notes
 
 
 def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bool) -> Message | None:

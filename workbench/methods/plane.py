@@ -40,6 +40,7 @@ class Space:
         self.every = -(-len(X) // SAMPLE_ROWS)
         self.numeric = [index for index, feature in enumerate(features) if not feature.levels]
         self.index = {feature.name: index for index, feature in enumerate(features)}
+        self.relevance: Floats | None = None
         self._last: tuple[Any, Plane] | None = None
 
     def plane(self, choices: Choices) -> "Plane":
@@ -92,15 +93,17 @@ class Space:
         sample, response = self.standardised[0], self.response[:: self.every]
         response = (response - response.mean())[:, None] if self.target else response[:, None] == np.unique(response)
         explained = (response / np.maximum(np.linalg.norm(response, axis=0), 1e-300)).T @ sample
-        best = np.argsort(-np.square(explained).sum(axis=0))[:8]
+        relevance = self.relevance if self.relevance is not None and np.count_nonzero(self.relevance) > 1 else None
+        best = np.argsort(-np.square(explained).sum(axis=0) if relevance is None else -relevance)[:8]
         # Few values stack the points up, and a long tail squeezes them into a corner.
         is_smooth = {i: len(np.unique(sample[:, i])) > 10 and np.abs(sample[:, i]).max() < 6 for i in best}
 
-        def merit(pair: tuple[int, int]) -> float:  # Pillai's trace, marked down for axes that are not smooth
+        def merit(pair: tuple[int, int]) -> float:  # the model's own view, or Pillai's trace
             between, total = explained[:, pair].T @ explained[:, pair], sample[:, pair].T @ sample[:, pair]
-            return (
-                np.trace(np.linalg.solve(total + np.eye(2), between)) * (0.5, 0.85, 1)[sum(is_smooth[i] for i in pair)]
+            worth = (
+                np.trace(np.linalg.solve(total + np.eye(2), between)) if relevance is None else relevance[[*pair]].sum()
             )
+            return worth * (0.5, 0.85, 1)[sum(is_smooth[i] for i in pair)]
 
         x, y = sorted(max(combinations(best.tolist(), 2), key=merit), key=lambda index: (not is_smooth[index], index))
         return names[x], names[y]
@@ -168,10 +171,10 @@ class Plane:
     def _hold(self, choices: Choices) -> tuple[Floats, list[Picker | Dial]]:
         space, base, controls = self.space, self.space.typical.copy(), list[Picker | Dial]()
         for index in sorted(set(range(len(base))) - set(self.axes)):
-            name, levels = space.features[index]
+            name, levels, _ = space.features[index]
             key = f"hold {name}"
             if levels:
-                options: dict[int, Text] = {_MIXED: msg("average")} if space.mixes else {}
+                options: dict[int, Text] = {_MIXED: msg("mixed")} if space.mixes else {}
                 options |= dict(enumerate(levels))
                 code = choices[key] if choices.get(key) in options else _MIXED if space.mixes else int(base[index])
                 base[index] = np.nan if code == _MIXED else code
@@ -190,7 +193,7 @@ class Plane:
             return axis_over(msg("component {number} ({share:.0%} of variance)", number=which + 1, share=share), values)
         if which >= len(self.axes):
             return axis_over(self.space.target, values) if self.shows_target else axis_of("", [""])
-        name, levels = self.space.features[self.axes[which]]
+        name, levels, _ = self.space.features[self.axes[which]]
         return axis_of(name, levels) if levels else axis_over(name, values)
 
     def _caption(self, n_hidden: int) -> Text:

@@ -46,7 +46,7 @@ class Banner(QWidget):
             self._progress.setMaximum(100 if loading.progress else 0)
             self._progress.setValue(round(100 * loading.progress))
         if error:
-            self.error.setText(str(error))
+            self.error.setText(self._controller.error_text)
             self.example.setVisible(error.setting in session.described and not session.given)
         self._failure.setVisible(error is not None)
         self._loading.setVisible(is_loading)

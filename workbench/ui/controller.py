@@ -53,11 +53,17 @@ class Controller(QObject):
         """The last good result, which survives a failure or a cancel."""
         self.error: InputError | None = None
         self.refits = True
-        self._worker, self._relay = Worker("jobs"), Relay(self)
+        self._worker, self._loader, self._relay = Worker("jobs"), Worker("files"), Relay(self)
 
     @property
     def is_stale(self) -> bool:
-        return self.running is None and self.finished is not None and self.finished.request != self.session.request
+        shown = self.running or self.finished
+        return shown is not None and shown.request != self.session.request
+
+    @property
+    def error_text(self) -> str:
+        setting = self.session.described.get(self.error.setting or "") if self.error else None
+        return str(self.error.calling_it(setting.control.label) if self.error and setting else self.error or "")
 
     def open_file(self, path: str) -> None:
         def read(loading: Loading) -> Table:
@@ -103,7 +109,7 @@ class Controller(QObject):
 
     def run(self) -> None:
         if self.session.table is not None and self.session.method:
-            self.loading = self.error = None
+            self.error = None
             self.running = Job(self.session.request, self.session.table, partial(self._relay.post, self._job_changed))
             self._worker.submit(self.running.run)
             self.changed.emit()
@@ -113,8 +119,13 @@ class Controller(QObject):
             self.running.stop()
 
     def cancel(self) -> None:
-        self._worker.cancel()
-        self.loading = self.running = None
+        """The load, if there is one, or else the fit."""
+        if self.loading:
+            self._loader.cancel()
+            self.loading = None
+        else:
+            self._worker.cancel()
+            self.running = None
         self.changed.emit()
 
     def dismiss_error(self) -> None:
@@ -124,11 +135,12 @@ class Controller(QObject):
     def close(self) -> None:
         self.loading = self.running = None
         self._worker.close()
+        self._loader.close()
 
     def _refit_if_quick(self) -> None:
         last = self.finished
         is_slow = last is not None and last.request.method == self.session.method and last.seconds > QUICK_SECONDS
-        if self.refits and not is_slow:
+        if self.refits and (self.running or not is_slow):
             self.run()
         else:
             self.error = None
@@ -159,13 +171,14 @@ class Controller(QObject):
                 self.changed.emit()
 
         self.loading = loading = Loading(text)
-        self.running = self.error = None
-        self._worker.submit(task)
+        self.error = None
+        self._loader.submit(task)
         self.changed.emit()
 
     def _open(self, path: Path | None, request: Request | None, table: Table) -> None:
         self.session.open(table)
-        self.finished = None
+        self._worker.cancel()
+        self.running = self.finished = self.error = None
         self.opened.emit(path)
         if request:
             self.choose(request.method, request.settings)

@@ -21,7 +21,10 @@ PLACES = {
     3: [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)],
     4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
 }
-STACKED = [(0, 0, 1, 2), (1, 0, 1, 2)]
+SPECIAL_PLACES = {
+    ("stacked", 2): [(0, 0, 1, 2), (1, 0, 1, 2)],
+    ("two then one", 3): [(0, 0, 1, 1), (1, 0, 1, 1), (0, 1, 2, 1)],
+}
 
 
 class PanelGrid(QWidget):
@@ -36,7 +39,8 @@ class PanelGrid(QWidget):
         self._frame: Frame | None = None
         self._arranged: list[str] = []
         self._maximised: str | None = None
-        self._grid = QGridLayout(self, spacing=GAP)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(GAP)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.building = QTimer(self, singleShot=True, interval=4)
         self.building.timeout.connect(self._build_next)
@@ -99,9 +103,9 @@ class PanelGrid(QWidget):
             self._grid.removeWidget(card)
             card.setVisible(key in keys)
             card.show_maximised(key == self._maximised, possible=len(tab.panels) > 1)
-        for key, place in zip(keys, STACKED if tab.stacked and len(keys) == 2 else PLACES[len(keys)], strict=True):
+        for key, place in zip(keys, SPECIAL_PLACES.get((tab.arrangement, len(keys)), PLACES[len(keys)]), strict=True):
             if key in built:
                 self._grid.addWidget(self.cards[key], *place)
         for line in 0, 1:
-            self._grid.setRowStretch(line, 1)
+            self._grid.setRowStretch(line, tab.widths[line] if tab.arrangement == "two then one" else 1)
             self._grid.setColumnStretch(line, tab.widths[line])

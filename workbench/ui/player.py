@@ -55,6 +55,7 @@ class Player(QObject):
                 self._go(1)
                 self._set_mode("replaying")
             else:
+                self.moment = None  # the step may be the same, but the notes are new
                 self.seek(self.length)
 
     def toggle(self) -> None:

@@ -64,9 +64,11 @@ class ResultPage(QWidget):
             and (last is None or last.request.method != job.request.method)
         )
         self._player.show(job, is_first)
-        self.summary.stale.setVisible(controller.is_stale and controller.error is None and controller.loading is None)
+        self.summary.stale.setVisible(controller.is_stale and controller.loading is None)
         if job is None or self.frame is None:
             self._clear()
+        if job is None and not (controller.error or controller.loading):
+            self.summary.sentence.setText(tr("Nothing has been fitted. Press Run."))
         if controller.running and (last is None or len(last.timeline) > 1 or is_first):
             self.timeline.show()
 

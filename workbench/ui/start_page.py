@@ -34,7 +34,8 @@ class StartPage(QScrollArea):
         self.samples = {
             name: _card(name, sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()
         }
-        grid = QGridLayout(spacing=GAP + SMALL)
+        grid = QGridLayout()
+        grid.setSpacing(GAP + SMALL)
         for place, card in enumerate(self.samples.values()):
             grid.addWidget(card, *divmod(place, CARDS_ACROSS))
         heading = column(

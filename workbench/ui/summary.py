@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -85,7 +86,7 @@ class HeadlineCard(QFrame):
 class Summary(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.stale = label(style="title"), label(msg("Out of date: press Run"), "badge")
+        self.title, self.stale = label(style="title"), label(msg("Out of date"), "badge")
         self.sentence, self.notes = label(style="muted", wrap=True), Notes()
         self.sentence.setAlignment(_TOP)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -95,7 +96,9 @@ class Summary(QWidget):
         self.stale.hide()
 
     def show_view(self, view: View | None) -> None:
-        self.sentence.setText(str(view.sentence) if view else "")
+        self.sentence.setText(
+            re.sub(" ([<=]) ", "\u00a0\\1\u00a0", str(view.sentence)) if view else ""
+        )  # keeps "p < 0.001" whole
         self._fit_sentence(may_shrink=view is None)
         headlines = view.headlines if view else []
         for place, card in enumerate(self.cards):

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -13,11 +13,13 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
-    QListView,
+    QLineEdit,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
@@ -30,6 +32,7 @@ from workbench.ui.theme import GAP, theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
+_HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 SECONDS_PER_TURN = 0.005
 """How long to go on building widgets before the event loop gets a turn."""
 Part = QWidget | QLayout | None
@@ -67,6 +70,14 @@ def framed(layout: QLayout, style: str = "") -> QFrame:
     frame.setObjectName(style)
     frame.setLayout(layout)
     return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
 
 
 def clear(layout: QLayout) -> None:
@@ -152,7 +163,8 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
 
     def showPopup(self) -> None:
-        self.setView(QListView(uniformItemSizes=True))  # only now, as it costs more than the rest of the box
+        self.view().setItemDelegate(QStyledItemDelegate(self.view()))  # the usual one ignores the style sheet
+        self.view().ensurePolished()
         longest = max(map(str, self._options.values()), key=len, default="")
         self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 44, 480))
         super().showPopup()
@@ -169,6 +181,34 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class ValueBox(QLineEdit):
+    """Reports what was typed once it is finished. Until typing starts, Undo belongs to the window."""
+
+    typed = Signal(str)
+
+    def __init__(self, name: Text) -> None:
+        super().__init__()
+        self.setAccessibleName(str(name))
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str, placeholder: str) -> None:
+        self.setPlaceholderText(placeholder)
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        is_shortcut = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and not self.isModified() and any(map(event.matches, _HISTORY_KEYS)):  # type: ignore[attr-defined]
+            return False
+        return super().event(event)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.typed.emit(self.text())
 
 
 class Slider(QSlider):

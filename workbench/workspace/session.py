@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.controls import LevelChoice, ModelChoice, Section
+from workbench.core.messages import Message
 from workbench.core.request import Request
 from workbench.methods.catalogue import METHODS
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from workbench.data.table import Table
 
 Given = Mapping[str, Any]
+_UNSET = object()
 
 
 class Session:
@@ -21,6 +23,7 @@ class Session:
         self.table: Table | None = None
         self.method: str | None = None
         self._given: dict[str, Given] = {}
+        self._columns: dict[tuple[str, Message], Any] = {}
         self._undo: list[Request] = []
         self._redo: list[Request] = []
 
@@ -36,7 +39,7 @@ class Session:
     def request(self) -> Request:
         """Settings that the form has hidden are remembered, but not used."""
         values = {name: setting.default for name, setting in self.described.items()} | dict(self.given)
-        used = {name: value for name, value in self.given.items() if _may_apply(self.described[name], values)}
+        used = {name: value for name, value in self.given.items() if self.described[name].applies(values)}
         return Request(self.method or "", used)
 
     @property
@@ -48,7 +51,8 @@ class Session:
         return bool(self._redo)
 
     def open(self, table: Table) -> None:
-        self.table, self.method, self._given, self._undo, self._redo = table, None, {}, [], []
+        self.table, self.method = table, None
+        self._given, self._columns, self._undo, self._redo = {}, {}, [], []
 
     def choose(self, method: str, settings: Given | None = None) -> None:
         """The columns chosen so far follow the user from one method to the next, as does a model to be evaluated."""
@@ -93,20 +97,31 @@ class Session:
             self.choose(earlier.method, earlier.settings)
 
     def _carried_to(self, method: str) -> Given:
-        settings, before, after = dict(self._given.get(method, {})), self.described, described(method)
-        shared = [name for name in before if name in after and before[name].control == after[name].control]
-        columns = [name for name in shared if after[name].control.section is Section.COLUMNS]
+        before, after = self.described, described(method)
+        self._columns |= {
+            _role(one): self.given.get(name, _UNSET)
+            for name, one in before.items()
+            if one.control.section is Section.COLUMNS
+        }
+        settings = dict(self._given.get(method, {}))
+        settings |= {name: self._columns[_role(one)] for name, one in after.items() if _role(one) in self._columns}
         slot = next((name for name, one in after.items() if isinstance(one.control, ModelChoice)), None)
         if slot and self.method and METHODS[self.method].is_model:
-            columns += [name for name in shared if after[name].control.section is Section.PREPARATION]
-            settings[slot] = {"method": self.method} | {n: value for n, value in self.given.items() if n not in shared}
-        kept = {name: value for name, value in settings.items() if name not in columns}
-        return kept | {name: self.given[name] for name in columns if name in self.given}
+            settings |= {
+                name: self.given.get(name, _UNSET)
+                for name, one in after.items()
+                if one.control.section is Section.PREPARATION
+            }
+            settings[slot] = {"method": self.method} | {
+                name: value for name, value in self.given.items() if name not in after
+            }
+        return {name: value for name, value in settings.items() if value is not _UNSET}
 
 
 def described(method: str) -> dict[str, Setting]:
     return METHODS[method].load().Settings.described()
 
 
-def _may_apply(setting: Setting, values: Given) -> bool:
-    return all(values[name] in ("auto", *allowed) for name, allowed in setting.control.when.items())
+def _role(setting: Setting) -> tuple[str, Message]:
+    """Methods share a column setting if they name it and explain it alike."""
+    return setting.name, setting.control.help

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.basis import Basis, independent, polynomial_terms
+from workbench.algorithms.blockwise import moments
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
 from workbench.algorithms.logistic.likelihood import Likelihood, softmax
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN, newton_steps
@@ -21,7 +22,8 @@ class LogisticModel(NamedTuple):
     n_classes: int
     kept: Mask
     """False for terms that repeat earlier ones."""
-    last_move: Floats
+    runaway: Floats
+    """The weights' last move, if it still changed some row's log odds after the loss had settled; else zeros."""
     iterations: int
     loss: float
     """Per unit of weight, without the penalty."""
@@ -40,7 +42,7 @@ class LogisticModel(NamedTuple):
 
     def covariance(self, examples: Examples) -> Floats:
         """(classes, terms, terms): the inverse information within each class, zero for terms left out."""
-        design, n_free = Basis.fitted(examples.X, self.basis.terms)[1], len(self.weights)
+        design, n_free = Basis.fitted(examples.X, self.basis.terms, self.basis.shift)[1], len(self.weights)
         design = design if self.kept.all() else design[self.kept]
         likelihood = Likelihood(design, examples, n_free)
         information = likelihood.hessian(likelihood.at(self.weights[:, self.kept]).probabilities)
@@ -65,7 +67,11 @@ class LogisticRegression(SteppedClassifier):
 
     def steps(self, examples: Examples) -> Iterator[LogisticModel]:
         terms = polynomial_terms(examples.X.shape[1], self.degree, self.indicator_features)
-        basis, design = Basis.fitted(examples.X, terms)
+        # Powers of a column such as a year are nearly collinear. Centring it first changes only a penalised fit.
+        centres = self.penalty == "none" and self.degree > 1
+        basis, design = Basis.fitted(
+            examples.X, terms, moments(examples.X)[0] if centres else np.zeros(examples.X.shape[1])
+        )
         l1_ratio = {"none": None, "l2": 0.0, "l1": 1.0, "elastic-net": self.l1_ratio}[self.penalty]
         if separated_at := (yield from self._descend(basis, design, examples, l1_ratio)):
             yield from self._descend(basis, design, examples, 0.0, separated_at)
@@ -84,14 +90,16 @@ class LogisticRegression(SteppedClassifier):
         likelihood, total = Likelihood(design if kept.all() else design[kept], examples, n_free), examples.weights.sum()
         for count, now in enumerate(newton_steps(likelihood, ridge, lasso, self.tol, self.max_iter)):
             weights, move = np.zeros((2, n_free, len(kept)))
-            weights[:, kept], move[:, kept] = now.theta, now.move
+            weights[:, kept] = now.theta
+            if now.converged and not penalised and np.abs(now.move @ likelihood.design).max() > 0.2:
+                move[:, kept] = now.move
             if count or not separated_at:
                 yield LogisticModel(
                     basis=basis,
                     weights=weights,
                     n_classes=n_classes,
                     kept=kept,
-                    last_move=move,
+                    runaway=move,
                     iterations=separated_at + count,
                     loss=now.loss / total,
                     converged=now.converged,

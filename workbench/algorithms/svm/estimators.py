@@ -10,10 +10,11 @@ import numpy as np
 from workbench.algorithms.blockwise import moments, take_rows
 from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
 from workbench.algorithms.svm import calibration, dual, primal
+from workbench.algorithms.svm.calibration import Sigmoid
 from workbench.algorithms.svm.machine import Duel, Machine
 from workbench.algorithms.svm.similarity import Points, Similarity
 from workbench.algorithms.svm.smo import Smo
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 
 
 @dataclass(eq=False, repr=False)
@@ -31,7 +32,7 @@ class SupportVectorMachine(SteppedEstimator):
     random_state: int | None = 0
 
     def steps(self, examples: Examples) -> Iterator[Machine]:
-        X, y, weights, n_classes = examples
+        X, y, weights, n_classes, origin = examples
         unit = 1.0 if n_classes else _spread(y, weights)
         cost, epsilon = self.C or unit, unit / 10 if self.epsilon is None else self.epsilon
         similarity, tolerance = self._similarity(X, weights), self.tol * unit
@@ -45,17 +46,28 @@ class SupportVectorMachine(SteppedEstimator):
             else:
                 rows, problem = np.arange(len(y)), dual.regression(y, cost * weights, epsilon)
             points = similarity.points(take_rows(X, rows))
-            for now, w, slope in self._solve(points, problem, tolerance, iterations, n_classes):
+            sources, worst = None if origin is None else origin[rows], 2 * tolerance
+            for now, w, sigmoid in self._solve(points, problem, tolerance, iterations, n_classes, sources):
                 beta = now.beta if n_classes else now.beta.reshape(2, -1).sum(axis=0)
                 (support,) = beta.nonzero()
                 if w is None and self.kernel == "linear":
                     w = beta @ points.rows
                 converged = now.violation <= tolerance
                 duel = Duel(
-                    first, second, rows[support], beta[support], now.intercept, w, slope, now.dual, now.hinge, converged
+                    first,
+                    second,
+                    rows[support],
+                    beta[support],
+                    now.intercept,
+                    w,
+                    sigmoid,
+                    now.dual,
+                    now.hinge,
+                    converged,
                 )
                 pair = tuple([int(rows[variable % len(rows)]) for variable in now.pair if not converged])
-                remaining = min(1, log(max(now.violation / tolerance, 1)) / log(2 + 2 / self.tol))
+                worst = max(worst, now.violation)
+                remaining = log(max(now.violation / tolerance, 1)) / log(worst / tolerance)
                 progress = (len(finished) + 1 - remaining) / len(pairs)
                 yield Machine(
                     similarity,
@@ -72,23 +84,21 @@ class SupportVectorMachine(SteppedEstimator):
             finished, iterations = (*finished, duel), iterations + now.iterations
 
     def _solve(
-        self, points: Points, problem: dual.Problem, tolerance: float, pace: int, n_classes: int
-    ) -> Iterator[tuple[dual.Solution, Floats | None, float]]:
-        """Yield each solution, w if the solver keeps it, and the slope of the probabilities."""
-        slope = calibration.UNCALIBRATED
+        self, points: Points, problem: dual.Problem, tolerance: float, pace: int, n_classes: int, origin: Ints | None
+    ) -> Iterator[tuple[dual.Solution, Floats | None, Sigmoid]]:
+        """Yield each solution, w if the solver keeps it, and the sigmoid."""
         if self.kernel == "linear" and primal.suits(points.rows):
             for now, w in primal.newton_steps(points.rows, problem, tolerance):
-                yield now, w, slope
+                yield now, w, Sigmoid()
             if n_classes:  # with ten rows or more per weight, training margins are close to held-out ones
-                margins = problem.target * (points.rows @ w + now.intercept)
-                yield now, w, calibration.slope(margins, problem.high - problem.low)
+                decisions = points.rows @ w + now.intercept
+                yield now, w, calibration.platt(decisions, problem.target > 0, problem.high - problem.low)
             return
         solver = Smo(points, problem)
         for now in solver.steps(tolerance, self.max_iter, pace):
-            yield now, None, slope
+            yield now, None, Sigmoid()
         if n_classes:
-            slope = calibration.held_out_slope(solver, now.iterations, comb(n_classes, 2), self.random_state)
-            yield now, None, slope
+            yield now, None, calibration.held_out(solver, now.iterations, comb(n_classes, 2), origin, self.random_state)
 
     def _similarity(self, X: Floats, weights: Floats) -> Similarity:
         means, variances = moments(X, weights)

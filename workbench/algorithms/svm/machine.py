@@ -7,9 +7,9 @@ import numpy as np
 
 from workbench.algorithms.estimator import Prediction
 from workbench.algorithms.parallel import blocks
-from workbench.algorithms.svm.calibration import couple
+from workbench.algorithms.svm.calibration import Sigmoid, couple, reconciled
 from workbench.algorithms.svm.similarity import Similarity
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, joined
 from workbench.core.cancel import checkpoint
 
 
@@ -24,7 +24,7 @@ class Duel(NamedTuple):
     intercept: float
     w: Floats | None
     """For the linear kernel, applied to centred points."""
-    slope: float
+    sigmoid: Sigmoid
     dual: float
     hinge: float
     converged: bool
@@ -56,23 +56,23 @@ class Machine:
             checkpoint()
             decisions = decide(X[rows]) + np.array([[duel.intercept] for duel in self.duels])
             parts.append(self._vote(decisions) if self.n_classes else Prediction(decisions[0]))
-        return Prediction(*(None if field[0] is None else np.concatenate(field) for field in zip(*parts, strict=True)))
+        return joined(parts)
 
     def _linear(self, X: Floats) -> Floats:
         return np.array([duel.w for duel in self.duels]) @ (X - self.similarity.centre).T
 
     def _vote(self, decisions: Floats) -> Prediction:
-        first, second, slopes = (
-            np.array([getattr(d, name) for d in self.duels]) for name in ("first", "second", "slope")
-        )
-        lead = np.zeros((self.n_classes, self.n_classes, decisions.shape[1]))
-        lead[second, first], lead[first, second] = decisions, -decisions
-        steepness = np.zeros((self.n_classes, self.n_classes, 1))
-        steepness[second, first, 0] = steepness[first, second, 0] = slopes
-        probabilities = couple(lead * steepness)
+        first, second, slopes, offsets = np.array([(*duel[:2], *duel.sigmoid) for duel in self.duels]).T
+        first, second = first.astype(int), second.astype(int)
+        lead, log_odds = np.zeros((2, self.n_classes, self.n_classes, decisions.shape[1]))
+        for table, values in (lead, decisions), (log_odds, slopes[:, None] * decisions + offsets[:, None]):
+            table[second, first], table[first, second] = values, -values
+        probabilities = couple(log_odds)
         winners = ((lead > 0).sum(axis=1) + probabilities / 2).argmax(axis=0)  # probability only breaks ties
-        margins = np.where(steepness > 0, lead, np.inf).min(axis=1)
-        return Prediction(winners, probabilities.T, np.take_along_axis(margins, winners[None], axis=0)[0])
+        has_met = np.zeros((self.n_classes, self.n_classes, 1), bool)
+        has_met[first, second] = has_met[second, first] = True
+        margins = np.take_along_axis(np.where(has_met, lead, np.inf).min(axis=1), winners[None], axis=0)[0]
+        return Prediction(winners, reconciled(probabilities, winners).T, margins)
 
 
 class _Expansions:

@@ -95,7 +95,7 @@ def _tiled(rows: Floats) -> Floats:
 
 def _aligned(shape: tuple[int, ...], dtype: type) -> Floats:
     """Zeros that start on a cache line, so that no vector load straddles two."""
-    spare = np.zeros(prod(shape) + 16, dtype)
+    spare: Floats = np.zeros(prod(shape) + 16, dtype)
     return spare[-spare.ctypes.data % 64 // spare.itemsize :][: prod(shape)].reshape(shape)
 
 

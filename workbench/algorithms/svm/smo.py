@@ -6,6 +6,7 @@ to date in one parallel pass and a new set is chosen. Memory is linear in the ro
 
 from collections.abc import Generator, Iterator
 from copy import copy
+from typing import Any
 
 import numpy as np
 
@@ -111,7 +112,7 @@ class Smo:
 
 
 @inner(inline="always")
-def _ranked(value: float, index: int) -> int:
+def _ranked(value: float, index: int) -> Any:
     """An integer that orders as `value` does and ends in `index`, so that argmax vectorises as a plain maximum."""
     bits = np.float64(value).view(np.int64)
     return (bits ^ (bits >> 63 & 0x7FFFFFFFFFFFFFFF)) & ~_INDEX | (_INDEX - index)

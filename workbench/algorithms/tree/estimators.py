@@ -29,7 +29,7 @@ class DecisionTree(SteppedEstimator):
     min_samples_split: int = 2
     min_samples_leaf: int = 1
     max_leaf_nodes: int | None = None
-    max_features: int | None = None
+    max_features: int | float | str | None = None
     min_impurity: float = 0.0
     min_gain: float = 0.0
     min_impurity_decrease: float = 0.0
@@ -52,19 +52,23 @@ class DecisionTree(SteppedEstimator):
         """The rows that grow the tree, and those that judge its splits."""
         if self.pruning == "none" or len(examples.y) < PRUNING_SHARE:
             return examples, None
-        judges = deal(examples.y, PRUNING_SHARE, np.random.default_rng(self.random_state or 0)) == PRUNING_SHARE // 2
+        hand = deal(examples.y, PRUNING_SHARE, np.random.default_rng(self.random_state or 0), examples.origin)
+        judges = hand == PRUNING_SHARE // 2
         return examples.subset(~judges), examples.subset(judges)
 
-    def rules(self, n_classes: int) -> Rules:
+    def rules(self, examples: Examples) -> Rules:
+        n_features, tried = examples.X.shape[1], self.max_features or 1.0
+        if isinstance(tried, str):
+            tried = int(np.sqrt(n_features) if tried == "sqrt" else np.log2(n_features))
         return Rules(
-            entropy=self.algorithm != "cart" and n_classes > 0,
+            entropy=self.algorithm != "cart" and examples.n_classes > 0,
             multiway=self.algorithm != "cart",
             gain_ratio=self.algorithm == "c4.5",
             max_depth=int(self.max_depth or NEVER),
             min_samples_split=int(self.min_samples_split),
             min_samples_leaf=int(self.min_samples_leaf),
             max_leaf_nodes=int(self.max_leaf_nodes or NEVER),
-            max_features=int(self.max_features or NEVER),
+            max_features=max(1, int(tried * n_features if isinstance(tried, float) else tried)),
             min_impurity=float(self.min_impurity),
             min_gain=float(self.min_gain),
             min_impurity_decrease=float(self.min_impurity_decrease),
@@ -77,7 +81,7 @@ class DecisionTree(SteppedEstimator):
 
     def _grown(self, examples: Examples) -> Iterator[Tree]:
         columns = ranked(examples.X, self.is_category(examples.X.shape[1]))
-        return Grower(columns, examples, self.rules(examples.n_classes), self.random_state or 0).steps()
+        return Grower(columns, examples, self.rules(examples), self.random_state or 0).steps()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from workbench.algorithms.estimator import Examples
+from workbench.algorithms.kernels import plain
 from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.growth import CURSOR, Growth, Targets, grow
 from workbench.algorithms.tree.ordering import RADIX_BITS
@@ -18,9 +19,9 @@ NODES_SHOWN_SINGLY = 10_000
 
 class Grower:
     def __init__(self, columns: Columns, examples: Examples, rules: Rules, seed: int = 0) -> None:
-        _, y, weights, n_classes = examples
+        y, weights, n_classes = examples.y, examples.weights, examples.n_classes
         n_rows, n_slots, n_features = len(y), max(n_classes, 1), len(columns.n_bins)
-        weights = np.require(weights, np.float64, "CW")
+        weights = plain(weights)
         self.columns, self.rules = columns, rules
         self.offset = None if n_classes else float(np.average(y, weights=weights))
         if self.offset is None:

@@ -82,7 +82,7 @@ def _node_purity(totals: Floats, weight: float, rules: Rules, work: Scratch) -> 
     return purity(terms, weight, rules.entropy, work.x_log_x)
 
 
-@inner
+@inner(forceinline=True)
 def _search_next_feature(columns: Columns, targets: Targets, rules: Rules, growth: Growth, work: Scratch) -> int:
     cursor, features = growth.cursor[0], growth.features
     index, tried = cursor.n_searched, cursor.n_tried

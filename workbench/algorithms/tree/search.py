@@ -81,7 +81,7 @@ def _information(share: float) -> float:
     return -share * np.log2(share) if share > 0 else 0.0
 
 
-@inner
+@inner(forceinline=True)
 def search(
     columns: Columns, feature: int, rows: Ints, totals: Floats, weight: float, rules: Rules, work: Scratch
 ) -> None:
@@ -101,7 +101,7 @@ def search(
         _best_subset(n_bins, n_present, len(rows), totals, weight, rules, work, work.candidates[feature])
 
 
-@inner
+@inner(forceinline=True)
 def _entries_in_order(codes: Ints, n_bins: int, rows: Ints, n_slots: int, work: Scratch) -> int:
     """Fill `work.keys` with the entries by code, pooled if the codes are few. Returns how many."""
     n, entries, keys = len(rows), work.entries, work.keys
@@ -127,7 +127,7 @@ def _entries_in_order(codes: Ints, n_bins: int, rows: Ints, n_slots: int, work: 
     return n_keys
 
 
-@inner
+@inner(forceinline=True)
 def _best_threshold(
     columns: Columns, feature: int, keys: Ints, n_rows: int, totals: Floats, weight: float, rules: Rules, work: Scratch
 ) -> None:

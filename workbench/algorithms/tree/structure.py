@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.estimator import Prediction
-from workbench.algorithms.kernels import kernel
+from workbench.algorithms.kernels import kernel, plain
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints, Mask
 
@@ -74,8 +74,9 @@ class Tree(NamedTuple):
 
     def apply(self, X: Floats) -> Ints:
         """The node at which each row ends."""
-        X, ends = np.require(X, np.float64, "CW"), np.empty(len(X), np.intp)
-        each(lambda rows: _descend(self.nodes, self.routes, self.n_nodes, X[rows], ends[rows]), blocks(len(X), 100))
+        X, ends = plain(X), np.empty(len(X), np.intp)
+        nodes, routes = plain(self.nodes, NODE), plain(self.routes, np.int32)
+        each(lambda rows: _descend(nodes, routes, self.n_nodes, X[rows], ends[rows]), blocks(len(X), 100))
         return ends
 
     def path_to(self, node: int) -> list[int]:

@@ -1,15 +1,16 @@
 """Decision tree."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree import estimators
-from workbench.algorithms.tree.structure import Tree
-from workbench.core.controls import Choice, Slider
+from workbench.algorithms.tree.structure import NEVER, Tree
+from workbench.core.arrays import Floats
+from workbench.core.controls import Choice, Slider, Typed
 from workbench.core.messages import Text, msg
 from workbench.core.settings import Count
 from workbench.core.steps import Moment
@@ -95,12 +96,10 @@ class TreeSettings(SupervisedSettings):
         ),
     ] = 0.0
     max_features: Annotated[
-        Count | None,
-        Slider(
+        Count | Annotated[float, Field(gt=0, le=1)] | Literal["sqrt", "log2"] | None,
+        Typed(
             msg("Features tried"),
-            msg("How many features, drawn at random, each node tries."),
-            1,
-            30,
+            msg("How many features, drawn at random, each node tries: a count, a share, sqrt or log2."),
             blank=msg("all"),
             rare=True,
         ),
@@ -139,11 +138,16 @@ class DecisionTree(Supervised[TreeSettings]):
         }
         return Findings(values, {"root_candidates": root.table, "nodes": Wording(fitted).nodes()})
 
+    def relevance(self, fitted: Fitted) -> Floats:
+        nodes = fitted.model.nodes  # later splits too, so that the axes suit the tree that is about to grow
+        splits = nodes[(nodes["first_child"] > 0) & (nodes["first_child"] < NEVER)]
+        return np.bincount(splits["feature"], splits["gain"] * splits["weight"], len(self.problem.features))
+
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         return [Panel("tree", msg("Tree"), partial(tree_diagram, fitted, self.boundary)), boundary]
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
-        return selected_region(fitted, plane, choices)
+        return selected_region(fitted, self.boundary, plane, choices)
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
         def in_focus(choices: Choices) -> SplitChoice:

@@ -23,7 +23,7 @@ from workbench.evaluation.training import Fitted
 from workbench.figures.charts import trace
 from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.supervised.runner import Findings, Supervised
-from workbench.methods.supervised.settings import SupervisedSettings, Validation
+from workbench.methods.supervised.settings import ClassTarget, SupervisedSettings, Validation
 
 MOST_TERMS = 10_000
 RUNAWAY = 1e-2
@@ -31,6 +31,7 @@ RUNAWAY = 1e-2
 
 
 class LogisticSettings(SupervisedSettings):
+    target: ClassTarget = None
     validation: Validation = "k-fold"
     penalty: Annotated[
         str,
@@ -108,7 +109,7 @@ class Logistic(Supervised[LogisticSettings]):
     def findings(self, fitted: Fitted) -> Findings:
         model: LogisticModel = fitted.model
         table, notes = self._coefficients(fitted)
-        values = {"iterations": model.iterations}
+        values: dict[str, float] = {"iterations": model.iterations}
         if self._has_inference(model):
             y = fitted.training.examples.y
             deviance, null = 2 * model.loss * len(y), 2 * len(y) * special.entr(np.bincount(y) / len(y)).sum()
@@ -168,10 +169,12 @@ class Logistic(Supervised[LogisticSettings]):
                     "An L2 penalty was used instead, and there are no p-values."
                 )
             )
+        if self.settings.balance != "none" and not model.penalised:
+            notes.append(msg("Balancing changes the sample, so there are no p-values."))
         if self._has_inference(model):
             variances = np.sum(to_units @ model.covariance(fitted.training.examples) * to_units, axis=2)
-            runaway = np.abs(model.last_move) > RUNAWAY
-            runaway[:, 0] = runaway.any(axis=1) & (np.abs(model.last_move @ to_units[0]) > RUNAWAY)
+            runaway = np.abs(model.runaway) > RUNAWAY
+            runaway[:, 0] = runaway.any(axis=1) & (np.abs(model.runaway @ to_units[0]) > RUNAWAY)
             errors = np.sqrt(np.where(runaway | ~model.kept | (variances <= 0), np.nan, variances))
             z, reach = estimates / errors, special.ndtri((1 + self.settings.confidence) / 2) * errors
             inference = {"std_error": errors, "z": z, "p": 2 * special.ndtr(-np.abs(z))}

@@ -252,8 +252,8 @@ class KMeans(Analysis[KMeansSettings]):
         table = pd.DataFrame(
             {"cluster": np.arange(1, len(centres) + 1), "size": found.sizes.astype(int), "inertia": within}
         )
-        in_units = pd.DataFrame(self.preparation.undo(centres), columns=self.settings.features)
-        return table.join(in_units, rsuffix=" (centre)")
+        names = [f"{name} (centre)" if name in table else name for name, *_ in self.features]
+        return table.join(pd.DataFrame(self.preparation.undo(centres), columns=names))
 
     def _silhouette(self, centres: Floats) -> float:
         labels = kmeans.assign(self.sample, centres).labels

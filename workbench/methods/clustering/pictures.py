@@ -50,10 +50,16 @@ def cells(
     marks += [
         Line("trails", np.vstack([x, breaks]).T.ravel(), np.vstack([y, breaks]).T.ravel(), INK, width=1.5),
         Points("earlier centres", x[:-1].ravel(), y[:-1].ravel(), [INK], size=5),
+        Points("starts", x[0], y[0], [INK], symbol="ring", size=11),
         Points("centres", x[-1], y[-1], colours, np.arange(k), symbol="cross", size=18),
     ]
     hint = {"caption": msg("Click to place a starting centre.")} if on_click else {}
-    return plane.figure(marks, legend=[*_keys(k), Key(msg("centre"), MUTED, "cross")], on_click=on_click, **hint)
+    return plane.figure(
+        marks,
+        legend=[*_keys(k), Key(msg("start"), INK, "ring"), Key(msg("centre"), MUTED, "cross")],
+        on_click=on_click,
+        **hint,
+    )
 
 
 def silhouettes(X: Floats, centres: Floats) -> Content:

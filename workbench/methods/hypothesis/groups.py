@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.controls import ColumnChoice, LevelChoice, Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, counted, msg
-from workbench.core.settings import Name, Names, Settings
+from workbench.core.settings import Labels, Name, Settings
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.figures.figure import Key
@@ -22,7 +22,7 @@ class TwoGroupSettings(Settings):
         Name | None, ColumnChoice(msg("Group"), msg("The column that says which group a row is in."), Role.LABEL)
     ] = None
     groups: Annotated[
-        Annotated[Names, Field(min_length=2, max_length=2)] | None,
+        Annotated[Labels, Field(min_length=2, max_length=2)] | None,
         LevelChoice(msg("Compare"), msg("Which two groups. A difference is the first minus the second."), "group"),
     ] = None
 

@@ -142,7 +142,7 @@ class IndependentTTest(Analysis[TTestSettings]):
                 msg("Result"),
                 [Panel("data", msg("The two groups"), data), Panel("null", msg("Null distribution"), null)],
             ),
-            Tab("tables", msg("Tables"), tables, stacked=True),
+            Tab("tables", msg("Tables"), tables, arrangement="stacked"),
             assumptions_tab(state.checks, self.data.samples, self.data.keys),
         ]
         return View(self._sentence(state), headlines, tabs)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Fitted
 from workbench.figures.figure import Figure, Key
-from workbench.figures.marks import Curve, Field, Mark, Points, Surface
+from workbench.figures.marks import Curve, Field, Mark, Points, Surface, Symbol
 from workbench.figures.palette import ACCENT, INK, MUTED, RAMP, class_colours
 from workbench.figures.view import Choices, Panel
 from workbench.methods.plane import Plane, Space
@@ -57,7 +56,7 @@ class Boundary:
         if len(self.held_out):
             legend.append(Key(msg("held out"), MUTED, "ring"))
         own_marks, own_keys = overlay(plane, choices)
-        marks += [*self._points(plane), *own_marks]
+        marks += [*self._all_points(plane), *own_marks]
         if (row := choices.get("row")) is not None and row < len(plane.x):
             marks.append(Points("selected", plane.x[[row]], plane.y[[row]], [ACCENT], symbol="halo", size=20))
         return plane.figure(marks, legend=legend + own_keys)
@@ -70,20 +69,24 @@ class Boundary:
         if self.problem.n_classes == 2:
             cut = 0.5 if threshold is None else min(max(threshold, 1e-6), 1 - 1e-6)
             lead = probabilities[:, self.problem.positive] - cut
-            return Field(values, np.abs(lead) / np.where(lead > 0, 1 - cut, cut), margins)
+            return Field(
+                values, np.abs(lead) / np.where(lead > 0, 1 - cut, cut), margins if threshold is None else None
+            )
         best, second = np.zeros((2, len(values)))
         for column in probabilities.T:
             best, second = np.maximum(best, column), np.maximum(second, np.minimum(best, column))
         return Field(values, best - second, margins)
 
-    def _points(self, plane: Plane) -> list[Mark]:
+    def _all_points(self, plane: Plane) -> list[Mark]:
         """Kept from step to step, so that the window sees that they have not changed."""
         if self._rows is None or self._rows[0] is not plane:
-            parts = ("training", self.train, "dot"), ("held out", self.held_out, "ring")
-            self._rows = plane, [self._some_points(plane, *part) for part in parts]
+            self._rows = (
+                plane,
+                [self.points(plane, "training", self.train), self.points(plane, "held out", self.held_out, "ring")],
+            )
         return self._rows[1]
 
-    def _some_points(self, plane: Plane, key: str, rows: Ints, symbol: Any) -> Points:
+    def points(self, plane: Plane, key: str, rows: Ints, symbol: Symbol = "dot", colour: str | None = None) -> Points:
         problem, size = self.problem, 8 if len(self.problem.y) <= 1500 else 6
 
         def describe(point: int) -> Text:
@@ -94,7 +97,7 @@ class Boundary:
             )
 
         index = problem.y[rows] if problem.n_classes else np.round(self.level(problem.y[rows])).astype(int)
-        colouring = ([ACCENT], None) if plane.shows_target else (self.colours, index)
+        colouring = ([colour or ACCENT], None) if colour or plane.shows_target else (self.colours, index)
         return Points(
             key, plane.x[rows], plane.y[rows], *colouring, symbol=symbol, size=size, rows=rows, describe=describe
         )

@@ -67,6 +67,10 @@ def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Pl
         case "k-fold":
             name = settings.fold_groups
             groups = None if name is None else table.column(name, "fold_groups").codes[problem.positions]
+            if groups is not None and (groups < 0).any():
+                raise InputError(
+                    msg("“{name}” has gaps, so some rows have no group. Fill them in.", name=name), "fold_groups"
+                )
             return splits.k_fold(problem, settings.folds, settings.repeats, settings.seed, groups)
         case "leave-one-out":
             return splits.leave_one_out(problem)
@@ -95,6 +99,10 @@ def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> 
 
 def _classifies(target: Column, settings: ProblemSettings, regresses: bool) -> bool:
     name = target.name
+    if target.is_time and name not in settings.categorical:
+        raise InputError(
+            msg("“{name}” holds dates or times. Choose a column of numbers or classes.", name=name), "target"
+        )
     if settings.task == "regression":
         if not regresses:
             raise InputError(msg("This method predicts classes only. Set the task to classification."), "task")
@@ -106,11 +114,12 @@ def _classifies(target: Column, settings: ProblemSettings, regresses: bool) -> b
     is_measured = target.has_numbers and not target.looks_like_labels and name not in settings.categorical
     if settings.task == "auto" and is_measured and regresses:
         return False
-    if (
-        target.variety > MOST_CLASSES
-        or target.kind is Kind.ID
-        or (is_measured and settings.task == "auto" and target.variety > 10)
-    ):
+    if is_measured and settings.task == "auto" and 10 < target.variety <= MOST_CLASSES:
+        message = msg(
+            "“{name}” looks like a measurement. To use it as classes, set the task to classification.", name=name
+        )
+        raise InputError(message, "task")
+    if target.variety > MOST_CLASSES or target.kind is Kind.ID:
         message = msg("“{name}” has too many different values to be classes. Choose another target.", name=name)
         raise InputError(message, "target")
     return True

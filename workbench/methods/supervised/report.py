@@ -83,6 +83,35 @@ def notes(assessment: Assessment) -> list[Message]:
         found.append(
             msg("Only {done} of {folds} folds were scored.", done=len(assessment.folds), folds=assessment.plan.n_folds)
         )
+    problem, recipe = assessment.problem, assessment.fitted.training.recipe
+    if problem.n_classes:
+        counts = _confusion(assessment)
+        if unscored := [label for label, size in zip(problem.labels, counts.sum(axis=1), strict=True) if not size]:
+            found.append(msg("These classes are too small to be among the rows scored: {names}.", names=unscored))
+        if np.count_nonzero(calls := counts.sum(axis=0)) == 1:
+            label = problem.labels[calls.argmax()]
+            found.append(
+                msg("It predicts “{label}” for every row. If the classes are skewed, balance them.", label=label)
+            )
+        if recipe.threshold is not None and problem.n_classes == 2:
+            label = problem.labels[problem.positive]
+            found.append(
+                msg(
+                    "“{label}” is predicted from a probability of {threshold} up.",
+                    label=label,
+                    threshold=recipe.threshold,
+                )
+            )
+        elif recipe.threshold is not None:
+            found.append(msg("The threshold has no effect, as it needs exactly two classes."))
+        if (
+            recipe.balance == "smote"
+            and not (assessment.fitted.training.rows < 0).any()
+            and np.ptp(np.bincount(problem.y))
+        ):
+            found.append(
+                msg("SMOTE needs a numeric feature and two training rows of each class, so rows were copied instead.")
+            )
     if undefined := [HEADINGS[name] for name, value in assessment.main_scores.items() if isnan(value)]:
         found.append(msg("The rows scored vary too little to define {scores}.", scores=undefined))
     return found
@@ -106,7 +135,7 @@ def tabs(assessment: Assessment) -> list[Tab]:
     if not problem.n_classes:
         fit = Panel("fit", msg("Predicted against actual"), errors(regression.predicted_against_actual))
         residuals = Panel("residuals", msg("Residuals"), errors(regression.residuals))
-        return [Tab("scores", msg("Scores"), [fit, score_panel, residuals])]
+        return [Tab("scores", msg("Scores"), [score_panel, residuals, fit], (1, 1), "two then one")]
     matrix = Panel(
         "confusion",
         msg("Confusion matrix"),
@@ -120,7 +149,10 @@ def tabs(assessment: Assessment) -> list[Tab]:
     ]
     if problem.n_classes == 2:
         curve_panels.append(Panel("threshold", msg("Threshold"), lambda _: _threshold(assessment)))
-    return [Tab("scores", msg("Scores"), [score_panel, matrix, by_class]), Tab("curves", msg("ROC"), curve_panels)]
+    return [
+        Tab("scores", msg("Scores"), [score_panel, by_class, matrix], (3, 2), "two then one"),
+        Tab("curves", msg("ROC"), curve_panels),
+    ]
 
 
 def _n_rows(assessment: Assessment) -> int:
@@ -137,7 +169,7 @@ def _which_rows(assessment: Assessment) -> Message:
 
 
 def _confusion(assessment: Assessment) -> Ints:
-    rows, prediction, _ = assessment.main
+    rows, prediction = assessment.main
     return scores.confusion(assessment.problem.y[rows], prediction.values, assessment.problem.n_classes)
 
 
@@ -149,7 +181,7 @@ def _by_class(assessment: Assessment) -> pd.DataFrame:
 
 def _class_curves(assessment: Assessment, kind: str, caption: Message | str) -> Content:
     """The positive class's curve, or each class's against the rest."""
-    problem, (rows, (predicted, probabilities, _), _) = assessment.problem, assessment.main
+    problem, (rows, (predicted, probabilities, _)) = assessment.problem, assessment.main
     assert probabilities is not None
     actual, colours, found, point = problem.y[rows], class_colours(problem.n_classes), [], None
     for code in [problem.positive] if problem.n_classes == 2 else range(problem.n_classes):
@@ -180,7 +212,7 @@ def _class_curves(assessment: Assessment, kind: str, caption: Message | str) -> 
 
 
 def _threshold(assessment: Assessment) -> Content:
-    problem, (rows, (_, probabilities, _), _) = assessment.problem, assessment.main
+    problem, (rows, (_, probabilities, _)) = assessment.problem, assessment.main
     assert probabilities is not None
     keys, threshold = list(map(Key, problem.labels, class_colours(2))), assessment.fitted.training.recipe.threshold
     chances, label = probabilities[:, problem.positive], problem.labels[problem.positive]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.estimator import Examples, SteppedEstimator
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
 from workbench.core.result import Result
@@ -72,6 +73,10 @@ class Supervised(Analysis[OwnSettings]):
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         return [boundary]
 
+    def relevance(self, fitted: Fitted) -> Floats | None:
+        """How much each feature matters, if the model knows. It decides the picture's first axes."""
+        return None
+
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
         """Marks to add to the boundary or the fitted curve."""
         return [], []
@@ -116,7 +121,7 @@ class Supervised(Analysis[OwnSettings]):
         for number, split in enumerate(self.plan.folds(), 1):
             for refitted in Training(self.problem, split.train, self.recipe).steps():
                 yield Step(None, (number + refitted.model.progress) / n_fits)
-            folds.append(trial(refitted, split))
+            folds.append(trial(refitted, split.test))
             yield Step(State(fitted, folds, number), (number + 1) / n_fits)
 
     def result(self, state: State) -> Result:
@@ -138,6 +143,8 @@ class Supervised(Analysis[OwnSettings]):
     def view(self, moment: Moment) -> View:
         fitted, _, n_folds = moment.state
         assessment = self._assess(moment.state)
+        if self.boundary.space.relevance is None:
+            self.boundary.space.relevance = self.relevance(fitted)
         live = self.live_panels(fitted, moment, self.boundary.panel(fitted, partial(self.overlay, fitted)))
         tabs = [
             Tab("live", msg("Live"), live, self.live_widths),

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from workbench.core.controls import Choice, ColumnChoice, LevelChoice, Role, Section, Slider, Toggle
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
-from workbench.core.settings import Name, Names, Seed, Settings
+from workbench.core.settings import Label, Name, Names, Seed, Settings
 from workbench.methods.catalogue import METHODS
 from workbench.methods.columns import Missing, Scaling
 
@@ -27,6 +27,7 @@ Validation = Annotated[
         section=Section.VALIDATION,
     ),
 ]
+ClassTarget = Annotated[Name | None, ColumnChoice(msg("Target"), msg("The column to predict."), Role.LABEL)]
 _K_FOLD: dict[str, Any] = {"section": Section.VALIDATION, "when": {"validation": ["k-fold"]}}
 
 
@@ -51,7 +52,7 @@ class ProblemSettings(Settings):
         Names, ColumnChoice(msg("As categories"), msg("Numeric columns to treat as labels."), Role.NUMBER, rare=True)
     ] = []  # noqa: RUF012
     positive: Annotated[
-        Name | None,
+        Label | None,
         LevelChoice(
             msg("Positive class"),
             msg("The class that precision, recall and the threshold refer to; by default the last."),

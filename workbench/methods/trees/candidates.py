@@ -25,7 +25,7 @@ class SplitChoice:
     def __init__(self, fitted: Fitted, node: int, estimator: DecisionTree) -> None:
         self.fitted, self.node, self.tree, self.features = fitted, node, fitted.model, fitted.training.problem.features
         self.rules, self.is_category = (
-            estimator.rules(fitted.training.examples.n_classes),
+            estimator.rules(fitted.training.examples),
             estimator.is_category(len(self.features)),
         )
         self.estimator = estimator

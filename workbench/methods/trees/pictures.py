@@ -9,14 +9,14 @@ from workbench.core.numbers import format_number
 from workbench.evaluation.training import Fitted
 from workbench.figures.diagram import Card, Diagram, lay_out
 from workbench.figures.figure import Key
-from workbench.figures.marks import Field, Mark, Points, Surface
-from workbench.figures.palette import ACCENT, INK
+from workbench.figures.marks import Field, Mark, Surface
+from workbench.figures.palette import ACCENT
 from workbench.figures.view import Choices
 from workbench.methods.plane import Plane
 from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.trees.wording import Wording
 
-_SHADOW = "#6b7280"
+_SHADOW, _DIMMED = "#6b7280", "edge"
 
 
 def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagram:
@@ -68,7 +68,7 @@ def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagra
     )
 
 
-def selected_region(fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
+def selected_region(fitted: Fitted, boundary: Boundary, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
     """The selected node's rows, and a shadow over everything outside it."""
     tree, node, prepare = fitted.model, choices.get("node"), fitted.training.preparation.apply
     if node is None or node >= tree.n_nodes:
@@ -77,12 +77,13 @@ def selected_region(fitted: Fitted, plane: Plane, choices: Choices) -> tuple[lis
     def inside(x: Floats, y: Floats) -> Field:
         return Field(tree.passes_through(node, prepare(plane.lift(x, y))).astype(int), np.ones(len(x)))
 
-    rows = tree.passes_through(node, prepare(fitted.training.problem.X))
+    is_in = tree.passes_through(node, prepare(fitted.training.problem.X))
     marks = [
         Surface("region", inside, [_SHADOW, None], ACCENT),
-        Points("node rows", plane.x[rows], plane.y[rows], [INK], symbol="halo", size=12),
+        boundary.points(plane, "other rows", np.flatnonzero(~is_in), colour=_DIMMED),
+        boundary.points(plane, "node rows", np.flatnonzero(is_in)),
     ]
-    return marks, [Key(msg("in the selected node"), INK, "halo")]
+    return marks, [Key(msg("outside the node"), _DIMMED)]
 
 
 def _focus(fitted: Fitted, choices: Choices) -> int | None:

@@ -56,7 +56,7 @@ class Wording:
                 bounds[feature] = (max(low, node["threshold"]), high) if branch else (low, min(high, node["threshold"]))
         text: Text = msg("all rows")
         for number, (feature, gaps) in enumerate(takes_gaps.items()):
-            name, levels = self.problem.features[feature]
+            name, levels, _ = self.problem.features[feature]
             part = (
                 _among(name, [levels[code] for code in sorted(categories[feature])])
                 if levels

@@ -74,6 +74,8 @@ class LearningCurve(Analysis[LearningCurveSettings]):
         if settings.score not in ("auto", *known):
             raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")
         self.score = known[0] if settings.score == "auto" else settings.score
+        if (settings.target_level or 0) > 1 and self.score not in scores.LOWER_IS_BETTER:
+            raise InputError(msg("This score cannot exceed 1. Write 95% as 0.95."), "target_level")
         self.settings = settings.filled(
             **model.settings.model_dump(include=shared),
             model={"method": model.method} | model.settings.model_dump(exclude=shared),

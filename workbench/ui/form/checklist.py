@@ -1,7 +1,7 @@
 """Choosing several of what may be thousands of names."""
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.messages import Text, msg, tr
@@ -41,8 +41,9 @@ class Popup(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.list, search = QListWidget(uniformItemSizes=True), QLineEdit(placeholderText=tr("Filter"))
+        self.list, search = QListWidget(), QLineEdit(placeholderText=tr("Filter"))
         self.list.setAccessibleName(parent.accessibleName())
+        self.list.setUniformItemSizes(True)
         self.list.viewport().installEventFilter(self)
         search.setAccessibleName(tr("Filter"))
         self.items = [QListWidgetItem(name, self.list) for name in names]
@@ -66,6 +67,12 @@ class Popup(QFrame):
         if item := self.list.itemAt(event.position().toPoint()):
             item.setCheckState(UNCHECKED if item.checkState() == CHECKED else CHECKED)
         return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and not self.list.hasFocus():
+            self.list.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def _filter(self, query: str) -> None:
         for item in self.items:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from workbench.core import controls
 from workbench.core.messages import Text, msg, tr
@@ -17,7 +17,7 @@ from workbench.core.typed import from_text, to_text
 from workbench.ui.form.checklist import Checklist
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ComboBox, column, label, row, tooltip
+from workbench.ui.widgets import ComboBox, ValueBox, column, label, row, tooltip
 
 if TYPE_CHECKING:
     from workbench.core.settings import Setting
@@ -71,13 +71,15 @@ class SliderEditor(Editor):
             self.control.label, self.control.low, self.control.high, self.control.log, self.setting.whole
         )
         self.number.dragged.connect(self._drag)
-        self.number.typed.connect(self.emit_text)
+        self.number.box.typed.connect(self.emit_text)
         return self.number
 
     def show_value(self, value: Any, context: Context) -> None:
         found, number = context.found.get(self.setting.name), None
-        with suppress(TypeError, ValueError):
-            number = float(found if value is None else value)
+        if value is None and self.control.blank != controls.AUTO:
+            number = self.control.high  # "no limit"
+        with suppress(ValueError):
+            number = float(str(found if value is None else value))
         blank = tr("auto ({value})", value=format_number(found, 3)) if found is not None else str(self.control.blank)
         self.number.show_number(
             to_text(value), number if number == number else None, blank if self.setting.optional else ""
@@ -91,19 +93,12 @@ class TypedEditor(Editor):
     control: controls.Typed
 
     def build(self) -> QLayout:
-        self.box = QLineEdit(placeholderText=str(self.control.blank) if self.setting.optional else "")
-        self.box.setAccessibleName(str(self.control.label))
-        self.box.editingFinished.connect(self._finish_typing)
+        self.box = ValueBox(self.control.label)
+        self.box.typed.connect(self.emit_text)
         return self.beside_label(self.box)
 
     def show_value(self, value: Any, context: Context) -> None:
-        if not self.box.isModified():
-            self.box.setText(to_text(value))
-
-    def _finish_typing(self) -> None:
-        if self.box.isModified():
-            self.box.setModified(False)
-            self.emit_text(self.box.text())
+        self.box.show_text(to_text(value), str(self.control.blank) if self.setting.optional else "")
 
 
 class ToggleEditor(Editor):

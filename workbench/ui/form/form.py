@@ -66,7 +66,7 @@ class Form(QWidget):
             editor = self.editors.get(name) or self._add_editor(setting)
             editor.setVisible(is_shown)
             editor.show_value(value, context)
-            editor.error.setText(str(error) if is_wrong else "")
+            editor.error.setText(str(error.calling_it(control.label)) if error and is_wrong else "")
             editor.error.setVisible(is_wrong)
             if isinstance(editor, ModelEditor) and editor.form:
                 editor.form.reveal(self._shows_rare, error)

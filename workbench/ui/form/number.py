@@ -3,10 +3,10 @@
 from math import log
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.messages import Text
-from workbench.ui.widgets import Slider, column, label, row
+from workbench.ui.widgets import Slider, ValueBox, column, label, row
 
 NOTCHES = 240
 
@@ -14,28 +14,24 @@ NOTCHES = 240
 class NumberSlider(QWidget):
     dragged = Signal(float, bool)
     """The value, and whether this continues a drag."""
-    typed = Signal(str)
 
     def __init__(self, name: Text, low: float, high: float, is_log: bool = False, is_whole: bool = False) -> None:
         super().__init__()
         self._low, self._high, self._is_log, self._is_whole = low, high, is_log, is_whole
         self._last: float | None = None
-        self.box, self.slider = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), Slider(name)
-        self.box.setAccessibleName(str(name))
+        self.box, self.slider = ValueBox(name), Slider(name)
+        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.box.setFixedWidth(118)
         self.slider.setRange(0, int(high - low) if is_whole and not is_log else NOTCHES)
         self.setLayout(column(row(label(name, wrap=True), self.box), self.slider, gap=0))
-        self.box.editingFinished.connect(self._finish_typing)
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._release)
 
     def show_number(self, text: str, value: float | None, placeholder: str = "") -> None:
-        """With no value, the slider rests at its far end."""
-        self.box.setPlaceholderText(placeholder)
-        if not self.box.isModified():
-            self.box.setText(text)
+        self.box.show_text(text, placeholder)
         if not self.slider.isSliderDown() and value != self._value_at(self.slider.value()):
-            value = self._high if value is None else min(max(value, self._low), self._high)
+            middle = self._value_at(self.slider.maximum() // 2)
+            value = middle if value is None else min(max(value, self._low), self._high)
             span = log(self._high / self._low) if self._is_log else self._high - self._low
             share = (log(value / self._low) if self._is_log else value - self._low) / (span or 1)
             self.slider.show_value(round(share * self.slider.maximum()))
@@ -58,8 +54,3 @@ class NumberSlider(QWidget):
 
     def _release(self) -> None:
         self._last = None
-
-    def _finish_typing(self) -> None:
-        if self.box.isModified():
-            self.box.setModified(False)
-            self.typed.emit(self.box.text())

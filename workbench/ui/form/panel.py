@@ -1,9 +1,10 @@
 """The right panel: the chosen method's form, and Run."""
 
-from typing import Any
+from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from workbench.core.controls import ColumnChoice, LevelChoice
 from workbench.core.messages import msg, tr
@@ -11,7 +12,10 @@ from workbench.ui.controller import Controller
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, button, clear, column, framed, row
+from workbench.ui.widgets import STRETCH, button, clear, column, framed, row, scrolling
+
+if TYPE_CHECKING:
+    from workbench.core.settings import Setting
 
 
 class SettingsPanel(QFrame):
@@ -25,9 +29,7 @@ class SettingsPanel(QFrame):
         self._resolved: dict[str, Any] = {}
         self._holder = column()
         self._holder.setContentsMargins(GAP + SMALL, SMALL, GAP + SMALL, 0)
-        scroll = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(framed(column(self._holder, STRETCH)))
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll = scrolling(framed(column(self._holder, STRETCH)))
         self.refits = QCheckBox(tr("Run again when a setting changes"))
         self.refits.setChecked(controller.refits)
         self.refits.setToolTip(tr("Slow fits always wait for Run."))
@@ -50,7 +52,14 @@ class SettingsPanel(QFrame):
         self._holder.addWidget(self.form)
 
     def _edit(self, name: str, value: Any, continues: bool) -> None:
-        self._controller.edit({name: value}, continues)
+        """Choosing one column fixes the other single columns as shown, or the method might guess them anew."""
+        session = self._controller.session
+        columns = {key: one for key, one in session.described.items() if isinstance(one.control, ColumnChoice)}
+        guessed = {
+            key: self._resolved.get(key) for key, one in columns.items() if not one.many and key not in session.given
+        }
+        pinned = {key: column for key, column in guessed.items() if name in columns and column not in (None, value)}
+        self._controller.edit(pinned | {name: value}, continues)
 
     def _refresh(self) -> None:
         controller, session = self._controller, self._controller.session
@@ -61,9 +70,7 @@ class SettingsPanel(QFrame):
         if job and job.analysis and job.request == request:
             self._resolved = job.analysis.settings.model_dump()
         # What the method chose for itself stands until it chooses again, so that the form does not blink.
-        chosen = {
-            name: value for name, value in self._resolved.items() if _is_open(session.described[name], defaults[name])
-        }
+        chosen = {name: value for name, value in self._resolved.items() if _is_open(session.described[name])}
         given = {
             name: value for name, value in session.given.items() if not (name in chosen and value in (None, "auto"))
         }
@@ -74,6 +81,8 @@ class SettingsPanel(QFrame):
             self.form.show_values(Context(session.table, *shown[:2]), controller.error)
 
 
-def _is_open(setting: Any, default: Any) -> bool:
+def _is_open(setting: Setting) -> bool:
     """Whether the method fills this setting in when the user leaves it."""
-    return default == "auto" or (default is None and isinstance(setting.control, ColumnChoice | LevelChoice))
+    return setting.default == "auto" or (
+        setting.default is None and isinstance(setting.control, ColumnChoice | LevelChoice)
+    )

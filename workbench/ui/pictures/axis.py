@@ -40,7 +40,7 @@ class AxisItem(pg.AxisItem):
     def positions(self) -> list[float]:
         """Where the grid lines go."""
         size = self.width() if self._is_across else self.height()
-        return [] if self._names else self.tickValues(*self.range, size)[0][1]
+        return [] if self._names else self.tickValues(self.range[0], self.range[1], size)[0][1]
 
     def setRange(self, low: float, high: float) -> None:
         super().setRange(low, high)

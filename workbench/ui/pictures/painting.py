@@ -1,7 +1,7 @@
 """Painting marks. Everything is drawn in pixels, which keeps lines and text sharp at any zoom."""
 
 from functools import cache, singledispatch
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -23,11 +23,11 @@ class Mapping(NamedTuple):
     extent: Extent
     rect: QRectF
 
-    def x(self, x: Floats | float) -> Floats:
+    def x(self, x: Floats | float) -> Any:
         left, right = self.extent[:2]
         return np.clip(self.rect.left() + (x - left) * (self.rect.width() / (right - left)), -_FAR, _FAR)
 
-    def y(self, y: Floats | float) -> Floats:
+    def y(self, y: Floats | float) -> Any:
         bottom, top = self.extent[2:]
         return np.clip(self.rect.bottom() - (y - bottom) * (self.rect.height() / (top - bottom)), -_FAR, _FAR)
 
@@ -104,7 +104,7 @@ def _(mark: Points, painter: QPainter, to: Mapping) -> None:
         fragments[:] = 0, 0, 0, 0, side, side, 1 / scale, 1 / scale, 0, 1
         fragments[:, 0], fragments[:, 1], fragments[:, 2] = x, y, index * side
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*_fragments.drawargs(), sheet)
+        painter.drawPixmapFragments(*_fragments.drawargs(), sheet)  # type: ignore[call-arg]
 
 
 @paint.register
@@ -153,12 +153,15 @@ def _(mark: Rule, painter: QPainter, to: Mapping) -> None:
             painter.fontMetrics().height() + 4,
         )
         left = line.x1() if line.x1() + width < rect.right() else line.x1() - width
-        painter.drawText(QRectF(left, line.y1(), width, height), Qt.AlignmentFlag.AlignCenter, str(mark.label))
+        area = QRectF(left + 3, line.y1() + 1, width - 6, height)
+        painter.fillRect(area, theme().colour("surface", 0.85))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(mark.label))
 
 
 @paint.register
 def _(mark: Image, painter: QPainter, to: Mapping) -> None:
-    image = QImage(mark.pixels.data, *mark.pixels.shape[1::-1], QImage.Format.Format_ARGB32_Premultiplied)
+    height, width, _ = mark.pixels.shape
+    image = QImage(mark.pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
     box, scale = to.box(mark.extent), painter.deviceTransform().m11()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)

@@ -48,7 +48,7 @@ def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit
         )
     for boxes in (mark for mark in marks if isinstance(mark, Boxes)):
         left, right, bottom, top = boxes.extents.T
-        for box in np.flatnonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top)):
+        for box in np.flatnonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).tolist():
             return Hit([boxes.describe(box) if boxes.describe else _reading(figure.y, top[box])])
     return None
 

@@ -94,8 +94,9 @@ class FrameModel(QAbstractTableModel):
 
 class SheetView(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False, cornerButtonEnabled=False)
+        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
         self.table = FrameModel()
+        self.setAlternatingRowColors(True)
         self.setModel(self.table)
         self.setAccessibleName(tr("Table"))
         self.setTabKeyNavigation(False)
@@ -118,7 +119,8 @@ class SheetView(QTableView):
 
     def copy(self) -> None:
         """The selection, or else the whole table, with headings and every digit."""
-        ranges, model = list(self.selectionModel().selection()), self.table
+        selection, model = self.selectionModel().selection(), self.table
+        ranges = [selection.at(place) for place in range(selection.count())]
         rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)}) or range(
             model.rowCount()
         )

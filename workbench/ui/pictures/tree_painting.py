@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from workbench.core.arrays import Floats, Ints
 from workbench.figures.charts import segments
 from workbench.figures.diagram import Diagram, nearest_gaps
-from workbench.figures.marks import Line, Points
+from workbench.figures.marks import Line, Points, Symbol
 from workbench.ui.pictures.painting import Mapping, paint, pen
 from workbench.ui.theme import theme
 
@@ -36,7 +36,7 @@ def level_positions(diagram: Diagram, size: QSizeF) -> tuple[Floats, int]:
     n_roomy = np.bincount(diagram.depths[nodes], room[nodes] * size.width() >= ROOMY_CARD)
     has_cards = (counts * ROOMY_CARD <= size.width()) | (3 * n_roomy >= counts)
     n_fitting = (height - FLATTEST_LEVEL * len(counts)) // (FULL_LEVEL - FLATTEST_LEVEL)
-    n_full = int(min(max(n_fitting, 2), np.append(has_cards, False).argmin()))
+    n_full = min(max(int(n_fitting), 2), int(np.append(has_cards, False).argmin()))
     rest = (height - n_full * FULL_LEVEL) / max(len(counts) - n_full, 1)
     if n_full == len(counts) or rest > FULL_LEVEL:
         heights = np.full(len(counts), min(height / len(counts), TALLEST_LEVEL))
@@ -102,7 +102,8 @@ def paint_tree(painter: QPainter, diagram: Diagram, placed: Placed, window: QRec
     lit = np.intersect1d(np.array(diagram.path, int), diagram.layout.nodes)
     edges(lit[1:], "accent", 2.5)
     size = 9 if len(dots) < 150 else 6
-    for symbol, some in ("ring", dots[diagram.is_split[dots]]), ("dot", dots[~diagram.is_split[dots]]):
+    kinds: dict[Symbol, Ints] = {"ring": dots[diagram.is_split[dots]], "dot": dots[~diagram.is_split[dots]]}
+    for symbol, some in kinds.items():
         paint(
             Points("", x[some], y[some], diagram.colours, diagram.colour_index[some], symbol=symbol, size=size),
             painter,
@@ -137,7 +138,9 @@ def _paint_card(painter: QPainter, diagram: Diagram, node: int, placed: Placed) 
 
     def write(text: str, colour: str, area: QRectF) -> None:
         painter.setPen(pen(colour))
-        painter.drawText(area, _CENTRED, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width())))
+        name, sign, limit = text.rpartition(" ≤ ") if " ≤ " in text else (text, "", "")  # only a name may be cut short
+        room = int(area.width()) - metrics.horizontalAdvance(sign + limit)
+        painter.drawText(area, _CENTRED, metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) + sign + limit)
 
     write(title, "text", QRectF(box.left() + 2, box.top() + 2, width - 4, 16))
     write(detail, "muted", QRectF(box.left() + 2, box.top() + 16, width - 4, 16))

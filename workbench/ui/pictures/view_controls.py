@@ -6,13 +6,13 @@ from functools import partial
 from math import isfinite
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.messages import msg
 from workbench.figures.figure import Dial, Picker
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, framed, label, row
+from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, framed, label, row, scrolling
 
 
 class ViewControls(QWidget):
@@ -55,9 +55,7 @@ class ViewControls(QWidget):
                 label(msg("Hold the other features at"), "section"), *map(self._editor, self._held), margin=GAP + SMALL
             )
         )
-        scroll = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(content)
-        popup.setLayout(column(scroll))
+        popup.setLayout(column(scrolling(content)))
         popup.resize(290, min(content.sizeHint().height() + GAP, 440))
         corner, screen = self.mapToGlobal(self.rect().topRight()), self.screen().availableGeometry()
         popup.move(
@@ -80,5 +78,5 @@ class ViewControls(QWidget):
 
         number.show_number(f"{control.value:g}", control.value)
         number.dragged.connect(hold)
-        number.typed.connect(hold)
+        number.box.typed.connect(hold)
         return number

@@ -1,0 +1,10 @@
+"""Set up whatever is missing, then run the benchmarks: all, or some of `fits`, `launch` and `window`."""
+
+import os
+import sys
+
+from environment import ROOT, prepare, run
+
+prepare("benchmarks")
+os.chdir(ROOT)
+run("-m", "benchmarks", *sys.argv[1:])

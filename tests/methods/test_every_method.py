@@ -1,0 +1,162 @@
+"""What every method promises. A method is covered by being in the catalogue."""
+
+import json
+import math
+import re
+from contextvars import copy_context
+from threading import Event
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import workbench
+from tests.tables import SHELF
+from workbench.algorithms import blockwise, parallel
+from workbench.core.cancel import Cancelled, current_cancel
+from workbench.core.controls import Choice
+from workbench.core.request import Request
+from workbench.data.samples import SAMPLES
+from workbench.data.table import Table
+from workbench.engine.job import Job
+from workbench.engine.renderer import Renderer
+from workbench.engine.scene import Scene
+from workbench.figures.view import Notice
+from workbench.methods.catalogue import METHODS
+from workbench.methods.reference import guide
+
+pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+
+
+def run_example(method, **changes):
+    return workbench.run(method.id, SAMPLES[method.sample].make(), **method.example | changes)
+
+
+def stepped(method, table, settings):
+    job = Job(Request(method.id, settings), table, lambda _: None)
+    job.run()
+    return job
+
+
+def test_its_example_runs(method):
+    result = run_example(method)
+    assert str(result.sentence).endswith(".")
+    assert result.values and all(type(value) in (int, float, str) for value in result.values.values())
+    assert result.tables and all(isinstance(table, pd.DataFrame) and len(table) for table in result.tables.values())
+    assert list(json.loads(result.to_json())) == ["method", "settings", "values", "tables", "notes"]
+
+
+def test_its_resolved_settings_repeat_the_run(method):
+    result = run_example(method)
+    again = run_example(method, **json.loads(json.dumps(result.settings)))
+    assert again.values == result.values and again.settings == result.settings
+
+
+def test_stepped_equals_drained(method):
+    assert (
+        stepped(method, SAMPLES[method.sample].open(), method.example).result.to_json() == run_example(method).to_json()
+    )
+
+
+def test_snapshots_do_not_change_as_the_fit_goes_on(method):
+    analysis, seen = stepped(method, SAMPLES[method.sample].open(), method.example).analysis, []
+    for step in analysis.steps():
+        if step.state is not None and len(seen) < 3:
+            seen.append((step.state, analysis.result(step.state).to_json()))
+    assert [analysis.result(state).to_json() for state, _ in seen] == [then for _, then in seen]
+
+
+def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
+    monkeypatch.setattr(blockwise, "CELLS_PER_BLOCK", 1)
+    results = set()
+    for threads in 1, 2, 4:
+        monkeypatch.setattr(parallel, "THREADS", threads)
+        results.add(run_example(method).to_json())
+    assert len(results) == 1
+
+
+class CancelledAfter(Event):
+    def __init__(self, checks):
+        super().__init__()
+        self.left = checks
+
+    def is_set(self):
+        self.left -= 1
+        return self.left < 0
+
+
+def test_it_cancels_at_any_point(method):
+    def run_with(cancel):
+        current_cancel.set(cancel)
+        return stepped(method, SAMPLES[method.sample].open(), method.example)
+
+    copy_context().run(run_with, counter := CancelledAfter(10**9))
+    n_checks = 10**9 - counter.left
+    for checks in 0, n_checks // 2, n_checks - 1:
+        with pytest.raises(Cancelled):
+            copy_context().run(run_with, CancelledAfter(checks))
+
+
+def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step(method, user):
+    user.controller.open_example(method.id)
+    user.settle()
+    user.window.settings.form.more.click()
+    described = method.load().Settings.described()
+    assert {name for name, setting in described.items() if not setting.control.when} <= set(user.editors)
+    for number in {1, (user.player.length + 1) // 2, user.player.length}:
+        user.player.seek(number)
+        user.settle()
+        for tab in user.results.frame.view.tabs:
+            user.open_tab(tab.key)
+            for panel in tab.panels:
+                card = user.cards[panel.key]
+                assert card.isVisible() and not isinstance(card.content, Notice), card.content.text
+                user.wait(card.body.height)
+                image = card.body.grab().toImage()
+                pixels = np.frombuffer(image.constBits(), np.uint32)
+                assert len(np.unique(pixels)) > 5, f"{panel.key} is blank at step {number}"
+
+
+def test_every_option_runs_or_says_why_not(method):
+    for name, setting in method.load().Settings.described().items():
+        for option in setting.control.options if isinstance(setting.control, Choice) else ():
+            try:
+                assert run_example(method, **{name: option}).values
+            except workbench.InputError as error:
+                assert error.setting, error
+
+
+@pytest.mark.parametrize("name", SHELF)
+def test_it_survives_awkward_tables(method, name):
+    frame = SHELF[name].copy()
+    try:
+        result = workbench.run(method.id, frame)
+    except workbench.InputError as error:
+        assert len(str(error).split()) > 5
+        return
+    pd.testing.assert_frame_equal(frame, SHELF[name])
+    assert not any(isinstance(value, float) and math.isnan(value) for value in result.values.values())
+    assert not re.search(r"\bnan\b", " ".join([str(result.sentence), *result.notes]))
+    if result.predictor:
+        predicted = result.predict(frame)
+        assert predicted.index.equals(frame.index) and predicted.notna().all(axis=None)
+    job = stepped(method, Table(frame), {})
+    moment = job.timeline.at(len(job.timeline))
+    for tab in job.analysis.view(moment).tabs:
+        for drawn in Renderer().frames(Scene(job.analysis, moment, tab.key, {}, {})):
+            assert "unexpectedly" not in str([getattr(content, "text", "") for content in drawn.contents.values()])
+
+
+def test_bad_settings_are_input_errors(method):
+    with pytest.raises(workbench.InputError, match="no setting “nonsense”"):
+        run_example(method, nonsense=1)
+    for name, setting in method.load().Settings.described().items():
+        if float in setting.types and not setting.many:
+            with pytest.raises(workbench.InputError, match=f"{name} must be"):
+                run_example(method, **{name: math.nan})
+
+
+def test_its_guide_has_formulas_settings_and_its_chinese_name(method):
+    text = guide(method)
+    assert "$$" in text and "When to use it" in text and method.chinese in text
+    assert all(f"`{name}`" in text for name in method.load().Settings.model_fields)

@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import workbench
+from workbench.cli import main
+from workbench.methods.catalogue import METHODS
+
+
+@pytest.fixture
+def path(table, tmp_path):
+    table.to_csv(path := tmp_path / "a + b & 数据.csv", index=False)
+    return str(path)
+
+
+def printed(capsys, *arguments):
+    assert main([*arguments, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_methods_are_listed_and_described(capsys):
+    assert [row["id"] for row in printed(capsys, "methods")] == list(METHODS)
+    settings = {row["name"]: row for row in printed(capsys, "methods", "svm")["settings"]}
+    assert settings["kernel"]["options"] == ["rbf", "linear", "poly"]
+
+
+def test_run_gives_what_the_api_gives(capsys, path, table):
+    answer = printed(capsys, "run", "svm", path, "target=label", "features=a,b", "C=2", "gamma=auto", "importance=true")
+    expected = workbench.run("svm", table, target="label", features=["a", "b"], C=2, importance=True)
+    assert answer["values"] == pytest.approx(expected.values) and answer["settings"] == expected.settings
+    assert answer["tables"]["scores"][0]["score"] == "accuracy"
+
+
+def test_a_model_takes_dotted_settings_and_starts_take_rows(capsys, path):
+    assert (
+        printed(capsys, "run", "learning-curve", path, "model.C=3", "model=svm", "n_sizes=2")["settings"]["model"]["C"]
+        == 3
+    )
+    settings = printed(capsys, "run", "k-means", path, "features=a,b", "init=clicked", "starts=40,0;60,1")["settings"]
+    assert settings["starts"] == [[40, 0], [60, 1]]
+
+
+def test_the_plain_report_starts_with_the_sentence(capsys, path):
+    assert main(["run", "t-test-independent", path]) == 0
+    assert capsys.readouterr().out.startswith("The mean of a is significantly lower for no")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["svn", "FILE"], "Did you mean “svm”?"),
+        (["svm", "absent.csv"], "There is no file"),
+        (["svm"], "There is no data"),
+        (["svm", "FILE", "C"], "NAME=VALUE"),
+        (["svm", "FILE", "C=lots"], "C must be a number"),
+        (["svm", "FILE", "C=inf"], "C must be a finite number"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(capsys, path, words, message):
+    assert main(["run", *(path if word == "FILE" else word for word in words)]) == 2
+    out, error = capsys.readouterr()
+    assert not out and message in error and error.count("\n") == 1
+
+
+def test_running_a_method_never_imports_qt_and_listing_imports_nothing_heavy(path):
+    script = (
+        "import sys; from workbench.cli import main; main(['methods']); assert 'numpy' not in sys.modules; "
+        "main(['run', 't-test-independent', sys.argv[1]]); assert 'PySide6' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path], capture_output=True).returncode == 0

@@ -1,0 +1,46 @@
+import pytest
+
+from workbench.workspace.session import Session
+
+
+@pytest.fixture
+def session():
+    session = Session()
+    session.choose("svm")
+    session.change({"target": "label", "C": 2})
+    return session
+
+
+def test_columns_follow_to_the_next_method_and_its_own_settings_stay_behind(session):
+    session.choose("decision-tree")
+    assert session.given == {"target": "label"}
+    session.change({"target": "kind"})
+    session.choose("t-test-independent")
+    session.choose("svm")
+    assert session.given == {"target": "kind", "C": 2}
+
+
+def test_a_learning_curve_takes_up_the_model_in_hand(session):
+    session.change({"scaling": "robust"})
+    session.choose("learning-curve")
+    assert session.given == {"target": "label", "scaling": "robust", "model": {"method": "svm", "C": 2}}
+
+
+def test_a_drag_is_undone_as_one(session):
+    for place, value in enumerate([3, 4, 5]):
+        session.change({"C": value}, continues=place > 0)
+    session.undo()
+    assert session.given["C"] == 2
+    session.redo()
+    assert session.given["C"] == 5
+
+
+def test_hidden_settings_are_remembered_but_not_sent(session):
+    session.change({"gamma": "nonsense", "kernel": "linear"})
+    assert "gamma" in session.given and "gamma" not in session.request.settings
+
+
+def test_a_new_target_forgets_the_old_ones_positive_class(session):
+    session.change({"positive": "no"})
+    session.change({"target": "kind"})
+    assert "positive" not in session.given
