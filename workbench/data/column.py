@@ -32,8 +32,8 @@ class Kind(Enum):
 class Column:
     """Everything is worked out on first use and then kept."""
 
-    def __init__(self, name: str, series: pd.Series, is_first: bool = False) -> None:
-        self.name, self.is_first = name, is_first
+    def __init__(self, name: str, series: pd.Series, is_first: bool = False, declared: Kind | None = None) -> None:
+        self.name, self.is_first, self.declared = name, is_first, declared
         self.series = _conventional(series)
 
     @cached_property
@@ -97,6 +97,8 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
+        if self.declared in (Kind.ID, Kind.TEXT) or (self.declared is Kind.NUMBER and self.is_numeric):
+            return self.declared
         present = len(self.series) - self.n_missing
         if isinstance(self.series.dtype, pd.CategoricalDtype) and self.variety <= MOST_LEVELS:
             return Kind.ORDERED if self.series.dtype.ordered else Kind.CATEGORY

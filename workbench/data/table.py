@@ -1,7 +1,7 @@
 """A DataFrame as the methods see it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import pandas as pd
@@ -10,19 +10,34 @@ from workbench.core.cancel import checkpoint
 from workbench.core.controls import Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, Text, msg
-from workbench.data.column import Column
+from workbench.data.column import Column, Kind
+from workbench.data.source import Reading
 
 
 class Table:
     """The frame must not change while the table is in use: its columns remember what they have worked out."""
 
-    def __init__(self, frame: pd.DataFrame, title: Text = "", notes: Sequence[Message] = ()) -> None:
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        title: Text = "",
+        notes: Sequence[Message] = (),
+        reading: Reading | None = None,
+        known: Iterable[Column] = (),
+    ) -> None:
+        """`frame.attrs["kinds"]` overrides the kinds that would be inferred. `known` columns are taken as they are."""
         names = [str(name) for name in frame.columns]
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(msg("More than one column is named {names}. Give each its own name.", names=repeated))
-        self.frame, self.title, self.notes = frame, title, list(notes)
-        named = zip(names, frame.items(), strict=True)
-        self.columns = {name: Column(name, series, name == names[0]) for name, (_, series) in named}
+        self.frame, self.title, self.notes, self.reading = frame, title, list(notes), reading
+        kinds, reused = frame.attrs.get("kinds", {}), {column.name: column for column in known}
+        bare = pd.DataFrame(frame)
+        bare.attrs = {}  # pandas would copy them for every column
+        self.columns = {
+            name: reused.get(name)
+            or Column(name, series, name == names[0], Kind(kinds[name]) if name in kinds else None)
+            for name, (_, series) in zip(names, bare.items(), strict=True)
+        }
 
     @classmethod
     def of(cls, data: object) -> Self:

@@ -47,9 +47,9 @@ HEADINGS: dict[str, Message] = {
     "std_error": msg("Std. error"),
     "term": msg("Term"),
     "test": msg("Held out"),
-    "test_sd": msg("Held-out SD"),
+    "test_sd": msg("± SD"),
     "threshold": msg("Threshold"),
     "train": msg("Training"),
-    "train_sd": msg("Training SD"),
+    "train_sd": msg("± SD"),
     "validation": msg("Validation"),
 }

@@ -122,9 +122,7 @@ def tabs(assessment: Assessment) -> list[Tab]:
 
     def score_sheet(_: object) -> Sheet:
         table = assessment.table()
-        return Sheet(
-            table.assign(score=[HEADINGS[name] for name in table["score"]]), msg("The baseline ignores the features.")
-        )
+        return Sheet(table.assign(score=[HEADINGS[name] for name in table["score"]]))
 
     def errors(draw: Any) -> Any:
         return lambda _: draw(

@@ -1,0 +1,29 @@
+"""Where a table came from, and how it was read."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.core.messages import Message
+
+
+class Pasted(NamedTuple):
+    """Text from the clipboard."""
+
+    text: str
+
+
+Source = Path | Pasted
+
+
+class Reading(NamedTuple):
+    source: Source
+    given: Mapping[str, Any]
+    """The options that the user gave."""
+    used: Mapping[str, Any]
+    """Every option that applies to this kind of file, as given or as guessed."""
+    sheets: Sequence[str] = ()
+    markers: Mapping[str, Sequence[str]] = {}
+    """By column, the texts that were read as missing."""
+    questions: Sequence[Message] = ()
+    """What the file leaves ambiguous. A clean file has none."""
