@@ -12,11 +12,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def load(path: str | PathLike[str]) -> pd.DataFrame:
-    """Read a data file. What the reader had to assume is listed in the table's `attrs["notes"]`."""
+def load(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
+    """Read a data file. What the reader had to assume is listed in the table's `attrs["notes"]`.
+
+    Each option replaces a guess: `sheet`, `encoding`, `delimiter`, `quote`, `header_row`, `decimal`, `date_order`,
+    `missing`, `uneven_rows`, and by column name `kinds` and `column_missing`.
+    """
     from workbench.data.files import open_table
 
-    table = open_table(path)
+    table = open_table(path, options)
     table.frame.attrs["notes"] = [str(note) for note in table.notes]
     return table.frame
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import csv
 import io
 import json
 import sys
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
 
 MOST_ROWS_PRINTED = 30
 USAGE = """
-  workbench [FILE]
+  workbench [FILE] [FILE OPTIONS]
   workbench methods [METHOD] [--json]
-  workbench run METHOD [FILE] [NAME=VALUE ...] [--json]"""
+  workbench run METHOD [FILE] [NAME=VALUE ...] [FILE OPTIONS] [--json]"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,8 +36,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help=tr("print JSON"))
     parser.add_argument("--language", choices=language.LANGUAGES, help=tr("the language of titles and messages"))
+    file_options = _add_file_options(parser)
     options = parser.parse_intermixed_args(arguments)
     language.use(options.language or "en")
+    reading = {name: value for name in file_options if (value := getattr(options, name)) is not None}
+    reading |= {name: dict(reading[name]) for name in ("kinds", "column_missing") if name in reading}
     try:
         match options.words:
             case ["methods"]:
@@ -44,12 +48,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             case ["methods", method]:
                 print(_method_settings(method, options.json))
             case ["run", method, *rest]:
-                result = _run(method, rest)
+                result = _run(method, rest, reading)
                 print(result.to_json() if options.json else _as_text(result))
             case [] | [_] if options.words != ["run"]:
                 from workbench.ui.launch import launch
 
-                return launch(*options.words)
+                return launch(options.words[0] if options.words else None, reading)
             case _:
                 parser.error(tr("these arguments match none of the forms above"))
     except InputError as error:
@@ -60,6 +64,54 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         sys.stdout = None  # the reader has gone, so the final flush would fail too
     return 0
+
+
+def _add_file_options(parser: argparse.ArgumentParser) -> list[str]:
+    """The fields of `ReadOptions`, which is too slow to import here and checks the values later."""
+    add = parser.add_argument_group(tr("file options, each guessed unless given")).add_argument
+    flags = [
+        add("--sheet", metavar="NAME", help=tr("the sheet of a workbook, by name or number")),
+        add("--encoding", metavar="NAME", help="utf-8, utf-16, gbk, windows-1252, …"),
+        add("--delimiter", metavar="NAME", help="comma, semicolon, tab, pipe, colon, spaces"),
+        add("--quote", metavar="NAME", help="double, single, none"),
+        add("--header-row", metavar="LINE", help=tr("the line that names the columns; 0 if there is none")),
+        add("--decimal", metavar="NAME", help="point, comma"),
+        add("--date-order", metavar="ORDER", help="dmy, mdy, ymd"),
+        add("--missing", metavar="A,B", type=_markers, help=tr("what stands for a missing value")),
+        add("--uneven-rows", metavar="ACTION", help="refuse, pad, skip"),
+        add(
+            "--kind",
+            dest="kinds",
+            metavar="COLUMN=KIND",
+            action="append",
+            type=_by_column,
+            help="number, category, ordered, text, date, id",
+        ),
+        add(
+            "--column-missing",
+            metavar="COLUMN=A,B",
+            action="append",
+            type=_column_markers,
+            help=tr("the missing markers of one column"),
+        ),
+    ]
+    return [flag.dest for flag in flags]
+
+
+def _markers(text: str) -> list[str]:
+    return [marker.strip() for row in csv.reader([text], skipinitialspace=True) for marker in row]
+
+
+def _by_column(text: str) -> tuple[str, str]:
+    column, equals, value = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(tr("write it as COLUMN=VALUE"))
+    return column, value
+
+
+def _column_markers(text: str) -> tuple[str, list[str]]:
+    column, markers = _by_column(text)
+    return column, _markers(markers)
 
 
 def _method_list(as_json: bool) -> str:
@@ -85,7 +137,7 @@ def _method_settings(name: str, as_json: bool) -> str:
     return "\n".join(lines)
 
 
-def _run(method: str, words: list[str]) -> Result:
+def _run(method: str, words: list[str], reading: dict[str, Any]) -> Result:
     from dataclasses import replace
 
     from workbench.data.files import open_table
@@ -94,7 +146,7 @@ def _run(method: str, words: list[str]) -> Result:
 
     has_file = bool(words) and ("=" not in words[0] or Path(words[0]).exists())
     settings = _settings(method, words[has_file:])
-    table = open_table(words[0]) if has_file else Table.of(None)
+    table = open_table(words[0], reading) if has_file else Table.of(None)
     result = start(Request(method, settings), table).drain()
     return replace(result, messages=table.notes + result.messages)
 

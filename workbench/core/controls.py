@@ -11,6 +11,7 @@ AUTO = msg("auto")
 
 
 class Section(Enum):
+    FILE = msg("File")
     COLUMNS = msg("Columns")
     MODEL = msg("Model")
     TEST = msg("Test")
@@ -88,3 +89,21 @@ class LevelChoice(Control):
 @dataclass(frozen=True)
 class ModelChoice(Control):
     """Any supervised method, with its own settings."""
+
+
+@dataclass(frozen=True)
+class Formula(Typed):
+    """A formula over the table's columns."""
+
+
+@dataclass(frozen=True)
+class Replacements(Control):
+    """New values for the old ones of the column that the setting `column` names."""
+
+
+@dataclass(frozen=True)
+class Implied(Control):
+    """Set by what the user selects or does, and so in no form."""
+
+    label: Text = ""
+    help: Message = AUTO

@@ -1,37 +1,91 @@
-"""Opening a data file."""
+"""Opening a data file, or a pasted table."""
 
-from collections.abc import Callable
+import gzip
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from workbench.core.errors import InputError, require_memory
+from workbench.core.errors import InputError
 from workbench.core.messages import msg
-from workbench.data.delimited import read_delimited
+from workbench.data.readers.formats import format_of
+from workbench.data.readers.frame import to_frame
+from workbench.data.readers.options import ReadOptions
+from workbench.data.readers.task import Task
+from workbench.data.readers.text import TextFile
+from workbench.data.source import Pasted, Reading
 from workbench.data.table import Table
 
-MEMORY_PER_BYTE = 3
+PREVIEW_ROWS = 200
+RAW_LINES, RAW_WIDTH = 30, 500
+Location = str | PathLike[str] | Pasted
+Options = Mapping[str, Any] | None
 
 
-def open_table(location: str | PathLike[str], report: Callable[[float], None] = lambda _: None) -> Table:
-    """`report` hears the share of the file that has been read, possibly on another thread."""
-    path = Path(location).expanduser()
+def open_table(source: Location, options: Options = None, report: Callable[[float], None] = lambda _: None) -> Table:
+    """`options` are those of `ReadOptions`. `report` hears the share that is done, possibly on another thread."""
+    return _read(_task(source, options, report=report), options)
+
+
+def preview_table(source: Location, options: Options = None) -> Table:
+    """The first rows, and the guesses that they lead to."""
+    return _read(_task(source, options, most_rows=PREVIEW_ROWS), options)
+
+
+def raw_lines(source: Location, options: Options = None) -> list[str]:
+    """The first lines as they are written, or none if the source is not readable text."""
     try:
-        require_memory(MEMORY_PER_BYTE * path.stat().st_size, msg("Open a part of the file."))
-        frame, notes = read_delimited(path, report)
+        task = _task(source, {"encoding": (options or {}).get("encoding", "auto")}, most_rows=RAW_LINES)
+        with _explaining(task):
+            lines = () if format_of(task.source).signatures else TextFile(task).lines(errors="replace")
+            return [line.rstrip("\r\n")[:RAW_WIDTH] for line in islice(lines, RAW_LINES)]
+    except InputError:
+        return []
+
+
+def _task(source: Location, options: Options, **how: Any) -> Task:
+    given = ReadOptions.parse({name: value for name, value in (options or {}).items() if value is not None})
+    return Task(source if isinstance(source, Pasted) else Path(source).expanduser(), given, **how)
+
+
+def _read(task: Task, given: Options) -> Table:
+    with _explaining(task):
+        frame = to_frame(task, format_of(task.source).load()(task))
+    task.report(1)
+    reading = Reading(task.source, dict(given or {}), task.used, task.sheets, task.markers, task.questions)
+    return Table(frame, task.name, task.notes, reading)
+
+
+@contextmanager
+def _explaining(task: Task) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
-        raise InputError(msg("There is no file “{path}”. Check its name and folder.", path=path)) from None
-    except IsADirectoryError:
-        raise InputError(msg("“{path}” is a folder. Choose a file inside it.", path=path)) from None
+        raise InputError(msg("There is no file “{path}”. Check its name and folder.", path=task.path)) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise task.damaged(error) from None
     except OSError as error:
+        if task.path.is_dir():
+            raise InputError(msg("“{path}” is a folder. Choose a file inside it.", path=task.path)) from None
+        if error.errno is None:  # a library's complaint, not the system's
+            raise task.damaged(error) from None
         raise InputError(
             msg(
                 "“{name}” cannot be read: {reason}. Close any program that has it open, and check its permissions.",
-                name=path.name,
-                reason=error.strerror or error,
+                name=task.name,
+                reason=error.strerror,
             )
         ) from None
     except UnicodeError:
         raise InputError(
-            msg("“{name}” mixes text encodings or is cut short. Save it again as CSV in UTF-8.", name=path.name)
+            msg(
+                "“{name}” is not all {encoding}: it mixes encodings or is cut short. "
+                "Choose another encoding (--encoding), or save it again as UTF-8.",
+                name=task.name,
+                encoding=task.used.get("encoding", "utf-8"),
+            ),
+            "encoding",
         ) from None
-    return Table(frame, path.name, notes)

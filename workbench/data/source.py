@@ -6,6 +6,14 @@ from typing import Any, NamedTuple
 
 from workbench.core.messages import Message
 
+SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gz"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".arff"),
+    *(".sav", ".zsav", ".dta", ".conll", ".conllu", ".iob", ".bio"),
+)
+"""What an Open dialog lists. A file with any other ending is tried too."""
+
 
 class Pasted(NamedTuple):
     """Text from the clipboard."""

@@ -1,0 +1,1 @@
+"""File readers. Each format gives named Arrow columns; `frame` turns them into a typed DataFrame."""

@@ -1,0 +1,103 @@
+"""From a reader's columns to a DataFrame with names, gaps and kinds."""
+
+from itertools import compress
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.cancel import checkpoint
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import msg
+from workbench.data.column import Kind
+from workbench.data.readers import limits, missing
+from workbench.data.readers.arrays import is_text, n_filled, n_true, trimmed
+from workbench.data.readers.cells import Conventions, Meaning, interpret
+from workbench.data.readers.decimal_mark import settle_decimal
+from workbench.data.readers.names import distinct_names
+from workbench.data.readers.options import DECIMALS
+from workbench.data.readers.remarks import notes_on, questions_on
+from workbench.data.readers.retype import retyped
+from workbench.data.readers.task import Columns, Task
+
+
+def to_frame(task: Task, columns: Columns) -> pd.DataFrame:
+    """Empties `columns` as it goes, so that the table is never held twice."""
+    options, named = task.options, _named(task, columns)
+    kinds = {name: Kind(kind) for name, kind in options.kinds.items()}
+    if not columns.typed:
+        settle_decimal(task, (cells for name, cells in named.items() if is_text(cells)))
+    series, meanings, width = dict[str, pd.Series](), {}, len(named)
+    for name in list(named):
+        task.advance(1, len(series) / width)
+        meaning = meanings[name] = _meaning(task, name, named.pop(name), columns.typed)
+        series[name], meaning.values = meaning.values.to_pandas(date_as_object=False), None
+        if name in kinds and not meaning.ambiguous_date:
+            series[name], notes = retyped(series[name].rename(name), kinds[name], options.decimal, options.date_order)
+            task.notes += notes
+    _record(task, meanings, columns.typed)
+    frame = pd.DataFrame(series, copy=False)
+    if declared := {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER)}:
+        frame.attrs["kinds"] = declared
+    return frame
+
+
+def _named(task: Task, columns: Columns) -> dict[str, pa.ChunkedArray]:
+    headings, cells, typed = columns
+    limits.check_width(task.name, len(cells))
+    if not typed:
+        for index, column in enumerate(cells):
+            checkpoint()
+            cells[index] = trimmed(column) if is_text(column) else column
+        _drop_empty_rows(cells)
+    if not cells or not len(cells[0]):
+        raise InputError(msg("“{name}” has no rows of data. Choose a file that holds a table.", name=task.name))
+    kept = [bool(heading or n_filled(column)) for heading, column in zip(headings, cells, strict=True)]
+    names, notes = distinct_names(list(compress(headings, kept)))
+    task.notes += notes
+    for setting in "kinds", "column_missing":
+        for name in getattr(task.options, setting).keys() - set(names):
+            remedy = suggestion(name, names)
+            raise InputError(msg("There is no column “{name}”. {remedy}", name=name, remedy=remedy), setting)
+    named = dict(zip(names, compress(cells, kept), strict=True))
+    cells.clear()
+    return named
+
+
+def _drop_empty_rows(cells: list[pa.ChunkedArray]) -> None:
+    if not cells or not all(column.null_count for column in cells):
+        return
+    filled = cells[0].is_valid()
+    for column in cells[1:]:
+        checkpoint()
+        filled = pc.or_(filled, column.is_valid())
+    if n_true(filled) < len(filled):
+        for index, column in enumerate(cells):
+            checkpoint()
+            cells[index] = column.filter(filled)
+
+
+def _meaning(task: Task, name: str, cells: pa.ChunkedArray, typed: bool) -> Meaning:
+    options = task.options
+    markers, decimal = options.column_missing.get(name, options.missing), DECIMALS[task.used.get("decimal", "point")]
+    if typed or not is_text(cells):
+        meaning = Meaning(*missing.without(cells, markers or [], decimal))
+        meaning.markers += task.markers.get(name, [])
+        return meaning
+    conventions = Conventions(decimal, options.date_order, markers, name in options.column_missing)
+    return interpret(cells, conventions, Kind(options.kinds[name]) if name in options.kinds else None)
+
+
+def _record(task: Task, meanings: dict[str, Meaning], typed: bool) -> None:
+    options = task.options
+    task.notes += notes_on(meanings)
+    for question in questions_on(meanings):
+        task.ask(question)
+    task.markers = {name: meaning.markers for name, meaning in meanings.items() if meaning.markers}
+    shared = (found for name, found in task.markers.items() if name not in options.column_missing)
+    found = list(dict.fromkeys(marker for markers in shared for marker in markers))
+    task.used["missing"] = (found or None) if options.missing is None else options.missing
+    task.used |= {"kinds": options.kinds, "column_missing": options.column_missing}
+    if not typed:
+        orders = {meaning.date_order for meaning in meanings.values() if meaning.date_order or meaning.ambiguous_date}
+        task.used["date_order"] = (len(orders) == 1 and orders.pop()) or options.date_order
