@@ -70,7 +70,7 @@ class Latencies(Driver):
 
     def playing(self) -> None:
         self.open(self.saved(generators.moons(1000)))
-        for method, panel in ("decision-tree", "boundary"), ("svm", "boundary"), ("k-means", "cells"):
+        for method, panel in ("decision-tree", "boundary"), ("svm", "boundary"), ("k-means", "boundary"):
             self.fit(method)
             paints, length, count = Paints(self, panel), self.player.length, itertools.count()
             scrub = QTimer(interval=4)

@@ -5,6 +5,7 @@ import os
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
+import pandas as pd
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
@@ -12,7 +13,7 @@ from workbench.core.resources import RESOURCES
 from workbench.data.samples import SAMPLES
 from workbench.figures.palette import class_colours
 
-WIDTH, HEIGHT, RADIUS = 380, 208, 4.5
+WIDTH, HEIGHT = 220, 128
 AXES = {
     "iris": ("petal length (cm)", "petal width (cm)"),
     "breast-cancer": ("mean radius", "mean texture"),
@@ -21,12 +22,22 @@ AXES = {
 }
 
 
-def draw(name: str) -> QImage:
+def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     table = SAMPLES[name].open()
-    x, y = (table.columns[axis].numbers for axis in AXES.get(name, ("x", "y")))
-    x, y = (RADIUS + (size - 2 * RADIUS) * (v - v.min()) / np.ptp(v) for v, size in ((x, WIDTH), (-y, HEIGHT)))
+    if name == "digits":  # the dark pixels of the first three
+        digit, row, column = np.nonzero(table.frame.iloc[:3, :64].to_numpy().reshape(3, 8, 8) > 7)
+        return 7 * digit + column, -row, digit
+    columns = [table.columns[axis] for axis in AXES[name]] if name in AXES else list(table)[:2]
+    x, y = (column.numbers if column.is_numeric else column.codes for column in columns)
     last = list(table)[-1]
-    codes = last.codes if last.is_category else np.zeros(len(table), int)
+    repeats = pd.DataFrame({"x": x, "y": y}).groupby(["x", "y"]).cumcount().to_numpy() if len(table) < 20 else 0
+    return x + 0.2 * repeats, y, last.codes if last.looks_like_labels else np.zeros(len(table), int)
+
+
+def draw(name: str) -> QImage:
+    x, y, codes = coordinates(name)
+    radius = 3 if len(x) > 100 else 6
+    x, y = (8 + (size - 16) * (v - v.min()) / np.ptp(v) for v, size in ((x, WIDTH), (-y, HEIGHT)))
     image, colours = QImage(WIDTH, HEIGHT, QImage.Format.Format_ARGB32), class_colours(codes.max() + 1)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
@@ -35,7 +46,7 @@ def draw(name: str) -> QImage:
         painter.setOpacity(0.8)
         for across, down, code in zip(x, y, codes, strict=True):
             painter.setBrush(QColor(colours[code]))
-            painter.drawEllipse(QPointF(across, down), RADIUS, RADIUS)
+            painter.drawEllipse(QPointF(across, down), radius, radius)
     return image
 
 

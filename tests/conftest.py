@@ -41,7 +41,7 @@ class User:
         return self.controller.finished.result
 
     def wait(self, until):
-        self.qtbot.waitUntil(lambda: bool(until()), timeout=90_000)
+        self.qtbot.waitUntil(lambda: bool(until()), timeout=30_000)
 
     def idle(self):
         self.wait(lambda: not self.controller.loading and not self.controller.running)

@@ -107,7 +107,7 @@ def test_clicks_place_k_means_starts(user):
     user.open(generators.blobs())
     user.fit("k-means", init="clicked", n_clusters=2)
     for x in -3, 3:
-        user.qtbot.mouseClick((plot := user.cards["cells"].body).viewport(), LEFT, pos=pixel_of(plot, x, 1))
+        user.qtbot.mouseClick((plot := user.cards["boundary"].body).viewport(), LEFT, pos=pixel_of(plot, x, 1))
         user.settle()
     np.testing.assert_allclose(user.result.settings["starts"], [[-3, 1], [3, 1]], atol=0.1)
 

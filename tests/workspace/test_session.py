@@ -1,11 +1,15 @@
 import pytest
 
+from tests.tables import ordinary
+from workbench.data.table import Table
+from workbench.workspace.edits.columns import DeleteColumn, Rename
 from workbench.workspace.session import Session
 
 
 @pytest.fixture
 def session():
     session = Session()
+    session.open(Table(ordinary()))
     session.choose("svm")
     session.change({"target": "label", "C": 2})
     return session
@@ -44,3 +48,24 @@ def test_a_new_target_forgets_the_old_ones_positive_class(session):
     session.change({"positive": "no"})
     session.change({"target": "kind"})
     assert "positive" not in session.given
+
+
+def edit(session, change):
+    session.edit_table(change, change.apply(session.table))
+
+
+def test_settings_follow_a_renamed_column_and_let_go_of_a_deleted_one(session):
+    session.change({"features": ["a", "b"]})
+    edit(session, Rename(column="label", name="outcome"))
+    edit(session, DeleteColumn(column="a"))
+    assert session.given == {"target": "outcome", "C": 2, "features": ["b"]}
+    session.undo()
+    session.undo()
+    assert session.given["target"] == "label" and list(session.table.columns) == list(ordinary())
+
+
+def test_undo_brings_back_an_edited_table_after_another_is_opened(session):
+    edit(session, Rename(column="a", name="mine"))
+    session.open(Table(ordinary()))
+    session.undo()
+    assert "mine" in session.table.columns

@@ -83,6 +83,7 @@ class LevelChoice(Control):
 
     of: str
     _: KW_ONLY
+    is_pair: bool = False
     section: Section = Section.COLUMNS
 
 

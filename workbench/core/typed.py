@@ -17,8 +17,8 @@ def from_text(setting: Setting, text: str) -> Any:
     if not setting.many:
         return text
     if not is_text and ";" in text:
-        return [_items(row) for row in text.split(";") if row.strip()]
-    return _items(text)
+        return [typed_items(row) for row in text.split(";") if row.strip()]
+    return typed_items(text)
 
 
 def to_text(value: Any) -> str:
@@ -29,7 +29,8 @@ def to_text(value: Any) -> str:
     if isinstance(value, list):
         if value and isinstance(value[0], list):
             return " ".join(f"{to_text(row)};" for row in value)
-        return ", ".join(map(to_text, value))
+        texts = map(to_text, value)
+        return ", ".join('"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text for text in texts)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -37,5 +38,5 @@ def to_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _items(text: str) -> list[str]:
+def typed_items(text: str) -> list[str]:
     return [item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row]

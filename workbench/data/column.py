@@ -14,6 +14,7 @@ from workbench.core.controls import Role
 
 MOST_LEVELS = 1000
 FEW_VALUES = 10
+OUTLINE_ROWS, OUTLINE_BARS = 5000, 16
 LARGEST_NUMBER = 1e150  # beyond this a square overflows
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|key|no|number|row|rownames|unnamed)($|[\W_]))|[a-z]I[dD]$|编号|序号|学号"
@@ -99,6 +100,8 @@ class Column:
     def kind(self) -> Kind:
         if self.declared in (Kind.ID, Kind.TEXT) or (self.declared is Kind.NUMBER and self.is_numeric):
             return self.declared
+        if self.declared is Kind.CATEGORY and self.variety <= MOST_LEVELS:
+            return self.declared
         present = len(self.series) - self.n_missing
         if isinstance(self.series.dtype, pd.CategoricalDtype) and self.variety <= MOST_LEVELS:
             return Kind.ORDERED if self.series.dtype.ordered else Kind.CATEGORY
@@ -121,6 +124,18 @@ class Column:
             return self.is_category
         repeats = self.variety <= min(FEW_VALUES, len(self.series) / 3)
         return self.variety == 2 or (repeats and all(isinstance(level, int) for level in self.levels))
+
+    @cached_property
+    def outline(self) -> Floats:
+        """The heights of a small histogram, or of the first levels' bars, from a sample of the rows."""
+        sample = Column(self.name, self.series.iloc[:: len(self.series) // OUTLINE_ROWS + 1])
+        if self.is_category:
+            return np.bincount(sample.codes[sample.codes >= 0])[:OUTLINE_BARS]
+        values = sample.numbers[~np.isnan(sample.numbers)] if self.has_numbers else np.empty(0)
+        if not len(values):
+            return values
+        places = (values - values.min()) / (np.ptp(values) or 1) * OUTLINE_BARS
+        return np.bincount(np.minimum(places, OUTLINE_BARS - 1).astype(int))
 
     def suits(self, role: Role) -> bool:
         if role is Role.LABEL:

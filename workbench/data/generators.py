@@ -1,4 +1,7 @@
-"""Made-up tables whose shape shows what a method does."""
+"""Made-up tables whose shape shows what a method does.
+
+`imbalance` runs from 0, for classes of equal size, towards 1, where the last class vanishes.
+"""
 
 import numpy as np
 import pandas as pd
@@ -6,33 +9,60 @@ import pandas as pd
 from workbench.core.arrays import Floats, Ints
 
 
-def moons(rows: int = 300, noise: float = 0.22, seed: int = 0) -> pd.DataFrame:
-    random = np.random.default_rng(seed)
-    side, angle = np.arange(rows) % 2, random.uniform(0, np.pi, rows)
-    arc = np.column_stack([np.cos(angle), np.sin(angle)])
-    points = np.where(side[:, None] == 1, arc, [1, 0.5] - arc) + random.normal(0, noise, (rows, 2))
-    return _labelled(points, "moon", ["lower", "upper"], side)
+def moons(rows: int = 300, noise: float = 0.22, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    random, side = np.random.default_rng(seed), _classes(rows, 2, imbalance)
+    arc = _on_circle(random.uniform(0, np.pi, rows))
+    points = np.where(side[:, None] == 1, arc, [1, 0.5] - arc)
+    return _labelled(random.normal(points, noise), "moon", ["lower", "upper"], side)
 
 
-def circles(rows: int = 300, noise: float = 0.14, seed: int = 0) -> pd.DataFrame:
-    random = np.random.default_rng(seed)
-    ring, angle = np.arange(rows) % 2, random.uniform(0, 2 * np.pi, rows)
-    points = (0.45 + 0.55 * ring[:, None]) * np.column_stack([np.cos(angle), np.sin(angle)])
-    return _labelled(points + random.normal(0, noise, (rows, 2)), "ring", ["inner", "outer"], ring)
+def circles(rows: int = 300, noise: float = 0.14, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    random, ring = np.random.default_rng(seed), _classes(rows, 2, imbalance)
+    points = (0.45 + 0.55 * ring[:, None]) * _on_circle(random.uniform(0, 2 * np.pi, rows))
+    return _labelled(random.normal(points, noise), "ring", ["inner", "outer"], ring)
 
 
-def blobs(rows: int = 400, noise: float = 1.0, seed: int = 0) -> pd.DataFrame:
-    centres = np.array([[-3, 2.5], [1.5, 3.5], [3.5, -1], [-1.5, -2]])
-    blob = np.arange(rows) % len(centres)
-    points = np.random.default_rng(seed).normal(centres[blob], noise)
-    return _labelled(points, "blob", ["A", "B", "C", "D"], blob)
+def spirals(rows: int = 400, noise: float = 0.08, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    random, arm = np.random.default_rng(seed), _classes(rows, 2, imbalance)
+    along = np.sqrt(random.uniform(0.01, 1, rows))
+    points = 1.6 * along[:, None] * _on_circle(3 * np.pi * along + np.pi * arm)
+    return _labelled(random.normal(points, noise), "arm", ["A", "B"], arm)
+
+
+def xor(rows: int = 300, noise: float = 0.12, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    random, differs = np.random.default_rng(seed), _classes(rows, 2, imbalance)
+    side = random.choice([-1, 1], rows)
+    points = random.uniform(0.1, 1, (rows, 2)) * np.column_stack([side, side * (1 - 2 * differs)])
+    return _labelled(random.normal(points, noise), "signs", ["alike", "differ"], differs)
+
+
+def blobs(rows: int = 400, noise: float = 0.25, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    centres, blob = np.array([[-3, 2.5], [1.5, 3.5], [3.5, -1], [-1.5, -2]]), _classes(rows, 4, imbalance)
+    return _labelled(np.random.default_rng(seed).normal(centres[blob], 4 * noise), "blob", ["A", "B", "C", "D"], blob)
 
 
 def wave(rows: int = 200, noise: float = 0.25, seed: int = 0) -> pd.DataFrame:
-    random = np.random.default_rng(seed)
-    x = random.uniform(0, 10, rows)
-    return pd.DataFrame({"x": x, "y": np.sin(x) + 0.15 * x + random.normal(0, noise, rows)}).round(4)
+    x = (random := np.random.default_rng(seed)).uniform(0, 10, rows)
+    return pd.DataFrame({"x": x, "y": random.normal(np.sin(x) + 0.15 * x, noise)}).round(4)
+
+
+def cubic(rows: int = 120, noise: float = 0.3, seed: int = 0) -> pd.DataFrame:
+    x = (random := np.random.default_rng(seed)).uniform(-2, 2, rows)
+    return pd.DataFrame({"x": x, "y": random.normal(x**3 / 2 - x, noise)}).round(4)
+
+
+def _classes(rows: int, n_classes: int, imbalance: float) -> Ints:
+    """Interleaved, and with at least one row each."""
+    shares = np.linspace(1 + imbalance, 1 - imbalance, n_classes)
+    sizes = np.maximum(np.round(rows * shares / shares.sum()), 1).astype(int)
+    sizes[0] += rows - sizes.sum()
+    turns = np.concatenate([np.arange(size) / size for size in sizes])
+    return np.repeat(np.arange(n_classes), sizes)[np.argsort(turns, kind="stable")]
+
+
+def _on_circle(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def _labelled(points: Floats, name: str, labels: list[str], codes: Ints) -> pd.DataFrame:
-    return pd.DataFrame(points.round(4), columns=["x", "y"]).assign(**{name: np.array(labels)[codes]})
+    return pd.DataFrame(points.round(4), columns=["x", "y"]).assign(**{name: pd.array(labels, str).take(codes)})

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
+from enum import Enum
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.messages import Message, msg
 from workbench.core.request import Request
@@ -16,13 +16,28 @@ if TYPE_CHECKING:
     from workbench.data.table import Table
 
 
+class Shelf(Enum):
+    GENERATORS = msg("Generated, with sliders")
+    REAL = msg("Real data")
+    TEXTBOOK = msg("Textbook examples")
+
+
 @dataclass(frozen=True)
 class Sample:
+    id: str
+    shelf: Shelf
     title: Message
     description: Message
-    make: Callable[[], pd.DataFrame]
     first_run: Request
     credit: str = ""
+
+    @property
+    def maker(self) -> Any:
+        """The function of this name in the shelf's module."""
+        return getattr(import_module(f"workbench.data.{self.shelf.name.lower()}"), self.id.replace("-", "_"))
+
+    def make(self) -> pd.DataFrame:
+        return self.maker()
 
     def open(self) -> Table:
         from workbench.data.table import Table
@@ -30,71 +45,115 @@ class Sample:
         return Table(self.make(), self.title)
 
 
-def _generated(name: str) -> pd.DataFrame:
-    from workbench.data import generators
-
-    return getattr(generators, name)()
+def _generated(name: str, title: Message, description: Message, method: str, **settings: Any) -> Sample:
+    return Sample(name, Shelf.GENERATORS, title, description, Request(method, settings))
 
 
-def _from_scikit_learn(name: str, target: str, **options: bool) -> pd.DataFrame:
-    from sklearn import datasets
+def _real(name: str, title: Message, description: Message, credit: str, method: str, **settings: Any) -> Sample:
+    return Sample(name, Shelf.REAL, title, description, Request(method, settings), credit)
 
-    bundle = getattr(datasets, f"load_{name}")(as_frame=True, **options)
-    values = bundle.target_names[bundle.target] if "target_names" in bundle else bundle.target
-    return bundle.data.assign(**{target: values})
+
+def _textbook(name: str, title: Message, description: Message, example: str, method: str, **settings: Any) -> Sample:
+    credit = f"Li Hang, Statistical Learning Methods, {example}"
+    return Sample(name, Shelf.TEXTBOOK, title, description, Request(method, settings | {"validation": "none"}), credit)
 
 
 SAMPLES = {
-    "moons": Sample(
-        msg("Two moons"),
-        msg("Two classes that no straight line separates"),
-        partial(_generated, "moons"),
-        Request("svm", {"target": "moon"}),
-    ),
-    "iris": Sample(
-        msg("Iris"),
-        msg("150 flowers of three species"),
-        partial(_from_scikit_learn, "iris", "species"),
-        Request("decision-tree", {"target": "species"}),
-        "E. Anderson; R. A. Fisher (1936)",
-    ),
-    "blobs": Sample(
-        msg("Four blobs"),
-        msg("Round groups, for clustering"),
-        partial(_generated, "blobs"),
-        Request("k-means", {"n_clusters": 4}),
-    ),
-    "circles": Sample(
-        msg("Circles"),
-        msg("One class inside the other"),
-        partial(_generated, "circles"),
-        Request("logistic-regression", {"target": "ring", "degree": 2}),
-    ),
-    "wave": Sample(
-        msg("Noisy wave"),
-        msg("A curve to fit by regression"),
-        partial(_generated, "wave"),
-        Request("svm", {"target": "y", "gamma": 2}),
-    ),
-    "breast-cancer": Sample(
-        msg("Breast cancer"),
-        msg("569 tumours, benign or malignant"),
-        partial(_from_scikit_learn, "breast_cancer", "diagnosis"),
-        Request("t-test-independent", {"value": "mean texture", "group": "diagnosis"}),
-        "W. Wolberg, W. N. Street, O. Mangasarian; UCI",
-    ),
-    "wine": Sample(
-        msg("Wine"),
-        msg("The chemistry of 178 Italian wines"),
-        partial(_from_scikit_learn, "wine", "cultivar"),
-        Request("learning-curve", {"target": "cultivar"}),
-        "M. Forina et al.; UCI",
-    ),
-    "diabetes": Sample(
-        msg("Diabetes"),
-        msg("442 patients and their progress in a year"),
-        partial(_from_scikit_learn, "diabetes", "progression", scaled=False),
-        Request("decision-tree", {"target": "progression", "max_depth": 3}),
-        "B. Efron, T. Hastie, I. Johnstone, R. Tibshirani (2004)",
-    ),
+    sample.id: sample
+    for sample in [
+        _generated("moons", msg("Two moons"), msg("No straight line separates them"), "svm", target="moon"),
+        _generated("blobs", msg("Four blobs"), msg("Round groups, for clustering"), "k-means", n_clusters=4),
+        _generated(
+            "circles", msg("Circles"), msg("One class inside the other"), "logistic-regression", target="ring", degree=2
+        ),
+        _generated("spirals", msg("Spirals"), msg("A test of any classifier"), "svm", target="arm", C=10, gamma=4),
+        _generated("xor", msg("XOR"), msg("Neither feature helps alone"), "decision-tree", target="signs"),
+        _generated("wave", msg("Noisy wave"), msg("A curve to fit by regression"), "svm", target="y", gamma=2),
+        _generated(
+            "cubic", msg("Cubic"), msg("A smooth curve, fitted in steps"), "decision-tree", target="y", max_depth=3
+        ),
+        _real(
+            "iris",
+            msg("Iris"),
+            msg("150 flowers of three species"),
+            "E. Anderson; R. A. Fisher (1936)",
+            "decision-tree",
+            target="species",
+        ),
+        _real(
+            "breast-cancer",
+            msg("Breast cancer"),
+            msg("569 tumours, benign or malignant"),
+            "W. Wolberg, W. N. Street, O. Mangasarian; UCI",
+            "t-test-independent",
+            value="mean texture",
+            group="diagnosis",
+        ),
+        _real(
+            "wine",
+            msg("Wine"),
+            msg("The chemistry of 178 Italian wines"),
+            "M. Forina et al.; UCI",
+            "learning-curve",
+            target="cultivar",
+        ),
+        _real(
+            "diabetes",
+            msg("Diabetes"),
+            msg("442 patients, a year on"),
+            "B. Efron, T. Hastie, I. Johnstone, R. Tibshirani (2004)",
+            "decision-tree",
+            target="progression",
+            max_depth=3,
+        ),
+        _real(
+            "digits",
+            msg("Digits"),
+            msg("1,797 handwritten digits, 8 × 8"),
+            "E. Alpaydin, C. Kaynak; UCI",
+            "svm",
+            target="digit",
+            scaling="none",
+        ),
+        _textbook(
+            "loans",
+            msg("Loan applications"),
+            msg("Information gain by hand"),
+            "5.2",
+            "decision-tree",
+            target="approved",
+            algorithm="id3",
+        ),
+        _textbook(
+            "three-points",
+            msg("Three points"),
+            msg("The widest margin by hand"),
+            "7.1",
+            "svm",
+            target="y",
+            kernel="linear",
+            C=1000,
+            scaling="none",
+        ),
+        _textbook(
+            "two-features",
+            msg("Two features"),
+            msg("Fifteen rows to count"),
+            "4.1",
+            "decision-tree",
+            target="y",
+            categorical=["x1"],
+            algorithm="c4.5",
+        ),
+        _textbook("stumps", msg("Ten signs"), msg("No single cut is enough"), "8.1", "decision-tree", target="y"),
+        _textbook(
+            "staircase",
+            msg("Staircase"),
+            msg("Least-squares cuts by hand"),
+            "8.2",
+            "decision-tree",
+            target="y",
+            max_depth=2,
+        ),
+    ]
 }

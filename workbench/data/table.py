@@ -60,6 +60,10 @@ class Table:
             checkpoint()
             yield column
 
+    def row_number(self, position: int) -> int:
+        """What a row is called on screen. It keeps its number from the file through sorting and filtering."""
+        return int(self.frame.index[position] if self.frame.index.dtype.kind == "i" else position) + 1
+
     def column(self, name: str, setting: str | None = None) -> Column:
         if name not in self.columns:
             remedy = suggestion(name, self.columns)

@@ -26,7 +26,9 @@ class Job:
     Cancelling the worker abandons the job, with no further notice.
     """
 
-    def __init__(self, request: Request, table: Table, notify: Callable[[Job], None]) -> None:
+    def __init__(self, request: Request, table: Table, notify: Callable[[Job], None], is_drawing: bool = False) -> None:
+        """A drawing that the method cannot fit yet is shown as it is, rather than as an error."""
+        self._is_drawing = is_drawing
         self.request, self.table, self._notify = request, table, notify
         self.timeline = Timeline()
         self.analysis: Analysis | None = None
@@ -72,8 +74,17 @@ class Job:
 
     def _fit(self) -> Result:
         from workbench.methods.analysis import start
+        from workbench.methods.sketch import Sketch
 
-        self.analysis = analysis = start(self.request, self.table)
+        try:
+            return self._follow(start(self.request, self.table))
+        except InputError as error:
+            if not self._is_drawing:
+                raise
+            return self._follow(Sketch(self.request.method, self.table, error.message))
+
+    def _follow(self, analysis: Analysis) -> Result:
+        self.analysis, self.timeline = analysis, Timeline()
         self._notify(self)
         state, notes = None, []
         for step in analysis.steps():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, field
 from enum import Enum
 from importlib import import_module
@@ -37,9 +38,16 @@ class Method:
     is_model: bool = False
     """Whether other methods can take it as their `model`."""
 
+    @property
+    def is_loaded(self) -> bool:
+        return hasattr(sys.modules.get(self._place[0]), self._place[1])
+
     def load(self) -> type[Analysis]:
-        module, name = self.location.split(".")
-        return getattr(import_module(f"workbench.methods.{self.family.name.lower()}.{module}"), name)
+        return getattr(import_module(self._place[0]), self._place[1])
+
+    @property
+    def _place(self) -> list[str]:
+        return f"workbench.methods.{self.family.name.lower()}.{self.location}".rsplit(".", 1)
 
     def matches(self, query: str) -> bool:
         known = f"{self.id} {self.title} {self.title.template} {self.chinese} {self.aliases}".casefold()

@@ -14,21 +14,20 @@ from workbench.data.column import MOST_LEVELS, Column, Kind
 from workbench.data.table import Table
 from workbench.evaluation.features import Feature
 
+SCALINGS = {
+    "standard": msg("Standard"),
+    "min-max": msg("Min–max"),
+    "max-abs": msg("Max absolute"),
+    "robust": msg("Robust"),
+    "log": msg("Logarithm"),
+    "box-cox": msg("Box–Cox"),
+}
 Scaling = Annotated[
     str,
     Choice(
         msg("Scaling"),
         msg("How numeric features are rescaled. Automatic standardises them where the method needs it."),
-        {
-            "auto": msg("Automatic"),
-            "none": msg("None"),
-            "standard": msg("Standard"),
-            "min-max": msg("Min–max"),
-            "max-abs": msg("Max absolute"),
-            "robust": msg("Robust"),
-            "log": msg("Logarithm"),
-            "box-cox": msg("Box–Cox"),
-        },
+        {"auto": msg("Automatic"), "none": msg("None"), **SCALINGS},
         section=Section.PREPARATION,
     ),
 ]

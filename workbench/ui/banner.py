@@ -1,11 +1,14 @@
 """A strip above the page for what is being loaded, or what went wrong."""
 
+from collections.abc import Callable, Mapping
 from time import perf_counter
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.core.messages import msg, tr
+from workbench.data.source import Source
 from workbench.ui.controller import Controller
 from workbench.ui.player import SECONDS_BEFORE_LIVE
 from workbench.ui.theme import GAP
@@ -13,17 +16,22 @@ from workbench.ui.widgets import IconButton, button, column, framed, label, row
 
 
 class Banner(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, preview: Callable[[Source, Mapping[str, Any]], None]) -> None:
         super().__init__()
         self._controller, self._idle_at = controller, perf_counter()
         self.error, self.activity = label(wrap=True), label(wrap=True)
         self.error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.example = button(msg("Open its example"), lambda: controller.open_example(controller.session.method or ""))
+        self.options = button(msg("Import options…"), lambda: preview(*controller.unopened[:2]) if controller.unopened else None)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
         self._progress.setFixedWidth(160)
         failure = row(
-            self.error, self.example, IconButton("close", msg("Dismiss"), controller.dismiss_error), margin=GAP
+            self.error,
+            self.options,
+            self.example,
+            IconButton("close", msg("Dismiss"), controller.dismiss_error),
+            margin=GAP,
         )
         loading = row(self.activity, self._progress, button(msg("Cancel"), controller.cancel), margin=GAP)
         for layout in failure, loading:
@@ -47,6 +55,8 @@ class Banner(QWidget):
             self._progress.setValue(round(100 * loading.progress))
         if error:
             self.error.setText(self._controller.error_text)
+            unopened = self._controller.unopened
+            self.options.setVisible(bool(unopened and unopened[2].setting and unopened[2].message == error.message))
             self.example.setVisible(error.setting in session.described and not session.given)
         self._failure.setVisible(error is not None)
         self._loading.setVisible(is_loading)

@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.request import Request
 from workbench.data.samples import SAMPLES
+from workbench.data.source import Source
 from workbench.engine.job import Job
 from workbench.engine.worker import Worker, explained
 from workbench.methods.catalogue import METHODS
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 QUICK_SECONDS = 2.0
 """A fit that took longer than this is not repeated until the user says so."""
+GRACE_MILLISECONDS = 150
+"""How long a fit may go on after a newer request. Cancelling each at once would show nothing during a drag."""
 
 
 @dataclass
@@ -37,12 +40,14 @@ class Loading:
 
 
 class Controller(QObject):
-    opened = Signal(object)
-    """A new table; carries its path, if it came from a file."""
+    opened = Signal()
+    """Another dataset."""
+    table_changed = Signal()
+    """Another dataset, or an edit of this one."""
     chosen = Signal()
-    """A new method."""
+    """Another method."""
     changed = Signal()
-    """Anything else: settings, the job, an error."""
+    """Any of these, or a change in the settings, the job or the error."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,34 +57,58 @@ class Controller(QObject):
         self.finished: Job | None = None
         """The last good result, which survives a failure or a cancel."""
         self.error: InputError | None = None
+        self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
+        """The last source that failed to open, its options and its error."""
         self.refits = True
+        self._announced: Table | None = None
         self._worker, self._loader, self._relay = Worker("jobs"), Worker("files"), Relay(self)
+        self._overdue = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
+        self._overdue.timeout.connect(self.run)
 
     @property
     def is_stale(self) -> bool:
-        shown = self.running or self.finished
-        return shown is not None and shown.request != self.session.request
+        shown, session = self.running or self.finished, self.session
+        if shown is None or self._overdue.isActive():
+            return False
+        return shown.request != session.request or shown.table is not session.table
 
     @property
     def error_text(self) -> str:
         setting = self.session.described.get(self.error.setting or "") if self.error else None
         return str(self.error.calling_it(setting.control.label) if self.error and setting else self.error or "")
 
-    def open_file(self, path: str) -> None:
+    def open_file(self, source: Source | str, options: Mapping[str, Any] = {}) -> None:
+        source = Path(source).absolute() if isinstance(source, str) else source
+
         def read(loading: Loading) -> Table:
             from workbench.data.files import open_table
 
-            return open_table(path, loading.report).profiled()
+            try:
+                return open_table(source, options, loading.report).profiled()
+            except InputError as error:
+                self.unopened = source, options, explained(error)
+                raise
 
-        self._load(msg("Opening {name}…", name=Path(path).name), read, partial(self._open, Path(path).absolute(), None))
+        name = source.name if isinstance(source, Path) else msg("the pasted table")
+        self.in_background(msg("Opening {name}…", name=name), read, self.open)
 
     def open_sample(self, name: str, request: Request | None = None) -> None:
         sample = SAMPLES[name]
-        text = msg("Opening {name}…", name=sample.title)
-        self._load(text, lambda _: sample.open().profiled(), partial(self._open, None, request or sample.first_run))
+        then = partial(self.open, request=request or sample.first_run, sample=name)
+        self.in_background(msg("Opening {name}…", name=sample.title), lambda _: sample.open().profiled(), then)
 
     def open_example(self, method: str) -> None:
         self.open_sample(METHODS[method].sample, Request(method, METHODS[method].example))
+
+    def open(self, table: Table, request: Request | None = None, sample: str | None = None) -> None:
+        self.session.open(table, sample)
+        self._worker.cancel()
+        self._overdue.stop()
+        self.running = self.finished = self.error = None
+        self.announce()
+        self.opened.emit()
+        if request:
+            self.choose(request.method, request.settings)
 
     def choose(self, method: str, settings: Mapping[str, Any] | None = None) -> None:
         def then(_: object) -> None:
@@ -89,30 +118,52 @@ class Controller(QObject):
 
         if self.session.table is None:
             self.open_example(method)
+        elif METHODS[method].is_loaded:
+            then(None)
         else:
-            self._load(msg("Starting…"), lambda _: METHODS[method].load(), then)
+            self.in_background(msg("Starting…"), lambda _: METHODS[method].load(), then)
 
     def edit(self, edits: Mapping[str, Any], continues: bool = False) -> None:
         self.session.change(edits, continues)
-        self._refit_if_quick()
+        self.refit_if_quick()
 
     def reset(self) -> None:
         self.session.reset()
-        self._refit_if_quick()
+        self.refit_if_quick()
 
     def travel(self, undo: bool) -> None:
-        method = self.session.method
+        """Undo or redo."""
+        before = self.session.state
         self.session.undo() if undo else self.session.redo()
-        if self.session.method != method:
+        after = self.session.state
+        if after.method != before.method:
             self.chosen.emit()
-        self._refit_if_quick()
+        edits = max(before.edits, after.edits, key=len)
+        if after.table is before.table or (edits and edits[-1].is_live):
+            self.refit_if_quick()
+        else:
+            self.dismiss_error()
 
     def run(self) -> None:
-        if self.session.table is not None and self.session.method:
-            self.error = None
-            self.running = Job(self.session.request, self.session.table, partial(self._relay.post, self._job_changed))
+        session = self.session
+        self._overdue.stop()
+        if session.table is not None and session.method:
+            notify = partial(self._relay.post, self._job_changed)
+            self.running, self.error = Job(session.request, session.table, notify, session.is_drawing), None
             self._worker.submit(self.running.run)
-            self.changed.emit()
+        self.announce()
+
+    def refit_if_quick(self) -> None:
+        last = self.finished
+        seconds = last.seconds if last and last.request.method == self.session.method else None
+        if not self.refits or (seconds and seconds > QUICK_SECONDS and not self.running):
+            self.dismiss_error()
+        elif self.running and seconds and 1000 * seconds < GRACE_MILLISECONDS:
+            if not self._overdue.isActive():
+                self._overdue.start()
+            self.announce()
+        else:
+            self.run()
 
     def stop(self) -> None:
         if self.running:
@@ -125,35 +176,20 @@ class Controller(QObject):
             self.loading = None
         else:
             self._worker.cancel()
+            self._overdue.stop()
             self.running = None
-        self.changed.emit()
+        self.announce()
+
+    def show_error(self, error: InputError | None) -> None:
+        self.error = error
+        self.announce()
 
     def dismiss_error(self) -> None:
-        self.error = None
-        self.changed.emit()
+        self.show_error(None)
 
-    def close(self) -> None:
-        self.loading = self.running = None
-        self._worker.close()
-        self._loader.close()
+    def in_background(self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
+        """With progress and Cancel. It replaces any such work that is under way."""
 
-    def _refit_if_quick(self) -> None:
-        last = self.finished
-        is_slow = last is not None and last.request.method == self.session.method and last.seconds > QUICK_SECONDS
-        if self.refits and (self.running or not is_slow):
-            self.run()
-        else:
-            self.error = None
-            self.changed.emit()
-
-    def _job_changed(self, job: Job) -> None:
-        if job is not self.running:
-            return
-        if job.has_ended:
-            self.running, self.error, self.finished = None, job.error, self.finished if job.error else job
-        self.changed.emit()
-
-    def _load(self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
         def task() -> None:
             try:
                 outcome = work(loading)
@@ -168,17 +204,30 @@ class Controller(QObject):
                     self.error = outcome
                 else:
                     then(outcome)
-                self.changed.emit()
+                self.announce()
 
         self.loading = loading = Loading(text)
-        self.error = None
+        self.error = self.unopened = None
         self._loader.submit(task)
+        self.announce()
+
+    def announce(self) -> None:
+        if self.session.table is not self._announced:
+            self._announced = self.session.table
+            self.table_changed.emit()
         self.changed.emit()
 
-    def _open(self, path: Path | None, request: Request | None, table: Table) -> None:
-        self.session.open(table)
-        self._worker.cancel()
-        self.running = self.finished = self.error = None
-        self.opened.emit(path)
-        if request:
-            self.choose(request.method, request.settings)
+    def close(self) -> None:
+        self.loading = self.running = None
+        self._overdue.stop()
+        self._worker.close()
+        self._loader.close()
+
+    def _job_changed(self, job: Job) -> None:
+        if job is not self.running:
+            return
+        if job.has_ended:
+            self.running, self.error, self.finished = None, job.error, self.finished if job.error else job
+        self.announce()
+        if job.has_ended and self._overdue.isActive():
+            self.run()

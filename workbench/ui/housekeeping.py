@@ -12,7 +12,16 @@ from workbench.core.cancel import Cancelled, checkpoint, current_cancel
 from workbench.engine.worker import libraries_loaded, lower_priority
 from workbench.methods.catalogue import METHODS
 
-FIRST_NEEDED = ["numpy", "pandas", "workbench.data.files", "workbench.engine.renderer", "workbench.ui.pictures.card"]
+FIRST_NEEDED = [
+    "numpy",
+    "pandas",
+    "workbench.data.files",
+    "workbench.engine.renderer",
+    "workbench.ui.data.grid",
+    "workbench.ui.data.inspector",
+    "workbench.workspace.edits.drawing",
+    "workbench.workspace.edits.generate",
+]
 
 
 class Housekeeping(QObject):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from workbench.ui.system_libraries import require_display
 
@@ -13,10 +14,10 @@ if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
 
-def launch(path: str | None = None) -> int:
+def launch(path: str | None = None, options: Mapping[str, Any] = {}) -> int:
     window = open_window()
     if path:
-        window.controller.open_file(path)
+        window.controller.open_file(path, options)
     from PySide6.QtWidgets import QApplication
 
     status = QApplication.exec()

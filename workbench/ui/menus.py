@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench.core.messages import Text, msg, tr
-from workbench.data.samples import SAMPLES
+from workbench.data.samples import SAMPLES, Shelf
 from workbench.ui.sidebar import PAGES
 from workbench.ui.theme import theme
 
@@ -26,17 +26,25 @@ def add_menus(window: MainWindow) -> None:
     controller, player, bar = window.controller, window.player, window.menuBar()
 
     file = bar.addMenu(tr("&File"))
-    _add(file, msg("&Open…"), window.browse, Standard.Open)
+    _add(file, msg("&Open…"), window.opener.browse, Standard.Open)
+    _add(file, msg("Open with &import options…"), partial(window.opener.browse, with_options=True), "Ctrl+Shift+O")
     samples = file.addMenu(tr("Open a &sample"))
-    for name, sample in SAMPLES.items():
-        _add(samples, sample.title, partial(controller.open_sample, name))
+    for shelf in Shelf:
+        samples.addSection(str(shelf.value))
+        for sample in (sample for sample in SAMPLES.values() if sample.shelf is shelf):
+            _add(samples, sample.title, partial(controller.open_sample, sample.id))
+    _add(file, msg("&Draw classes"), partial(window.opener.draw, True))
+    _add(file, msg("Draw a &curve"), partial(window.opener.draw, False))
+    file.addSeparator()
+    export = _add(file, msg("&Export the table…"), window.data.ask_where_to_export, "Ctrl+E")
     file.addSeparator()
     _add(file, msg("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     edit = bar.addMenu(tr("&Edit"))
-    undo = _add(edit, msg("&Undo setting"), partial(controller.travel, True), Standard.Undo)
-    redo = _add(edit, msg("&Redo setting"), partial(controller.travel, False), Standard.Redo)
+    undo = _add(edit, msg("&Undo"), partial(controller.travel, True), Standard.Undo)
+    redo = _add(edit, msg("&Redo"), partial(controller.travel, False), Standard.Redo)
     edit.addSeparator()
+    _add(edit, msg("&Paste as a table"), window.opener.paste, Standard.Paste)
     _add(edit, msg("&Find a method"), window.find_method, "Ctrl+K")
 
     view = bar.addMenu(tr("&View"))
@@ -71,6 +79,7 @@ def add_menus(window: MainWindow) -> None:
             undo: session.can_undo,
             redo: session.can_redo,
             stop: controller.running,
+            export: session.table,
             run: session.method,
             example: session.method,
         }

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.scene import Frame, Viewport
+from workbench.ui.data.pen import Pen
 from workbench.ui.theme import GAP
 
 if TYPE_CHECKING:
@@ -33,8 +34,9 @@ class PanelGrid(QWidget):
     moved = Signal()
     """A picture that depends on its viewport was zoomed or resized."""
 
-    def __init__(self) -> None:
+    def __init__(self, pen: Pen) -> None:
         super().__init__()
+        self._pen = pen
         self.cards: dict[str, Card] = {}
         self._frame: Frame | None = None
         self._arranged: list[str] = []
@@ -53,9 +55,10 @@ class PanelGrid(QWidget):
         for panel in frame.tab.panels:
             if panel.key in self.cards:
                 self.cards[panel.key].show_content(panel.title, frame.contents[panel.key])
-            elif not self.building.isActive():
+            elif not self.building.isActive() and not self._pen.is_down:
                 self.building.start()
-        self._arrange()
+        if not self._pen.is_down:
+            self._arrange()
         if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled & set(self.cards)):
             self.moved.emit()
 
@@ -77,7 +80,7 @@ class PanelGrid(QWidget):
     def _add_card(self, key: str) -> None:
         from workbench.ui.pictures.card import Card
 
-        card = self.cards[key] = Card(self)
+        card = self.cards[key] = Card(self, self._pen)
         card.chosen.connect(self.chosen)
         card.edited.connect(self.edited)
         card.moved.connect(partial(self._card_moved, key))
@@ -109,3 +112,4 @@ class PanelGrid(QWidget):
         for line in 0, 1:
             self._grid.setRowStretch(line, tab.widths[line] if tab.arrangement == "two then one" else 1)
             self._grid.setColumnStretch(line, tab.widths[line])
+        self._grid.activate()

@@ -12,6 +12,7 @@ from workbench.core.messages import tr
 from workbench.engine.scene import Frame, Scene
 from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
+from workbench.ui.data.pen import Pen
 from workbench.ui.panel_grid import PanelGrid
 from workbench.ui.player import Player
 from workbench.ui.stage import Stage
@@ -23,11 +24,11 @@ SELECTIONS = ("row", "node")
 
 
 class ResultPage(QWidget):
-    def __init__(self, controller: Controller, player: Player) -> None:
+    def __init__(self, controller: Controller, player: Player, pen: Pen) -> None:
         super().__init__()
-        self._controller, self._player = controller, player
+        self._controller, self._player, self._pen = controller, player, pen
         self.frame: Frame | None = None
-        self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid()
+        self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid(pen)
         self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
         self.tabs.setAccessibleName(tr("Result tabs"))
         self._tab, self._tab_keys, self._choices = "", list[str](), dict[str, Any]()
@@ -40,6 +41,7 @@ class ResultPage(QWidget):
         self.grid.moved.connect(self._request)
         self.stage.drawn.connect(self._show)
         self.stage.failed.connect(self._show_failure)
+        pen.changed.connect(self._request)
         player.moved.connect(self._request)
         controller.opened.connect(self._forget_choices)
         controller.chosen.connect(self._start_afresh)
@@ -63,13 +65,13 @@ class ResultPage(QWidget):
             and job is controller.running
             and (last is None or last.request.method != job.request.method)
         )
-        self._player.show(job, is_first)
+        self._player.show(job, is_first and not self._pen.tool)
         self.summary.stale.setVisible(controller.is_stale and controller.loading is None)
         if job is None or self.frame is None:
             self._clear()
         if job is None and not (controller.error or controller.loading):
             self.summary.sentence.setText(tr("Nothing has been fitted. Press Run."))
-        if controller.running and (last is None or len(last.timeline) > 1 or is_first):
+        if controller.running and not self._pen.is_down and (last is None or len(last.timeline) > 1 or is_first):
             self.timeline.show()
 
     def _forget_choices(self) -> None:
@@ -97,6 +99,10 @@ class ResultPage(QWidget):
         if self.frame is None or self.frame.scene.analysis.method != analysis.method:
             self._clear()
         self.frame, self._player.seconds_to_draw = frame, self.stage.seconds_to_draw
+        if self._pen.is_down:  # nothing may move the picture from under the pen
+            self.summary.show_headlines(frame.view.headlines)
+            self.grid.show_frame(frame)
+            return
         self.summary.title.setText(str(METHODS[analysis.method].title))
         self.summary.show_view(frame.view)
         if job and job.analysis is analysis:
@@ -110,8 +116,7 @@ class ResultPage(QWidget):
         self.grid.show_frame(frame)
 
     def _show_failure(self, error: InputError) -> None:
-        self._controller.error = error
-        self._controller.changed.emit()
+        self._controller.show_error(error)
 
     def _show_tabs(self, keys: list[str], titles: list[str]) -> None:
         if keys != self._tab_keys:

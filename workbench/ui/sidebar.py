@@ -1,8 +1,10 @@
 """The left panel: the open dataset, the pages, and the methods."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPushButton, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.core.messages import counted, msg, tr
 from workbench.methods.catalogue import METHODS, Family
@@ -17,7 +19,7 @@ _ID = Qt.ItemDataRole.UserRole
 class Sidebar(QFrame):
     page_picked = Signal(str)
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, shaping: Sequence[QWidget]) -> None:
         super().__init__()
         self.setObjectName("left")
         self.setFixedWidth(228)
@@ -53,6 +55,7 @@ class Sidebar(QFrame):
             switch,
             label(msg("Dataset"), "section"),
             dataset,
+            *shaping,
             label(msg("Methods"), "section"),
             self.search,
             self.tree,
@@ -61,7 +64,7 @@ class Sidebar(QFrame):
         self.tree.itemExpanded.connect(self._tint)
         self.tree.itemCollapsed.connect(self._tint)
         theme().changed.connect(self._tint)
-        controller.opened.connect(self._describe_table)
+        controller.table_changed.connect(self._describe_table)
         controller.changed.connect(self._refresh)
         self._tint()
         self._refresh()

@@ -103,8 +103,11 @@ class Summary(QWidget):
         headlines = view.headlines if view else []
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(headlines))
-            if place < len(headlines):
-                card.show_headline(headlines[place])
+        self.show_headlines(headlines)
+
+    def show_headlines(self, headlines: Sequence[Headline]) -> None:
+        for card, headline in zip(self.cards, headlines, strict=False):
+            card.show_headline(headline)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

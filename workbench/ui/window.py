@@ -1,16 +1,17 @@
 """The main window: puts the parts together and routes files to the controller."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from workbench.core.messages import tr
 from workbench.core.resources import RESOURCES
 from workbench.ui.banner import Banner
 from workbench.ui.controller import Controller
-from workbench.ui.data_page import DataPage
+from workbench.ui.data.changes import Changes
+from workbench.ui.data.opener import Opener
+from workbench.ui.data.page import DataPage
+from workbench.ui.data.pen import Pen
+from workbench.ui.data.shaping import DrawingTools, GeneratorSliders
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.menus import add_menus
@@ -31,13 +32,19 @@ class MainWindow(QMainWindow):
         self.housekeeping = Housekeeping(self)
         self.controller, self.player = Controller(self), Player(self)
         self.player.replays = bool(QSettings().value("replays", True, bool))
-        self.sidebar, self.settings, self.banner = (
-            Sidebar(self.controller),
-            SettingsPanel(self.controller),
-            Banner(self.controller),
+        self.changes, self.opener = Changes(self.controller), Opener(self, self.controller)
+        self.pen = Pen(self.controller, self.changes)
+        self.sliders, self.drawing = (
+            GeneratorSliders(self.controller, self.changes),
+            DrawingTools(self.controller, self.pen),
         )
-        self.start, self.data = StartPage(self.controller, self.browse), DataPage(self.controller)
-        self.results = ResultPage(self.controller, self.player)
+        self.sidebar, self.settings = (
+            Sidebar(self.controller, [self.sliders, self.drawing]),
+            SettingsPanel(self.controller),
+        )
+        self.banner, self.start = Banner(self.controller, self.opener.preview), StartPage(self.controller, self.opener)
+        self.data = DataPage(self.controller, self.changes, self.opener.reimport)
+        self.results = ResultPage(self.controller, self.player, self.pen)
         self._pages, self._stack = {"start": self.start, "data": self.data, "analysis": self.results}, QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
@@ -53,6 +60,7 @@ class MainWindow(QMainWindow):
         if self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.sidebar.page_picked.connect(self.show_page)
+        self.controller.table_changed.connect(self._show_title)
         self.controller.opened.connect(self._show_opened)
         self.controller.chosen.connect(lambda: self.show_page("analysis"))
         self.show_page("start")
@@ -62,13 +70,6 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self._pages[page])
         self.sidebar.pages[page].setChecked(True)
         self.settings.setVisible(page == "analysis")
-
-    def browse(self) -> None:
-        kinds = f"{tr('Tables')} (*.csv *.tsv *.txt *.data *.dat);;{tr('All files')} (*)"
-        path, _ = QFileDialog.getOpenFileName(self, tr("Open a table"), str(QSettings().value("folder", "")), kinds)
-        if path:
-            QSettings().setValue("folder", str(Path(path).parent))
-            self.controller.open_file(path)
 
     def find_method(self) -> None:
         self.sidebar.search.setFocus()
@@ -92,9 +93,12 @@ class MainWindow(QMainWindow):
         self.player.show(None)
         self.controller.close()
         self.results.stage.close()
+        self.data.stop()
 
-    def _show_opened(self, path: Path | None) -> None:
+    def _show_title(self) -> None:
         assert self.controller.session.table is not None
         self.setWindowTitle(f"{self.controller.session.table.title} – StatLearn Workbench")
-        if path:
+
+    def _show_opened(self) -> None:
+        if self.controller.session.table and self.controller.session.table.reading:
             self.show_page("data")

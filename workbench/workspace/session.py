@@ -1,11 +1,11 @@
-"""The open table, the chosen method, and the settings that the user has given, with undo."""
+"""The open table, the chosen method and its settings, with one history of changes to them all."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from workbench.core.controls import LevelChoice, ModelChoice, Section
+from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
 from workbench.core.messages import Message
 from workbench.core.request import Request
 from workbench.methods.catalogue import METHODS
@@ -13,23 +13,42 @@ from workbench.methods.catalogue import METHODS
 if TYPE_CHECKING:
     from workbench.core.settings import Setting
     from workbench.data.table import Table
+    from workbench.workspace.edits.edit import Edit
 
 Given = Mapping[str, Any]
 _UNSET = object()
+UNDO_CELLS = 500_000_000
+"""The oldest steps are forgotten once the tables that undo keeps alive have this many cells of their own."""
+
+
+class State(NamedTuple):
+    table: Table | None = None
+    sample: str | None = None
+    edits: tuple[Edit, ...] = ()
+    method: str | None = None
+    settings: Mapping[str, Given] = {}
+    """By method."""
+    columns: Mapping[tuple[str, Message], Any] = {}
+    """The latest choice for each role that a column can have."""
 
 
 class Session:
     def __init__(self) -> None:
-        self.table: Table | None = None
-        self.method: str | None = None
-        self._given: dict[str, Given] = {}
-        self._columns: dict[tuple[str, Message], Any] = {}
-        self._undo: list[Request] = []
-        self._redo: list[Request] = []
+        self.state = State()
+        self._undo: list[State] = []
+        self._redo: list[State] = []
+
+    @property
+    def table(self) -> Table | None:
+        return self.state.table
+
+    @property
+    def method(self) -> str | None:
+        return self.state.method
 
     @property
     def given(self) -> Given:
-        return self._given.get(self.method or "", {})
+        return self.state.settings.get(self.method or "", {})
 
     @property
     def described(self) -> dict[str, Setting]:
@@ -43,6 +62,13 @@ class Session:
         return Request(self.method or "", used)
 
     @property
+    def is_drawing(self) -> bool:
+        from workbench.workspace.edits.drawing import Draw, is_drawable
+
+        is_drawn = not self.table or any(isinstance(edit, Draw) for edit in self.state.edits)
+        return is_drawn and self.table is not None and is_drawable(self.table)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
 
@@ -50,14 +76,32 @@ class Session:
     def can_redo(self) -> bool:
         return bool(self._redo)
 
-    def open(self, table: Table) -> None:
-        self.table, self.method = table, None
-        self._given, self._columns, self._undo, self._redo = {}, {}, [], []
+    def open(self, table: Table, sample: str | None = None) -> None:
+        """Undo leads back to an earlier table only if that holds the user's own work."""
+        self._undo, self._redo = [*self._undo, self.state] if self.state.edits else [], []
+        self.state = State(table, sample)
+
+    def edit_table(self, edit: Edit, edited: Table, continues: bool = False) -> None:
+        """Settings follow a column that is renamed, and let go of one that is deleted."""
+        state, renames = self.state, edit.renames
+        settings = {method: _renamed(given, described(method), renames) for method, given in state.settings.items()}
+        edits = (*state.edits, edit)
+        self._move_to(
+            state._replace(table=edited, edits=edits, settings=settings, columns={} if renames else state.columns),
+            continues,
+        )
+        self._forget_oldest()
 
     def choose(self, method: str, settings: Given | None = None) -> None:
         """The columns chosen so far follow the user from one method to the next, as does a model to be evaluated."""
-        self._given[method] = self._carried_to(method) if settings is None else settings
-        self.method = method
+        roles = {
+            _role(one): self.given.get(name, _UNSET)
+            for name, one in self.described.items()
+            if one.control.section is Section.COLUMNS
+        }
+        self.state = self.state._replace(columns={**self.state.columns, **roles})
+        given = self._carried_to(method) if settings is None else settings
+        self.state = self.state._replace(method=method, settings={**self.state.settings, method: given})
 
     def change(self, edits: Given, continues: bool = False) -> None:
         """An edit that `continues` the last, as in a drag, is undone together with it."""
@@ -85,26 +129,32 @@ class Session:
         self._travel(self._redo, self._undo)
 
     def _replace(self, given: Given, continues: bool) -> None:
-        assert self.method
-        if not continues:
-            self._undo.append(Request(self.method, self.given))
-        self._given[self.method], self._redo = given, []
+        self._move_to(self.state._replace(settings={**self.state.settings, self.method or "": given}), continues)
 
-    def _travel(self, source: list[Request], destination: list[Request]) -> None:
+    def _move_to(self, state: State, continues: bool) -> None:
+        if not continues:
+            self._undo.append(self.state)
+        self.state, self._redo = state, []
+
+    def _travel(self, source: list[State], destination: list[State]) -> None:
         if source:
-            earlier = source.pop()
-            destination.append(Request(earlier.method, self._given[earlier.method]))
-            self.choose(earlier.method, earlier.settings)
+            destination.append(self.state)
+            state = source.pop()
+            self.state = state if state.table is self.table else state._replace(method=self.method)
+
+    def _forget_oldest(self) -> None:
+        seen, cells = set[int](), 0
+        for age, state in enumerate(reversed(self._undo)):
+            own = {id(column) for column in state.table.columns.values()} - seen if state.table is not None else set()
+            seen, cells = seen | own, cells + len(own) * len(state.table or ())
+            if cells > UNDO_CELLS and age:
+                del self._undo[:-age]
+                return
 
     def _carried_to(self, method: str) -> Given:
-        before, after = self.described, described(method)
-        self._columns |= {
-            _role(one): self.given.get(name, _UNSET)
-            for name, one in before.items()
-            if one.control.section is Section.COLUMNS
-        }
-        settings = dict(self._given.get(method, {}))
-        settings |= {name: self._columns[_role(one)] for name, one in after.items() if _role(one) in self._columns}
+        after, columns = described(method), self.state.columns
+        settings = dict(self.state.settings.get(method, {}))
+        settings |= {name: columns[_role(one)] for name, one in after.items() if _role(one) in columns}
         slot = next((name for name, one in after.items() if isinstance(one.control, ModelChoice)), None)
         if slot and self.method and METHODS[self.method].is_model:
             settings |= {
@@ -125,3 +175,12 @@ def described(method: str) -> dict[str, Setting]:
 def _role(setting: Setting) -> tuple[str, Message]:
     """Methods share a column setting if they name it and explain it alike."""
     return setting.name, setting.control.help
+
+
+def _renamed(given: Given, settings: Mapping[str, Setting], renames: Mapping[str, str | None]) -> Given:
+    found = dict(given)
+    for name, value in given.items():
+        if renames and isinstance(settings[name].control, ColumnChoice) and value is not None:
+            names = [new for old in (value if isinstance(value, list) else [value]) if (new := renames.get(old, old))]
+            found[name] = (names if isinstance(value, list) else names[0]) if names else _UNSET
+    return {name: value for name, value in found.items() if value is not _UNSET}

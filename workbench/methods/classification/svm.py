@@ -117,7 +117,7 @@ class Svm(Supervised[SvmSettings]):
         machine, rows = fitted.model, self._rows(fitted, fitted.model.pair)
         caption = msg("iteration {number}", number=machine.iterations)
         if len(rows) == 2:
-            first, second = self.problem.positions[rows] + 1
+            first, second = map(self.table.row_number, self.problem.positions[rows])
             caption = msg(
                 "iteration {number}: rows {first} and {second} moved",
                 number=machine.iterations,

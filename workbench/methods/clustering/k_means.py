@@ -179,7 +179,7 @@ class KMeans(Analysis[KMeansSettings]):
             return Sheet(table, msg("Centres are in the data's units."), verbatim=table.columns[3:])
 
         live = [
-            Panel("cells", msg("Clusters"), partial(self._cells, now)),
+            Panel("boundary", msg("Clusters"), partial(self._cells, now)),
             Panel(
                 "inertia",
                 msg("Inertia"),
@@ -244,7 +244,12 @@ class KMeans(Analysis[KMeansSettings]):
             return {"starts": [*self.clicked, point][-self.settings.n_clusters :]}
 
         return pictures.cells(
-            now, self.X, self.positions, self.preparation, plane, add_start if self.settings.init == "clicked" else None
+            now,
+            self.X,
+            lambda row: self.table.row_number(self.positions[row]),
+            self.preparation,
+            plane,
+            add_start if self.settings.init == "clicked" else None,
         )
 
     def _clusters(self, centres: Floats, found: kmeans.Assignment) -> pd.DataFrame:

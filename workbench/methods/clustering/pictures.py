@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms import kmeans
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.evaluation.preparation import Preparation
 from workbench.figures.charts import Series, curves
@@ -22,7 +22,7 @@ from workbench.methods.plane import Plane
 def cells(
     now: kmeans.Clustering,
     X: Floats,
-    positions: Ints,
+    row_number: Callable[[int], int],
     preparation: Preparation,
     plane: Plane,
     on_click: Callable[[float, float], Mapping[str, Any]] | None,
@@ -38,7 +38,7 @@ def cells(
             return Field(*kmeans.nearest_and_lead(preparation.apply(plane.lift(x, y)), cut_by))
 
         def describe(row: int) -> Text:
-            return msg("row {row}: cluster {cluster}", row=positions[row] + 1, cluster=labels[row] + 1)
+            return msg("row {row}: cluster {cluster}", row=row_number(row), cluster=labels[row] + 1)
 
         marks = [
             Surface("cells", field, colours, MUTED),

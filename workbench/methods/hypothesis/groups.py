@@ -23,7 +23,9 @@ class TwoGroupSettings(Settings):
     ] = None
     groups: Annotated[
         Annotated[Labels, Field(min_length=2, max_length=2)] | None,
-        LevelChoice(msg("Compare"), msg("Which two groups. A difference is the first minus the second."), "group"),
+        LevelChoice(
+            msg("Compare"), msg("Which two groups. A difference is the first minus the second."), "group", is_pair=True
+        ),
     ] = None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
+from workbench.data.table import Table
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Fitted
@@ -21,7 +22,8 @@ Overlay = Callable[[Plane, Choices], tuple[list[Mark], list[Key]]]
 
 
 class Boundary:
-    def __init__(self, problem: Problem, plan: Plan, mixes: bool) -> None:
+    def __init__(self, problem: Problem, plan: Plan, table: Table, mixes: bool) -> None:
+        self.table = table
         self.problem, self.train, self.held_out = problem, plan.train, np.concatenate([plan.test, plan.validation])
         self.space = Space(problem.features, problem.X, problem.y, "" if problem.n_classes else problem.target, mixes)
         self.colours = class_colours(problem.n_classes) or RAMP
@@ -87,13 +89,16 @@ class Boundary:
         return self._rows[1]
 
     def points(self, plane: Plane, key: str, rows: Ints, symbol: Symbol = "dot", colour: str | None = None) -> Points:
-        problem, size = self.problem, 8 if len(self.problem.y) <= 1500 else 6
+        problem, table, size = self.problem, self.table, 8 if len(self.problem.y) <= 1500 else 6
 
         def describe(point: int) -> Text:
             y = problem.y[rows[point]]
             value = problem.labels[y] if problem.n_classes else y
             return msg(
-                "row {row}: {name} = {value}", row=problem.positions[rows[point]] + 1, name=problem.target, value=value
+                "row {row}: {name} = {value}",
+                row=table.row_number(problem.positions[rows[point]]),
+                name=problem.target,
+                value=value,
             )
 
         index = problem.y[rows] if problem.n_classes else np.round(self.level(problem.y[rows])).astype(int)

@@ -161,7 +161,7 @@ class Supervised(Analysis[OwnSettings]):
 
     @cached_property
     def boundary(self) -> Boundary:
-        return Boundary(self.problem, self.plan, mixes=self.encoding != "codes")
+        return Boundary(self.problem, self.plan, self.table, mixes=self.encoding != "codes")
 
     @cached_property
     def on_request(self) -> OnRequest:

@@ -160,6 +160,7 @@ class PairEditor(Editor):
 
 
 def editor_kind(setting: Setting) -> Callable[[Setting], Editor]:
+    """For the controls that have their editor in this file."""
     match setting.control:
         case controls.Slider():
             return SliderEditor
@@ -167,7 +168,7 @@ def editor_kind(setting: Setting) -> Callable[[Setting], Editor]:
             return TypedEditor
         case controls.Toggle():
             return ToggleEditor
-        case controls.LevelChoice() if setting.many:
+        case controls.LevelChoice(is_pair=True):
             return PairEditor
     return ChecklistEditor if setting.many else ChoiceEditor
 

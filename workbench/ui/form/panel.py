@@ -58,16 +58,22 @@ class SettingsPanel(QFrame):
         guessed = {
             key: self._resolved.get(key) for key, one in columns.items() if not one.many and key not in session.given
         }
-        pinned = {key: column for key, column in guessed.items() if name in columns and column not in (None, value)}
+        pinned = {
+            key: column
+            for key, column in guessed.items()
+            if name in columns and column != value and column in (session.table.columns if session.table else ())
+        }
         self._controller.edit(pinned | {name: value}, continues)
 
     def _refresh(self) -> None:
         controller, session = self._controller, self._controller.session
         if self.form is None or session.table is None or session.method is None:
             return
+        if self.form.settings is not session.described:
+            return  # a new form is about to be built
         request, job, last = session.request, controller.running or controller.finished, controller.finished
         defaults = {name: setting.default for name, setting in session.described.items()}
-        if job and job.analysis and job.request == request:
+        if job and job.analysis and job.request == request and job.table is session.table:
             self._resolved = job.analysis.settings.model_dump()
         # What the method chose for itself stands until it chooses again, so that the form does not blink.
         chosen = {name: value for name, value in self._resolved.items() if _is_open(session.described[name])}
@@ -75,7 +81,12 @@ class SettingsPanel(QFrame):
             name: value for name, value in session.given.items() if not (name in chosen and value in (None, "auto"))
         }
         found = last.result.values if last and last.result and last.request.method == session.method else {}
-        shown = defaults | chosen | given, {name: found[name] for name in defaults if name in found}, controller.error
+        shown = (
+            defaults | chosen | given,
+            {name: found[name] for name in defaults if name in found},
+            controller.error,
+            session.table,
+        )
         if shown != self._shown:
             self._shown = shown
             self.form.show_values(Context(session.table, *shown[:2]), controller.error)

@@ -13,6 +13,7 @@ from workbench.engine.scene import Viewport
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
 from workbench.figures.view import Content, Guide, Notice, Sheet
+from workbench.ui.data.pen import Pen
 from workbench.ui.pictures import export
 from workbench.ui.pictures.guide import GuideView
 from workbench.ui.pictures.legend import Legend
@@ -40,8 +41,9 @@ class Card(QFrame):
     edited = Signal(object, bool)
     moved = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, pen: Pen | None = None) -> None:
         super().__init__(parent)
+        self._pen = pen
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._font = QFont(self.font())
@@ -106,7 +108,7 @@ class Card(QFrame):
 
     def _body_for(self, content: Content) -> QWidget:
         if isinstance(content, Figure):
-            plot = Plot(self._font)
+            plot = Plot(self._font, self._pen)
             plot.chosen.connect(self.chosen)
             plot.edited.connect(self.edited)
             plot.moved.connect(self.moved)

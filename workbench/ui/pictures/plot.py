@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip
 from workbench.engine.scene import Viewport
 from workbench.figures.figure import Figure
 from workbench.figures.marks import Extent, Image, Rule
+from workbench.ui.data.pen import Pen
 from workbench.ui.pictures.axis import AxisItem
 from workbench.ui.pictures.painting import Mapping, paint, pen
 from workbench.ui.pictures.probing import REACH, Hit, probe
@@ -56,8 +57,9 @@ class Plot(pg.GraphicsLayoutWidget):
     edited = Signal(object, bool)
     moved = Signal()
 
-    def __init__(self, font: QFont) -> None:
+    def __init__(self, font: QFont, pen: Pen | None) -> None:
         super().__init__()
+        self._pen = pen
         self.box = MarksBox(font)
         self.ci.setContentsMargins(2, 6, 12, 2)
         self.ci.setSpacing(0)
@@ -76,7 +78,7 @@ class Plot(pg.GraphicsLayoutWidget):
         earlier, self.box.figure = self.box.figure, figure
         self._is_zoomed = self._is_zoomed and earlier is not None and earlier.space == figure.space
         self._show_axes()
-        if not self._is_zoomed and figure.extent != self.box.extent:
+        if not self._is_zoomed and self._home() != self.box.extent:
             self._fit()
         self.box.update()
 
@@ -85,7 +87,7 @@ class Plot(pg.GraphicsLayoutWidget):
         size = max(round(scale * self.box.width()), 16), max(round(scale * self.box.height()), 16)
         return (
             Viewport(*size, self.box.extent, self.box.figure.space)
-            if self._is_zoomed and self.box.figure
+            if (self._is_zoomed or self._drawn_extent()) and self.box.figure
             else Viewport(*size)
         )
 
@@ -105,22 +107,31 @@ class Plot(pg.GraphicsLayoutWidget):
         return bool(super().viewportEvent(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._pen and self._can_draw_at(event.position()) and event.button() == Qt.MouseButton.LeftButton:
+            self._pen.press(*self._data_at(event.position()), self._pixel())
+            return
         self._pressed_at, self._dragging, self._has_dragged = event.position(), self._handle_at(event.position()), False
         if self._dragging is None:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pen and self._pen.is_down:
+            if self._can_draw_at(event.position()):
+                self._pen.drag(*self._data_at(event.position()), self._pixel())
+            return
         if self._dragging and self.box.figure:
             value = min(max(round(self._data_at(event.position())[0], 2), 0), 1)
             self.edited.emit({self._dragging.setting: value}, self._has_dragged)
             self._has_dragged = True
             return
-        self.setCursor(
-            Qt.CursorShape.SizeHorCursor if self._handle_at(event.position()) else Qt.CursorShape.ArrowCursor
-        )
+        shape = Qt.CursorShape.CrossCursor if self._can_draw_at(event.position()) else Qt.CursorShape.ArrowCursor
+        self.setCursor(Qt.CursorShape.SizeHorCursor if self._handle_at(event.position()) else shape)
         super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pen and self._pen.is_down:
+            self._pen.release()
+            return
         figure, was_dragging, self._dragging = self.box.figure, self._dragging, None
         if was_dragging:
             return
@@ -136,7 +147,7 @@ class Plot(pg.GraphicsLayoutWidget):
                 self.chosen.emit("row", hit.row if hit else None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.reset_view()
+        self.mousePressEvent(event) if self._can_draw_at(event.position()) else self.reset_view()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, (left, right, bottom, top) = Qt.Key(event.key()), self.box.extent
@@ -149,13 +160,20 @@ class Plot(pg.GraphicsLayoutWidget):
             return
         self._zoom()
 
+    def _drawn_extent(self) -> Extent | None:
+        return self._pen.extent_for(self.box.figure) if self._pen and self.box.figure else None
+
+    def _home(self) -> Extent:
+        assert self.box.figure
+        return self._drawn_extent() or self.box.figure.extent
+
     def _zoom(self, *_: object) -> None:
         self._is_zoomed = True
         self.moved.emit()
 
     def _fit(self) -> None:
-        if figure := self.box.figure:
-            left, right, bottom, top = figure.extent
+        if self.box.figure:
+            left, right, bottom, top = self._home()
             least = [max((high - low) / MOST_ZOOM, abs(high) * 1e-11) for low, high in ((left, right), (bottom, top))]
             self.box.state["limits"] |= {
                 "xRange": [least[0], (right - left) * 1e3],
@@ -178,7 +196,10 @@ class Plot(pg.GraphicsLayoutWidget):
 
     def _pixel(self) -> tuple[float, float]:
         left, right, bottom, top = self.box.extent
-        return (right - left) / self.box.width(), (top - bottom) / self.box.height()
+        return (right - left) / max(self.box.width(), 1), (top - bottom) / max(self.box.height(), 1)
+
+    def _can_draw_at(self, position: QPointF) -> bool:
+        return self._drawn_extent() is not None and bool(self.box.sceneBoundingRect().contains(position))
 
     def _hit(self, position: QPointF) -> Hit | None:
         return probe(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None

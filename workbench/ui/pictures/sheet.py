@@ -1,21 +1,20 @@
 """A table that sorts, and copies into a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
-from workbench.core.messages import Message, tr
+from workbench.core.messages import tr
 from workbench.core.numbers import format_number, format_p
 from workbench.figures.headings import HEADINGS
 from workbench.figures.view import Sheet
 from workbench.ui.widgets import tooltip
+from workbench.workspace.export import spreadsheet_text
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -27,23 +26,34 @@ _DISPLAY, _TOOLTIP, _ALIGNMENT = (
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
-ROWS_MEASURED, WIDEST_COLUMN = 30, 320
+ROWS_MEASURED, COLUMNS_MEASURED, WIDEST_COLUMN = 30, 100, 320
+MOST_CELLS_COPIED = 200_000
 
 
 class FrameModel(QAbstractTableModel):
     """Reads cells only as they are painted."""
 
+    frame: pd.DataFrame
+
     def __init__(self) -> None:
         super().__init__()
         self.show_frame(pd.DataFrame(), [], is_result=True)
 
-    def show_frame(self, frame: pd.DataFrame, headings: Sequence[str], is_result: bool) -> None:
-        self.beginResetModel()
+    def show_frame(
+        self, frame: pd.DataFrame, headings: Sequence[str], is_result: bool, keep_view: bool = False
+    ) -> None:
+        is_reset = not (keep_view and frame.shape == self.frame.shape)
+        if is_reset:
+            self.beginResetModel()
         self.frame, self.headings, self._order = frame, headings, range(len(frame))
         self._is_number = [dtype.kind in "iuf" for dtype in frame.dtypes]
         self._arrays: dict[int, Any] = {}
         self._formats = [_format_for(frame.iloc[:, at]) for at in range(len(headings))] if is_result else []
-        self.endResetModel()
+        if is_reset:
+            self.endResetModel()
+        else:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(frame) - 1, len(headings) - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self._order)
@@ -74,10 +84,19 @@ class FrameModel(QAbstractTableModel):
             self._arrays[column] = self.frame.iloc[:, column].array
         return self._arrays[column][self._order[row]]
 
+    def is_missing(self, row: int, column: int) -> bool:
+        return pd.isna(self.value(row, column)) is True
+
+    def part(self, rows: range, columns: range) -> pd.DataFrame:
+        part = self.frame.iloc[list(self._order[rows.start : rows.stop]), list(columns)]
+        return part.set_axis(self.headings[columns.start : columns.stop], axis=1)
+
     def text(self, row: int, column: int) -> str:
         value = self.value(row, column)
-        if pd.isna(value):
+        if self.is_missing(row, column):
             return "–"
+        if isinstance(value, pd.Timestamp):
+            return str(value).removesuffix(" 00:00:00")
         if not isinstance(value, float):
             return str(value)
         return self._formats[column](value) if self._formats else f"{value:.10g}"
@@ -93,9 +112,10 @@ class FrameModel(QAbstractTableModel):
 
 
 class SheetView(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, model: FrameModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
-        self.table = FrameModel()
+        self.table = model or FrameModel()
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setAlternatingRowColors(True)
         self.setModel(self.table)
         self.setAccessibleName(tr("Table"))
@@ -111,41 +131,42 @@ class SheetView(QTableView):
     def show_content(self, sheet: Sheet) -> None:
         headings = [str(name if name in sheet.verbatim else HEADINGS.get(name, name)) for name in sheet.frame.columns]
         self.verticalHeader().hide()
-        self._show(sheet.frame, headings, is_result=True)
+        self.table.show_frame(sheet.frame, headings, is_result=True)
+        if (header := self.horizontalHeader()).sortIndicatorSection() >= 0:
+            self.table.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self.fit_columns()
 
-    def show_data(self, frame: pd.DataFrame, headings: Sequence[str]) -> None:
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._show(frame, headings, is_result=False)
+    def selected(self) -> tuple[range, range]:
+        """The rows and the columns of the selection."""
+        if (selection := self.selectionModel().selection()).isEmpty():
+            return range(0), range(0)
+        part = selection.at(0)
+        return range(part.top(), part.bottom() + 1), range(part.left(), part.right() + 1)
 
     def copy(self) -> None:
-        """The selection, or else the whole table, with headings and every digit."""
-        selection, model = self.selectionModel().selection(), self.table
-        ranges = [selection.at(place) for place in range(selection.count())]
-        rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)}) or range(
-            model.rowCount()
-        )
-        columns = sorted({at for part in ranges for at in range(part.left(), part.right() + 1)}) or range(
-            model.columnCount()
-        )
-        text = io.StringIO()
-        writer = csv.writer(text, "excel-tab")
-        writer.writerow(_for_spreadsheet(model.headings[column].partition("\n")[0]) for column in columns)
-        writer.writerows([_for_spreadsheet(model.value(row, column)) for column in columns] for row in rows)
-        QGuiApplication.clipboard().setText(text.getvalue())
+        """The selection, or else the whole table with its headings, with every digit."""
+        model, (rows, columns) = self.table, self.selected()
+        has_headings = len(rows) in (0, model.rowCount())
+        rows, columns = rows or range(model.rowCount()), columns or range(model.columnCount())
+        if len(rows) * len(columns) > MOST_CELLS_COPIED:
+            QToolTip.showText(
+                QCursor.pos(), tr("That is over {limit} cells. Export the table instead.", limit=MOST_CELLS_COPIED)
+            )
+            return
+        part = model.part(rows, columns)
+        QGuiApplication.clipboard().setText(spreadsheet_text(part, "\t", header=has_headings))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.copy() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
 
-    def _show(self, frame: pd.DataFrame, headings: Sequence[str], is_result: bool) -> None:
+    def fit_columns(self, narrowest: int = 0) -> None:
         self.ensurePolished()
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
-        self.table.show_frame(frame, headings, is_result)
-        if header.sortIndicatorSection() >= 0:
-            self.table.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        n_rows = min(len(frame), ROWS_MEASURED, 600 // max(len(headings), 1))
-        for column, heading in enumerate(headings[:300]):
-            texts = [*heading.splitlines(), *(self.table.text(row, column) for row in range(n_rows))]
-            widest = max(map(metrics.horizontalAdvance, texts), default=0) + 24
+        header, metrics, headings = self.horizontalHeader(), self.fontMetrics(), self.table.headings
+        header.setDefaultSectionSize(max(narrowest, 90))
+        n_rows = min(self.table.rowCount(), ROWS_MEASURED, 300 // max(len(headings), 1))
+        for column, heading in enumerate(headings[:COLUMNS_MEASURED]):
+            texts = [heading, *(self.table.text(row, column) for row in range(n_rows))]
+            widest = max(*map(metrics.horizontalAdvance, texts), narrowest - 24) + 24
             header.resizeSection(column, widest if column == len(headings) - 1 else min(widest, WIDEST_COLUMN))
 
 
@@ -155,10 +176,3 @@ def _format_for(column: pd.Series) -> Callable[[float], str]:
         return format_p
     sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
     return format_number if ((sizes > 0) & (sizes < 0.001) | (sizes >= 100)).any() else "{:.3f}".format
-
-
-def _for_spreadsheet(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    if isinstance(value, str | Message):
-        return f"'{value}" if str(value).lstrip().startswith(("=", "+", "-", "@")) else str(value)
-    return "" if pd.isna(value) else value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,12 @@
+"""What the kinds of column are called on screen."""
+
+from workbench.core.messages import msg
+
+KINDS = {
+    "number": msg("number"),
+    "category": msg("category"),
+    "ordered": msg("ordered"),
+    "text": msg("text"),
+    "date": msg("date"),
+    "id": msg("id"),
+}

@@ -1,0 +1,1 @@
+"""Looking at the table, changing it, and drawing it."""

@@ -1,0 +1,75 @@
+"""Carries out edits of the table, in order, off the window's thread if the table is large."""
+
+from __future__ import annotations
+
+from collections import deque
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.errors import InputError
+from workbench.core.messages import msg
+from workbench.engine.worker import explained
+from workbench.ui.controller import Controller, Loading
+
+if TYPE_CHECKING:
+    from workbench.data.table import Table
+    from workbench.workspace.edits.edit import Edit
+
+CELLS_EDITED_AT_ONCE = 60_000
+
+
+class Changes(QObject):
+    applied = Signal(object)
+    exported = Signal(object)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self._waiting: deque[tuple[Edit, bool]] = deque()
+        self._loading: Loading | None = None
+
+    def apply(self, edit: Edit, continues: bool = False) -> None:
+        if self._loading is None or self._loading is not self._controller.loading:
+            self._waiting.clear()  # an earlier edit failed or was cancelled, and those after it relied on it
+            self._start(edit, continues)
+        elif continues and self._waiting:
+            self._waiting[-1] = edit, self._waiting[-1][1]
+        else:
+            self._waiting.append((edit, continues))
+
+    def export(self, path: Path) -> None:
+        from workbench.workspace.export import export_table
+
+        if (table := self._controller.session.table) is not None:
+            text = msg("Saving {name}…", name=path.name)
+            self._controller.in_background(
+                text, lambda loading: export_table(table, path, loading.report), lambda _: self.exported.emit(path)
+            )
+
+    def _start(self, edit: Edit, continues: bool) -> None:
+        controller, table = self._controller, self._controller.session.table
+        assert table is not None
+        finish = partial(self._finish, table, edit, continues)
+        if edit.cost(table) > CELLS_EDITED_AT_ONCE:
+            controller.in_background(
+                msg("{edit}…", edit=edit.describe()), lambda _: edit.apply(table).profiled(), finish
+            )
+            self._loading = controller.loading
+            return
+        try:
+            finish(edit.apply(table))
+        except InputError as error:
+            controller.show_error(explained(error))
+
+    def _finish(self, before: Table, edit: Edit, continues: bool, after: Table) -> None:
+        controller = self._controller
+        if controller.session.table is not before:  # undone in the meantime
+            return
+        controller.session.edit_table(edit, after, continues)
+        controller.refit_if_quick() if edit.is_live else controller.dismiss_error()
+        self.applied.emit(edit)
+        if self._waiting:
+            self._start(*self._waiting.popleft())

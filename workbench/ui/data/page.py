@@ -1,0 +1,146 @@
+"""The Data page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QWidget
+
+from workbench.core.messages import msg, tr
+from workbench.data.samples import SAMPLES
+from workbench.ui.controller import Controller
+from workbench.ui.data.changes import Changes
+from workbench.ui.summary import Notes
+from workbench.ui.theme import SMALL
+from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
+
+if TYPE_CHECKING:
+    from workbench.ui.data.grid import Grid
+    from workbench.ui.data.inspector import Inspector
+    from workbench.workspace.edits.edit import Edit
+
+EXPORTS = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "Parquet (*.parquet)": "parquet"}
+
+
+class DataPage(QWidget):
+    grid: Grid
+    inspector: Inspector
+
+    def __init__(self, controller: Controller, changes: Changes, reimport: Callable[[], None]) -> None:
+        super().__init__()
+        self._controller, self._changes = controller, changes
+        self._is_built = self._is_current = False
+        self.title, self.status, self.notes = ElidedLabel(style="title"), ElidedLabel(style="muted"), Notes()
+        self.find_column = QLineEdit(placeholderText=tr("Find a column"))
+        self.find_column.setAccessibleName(tr("Find a column"))
+        self.find_column.setFixedWidth(140)
+        self.find_column.textEdited.connect(self._find)
+        self.undo = IconButton("undo", msg("Undo"), partial(controller.travel, True))
+        self.redo = IconButton("redo", msg("Redo"), partial(controller.travel, False))
+        self.reimport, self.export = (
+            button(msg("Import options…"), reimport),
+            button(msg("Export…"), self.ask_where_to_export),
+        )
+        heading = row(
+            column(self.title, self.status, gap=2), self.undo, self.redo, self.find_column, self.reimport, self.export
+        )
+        heading.setStretch(0, 1)
+        self._body = row()
+        layout = column(heading, self.notes, self._body)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        controller.table_changed.connect(self._refresh)
+        controller.changed.connect(self._enable)
+        controller.opened.connect(self._rewind)
+        changes.applied.connect(self._show_edited)
+        changes.exported.connect(lambda path: self.status.show_text(msg("Saved as {path}", path=path)))
+
+    def ask_where_to_export(self) -> None:
+        dialog = QFileDialog(self.window(), tr("Export the table"), "", ";;".join(EXPORTS))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("csv")
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(EXPORTS[kind]))
+        dialog.fileSelected.connect(lambda name: self._changes.export(Path(name)))
+        dialog.open()
+
+    def stop(self) -> None:
+        if self._is_built:
+            self.inspector.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._is_current:
+            self._refresh()
+
+    def _build(self) -> None:
+        from workbench.ui.data.grid import Grid
+        from workbench.ui.data.inspector import Inspector
+
+        self.grid, self.inspector, self._is_built = Grid(), Inspector(self._changes), True
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._open_menu)
+        self.grid.cells.edited.connect(self._changes.apply, Qt.ConnectionType.QueuedConnection)
+        self.grid.column_picked.connect(self._inspect)
+        self._body.addWidget(framed(column(self.grid, margin=SMALL), "card"), 1)
+        self._body.addWidget(self.inspector)
+
+    def _refresh(self) -> None:
+        """Not while hidden, as when the user is drawing."""
+        state, self._is_current = self._controller.session.state, self.isVisible()
+        if state.table is None or not self._is_current:
+            return
+        if not self._is_built:
+            self._build()
+        credit = SAMPLES[state.sample].credit if state.sample else ""
+        hint = (
+            msg("Data: {credit}", credit=credit)
+            if credit
+            else msg("Pick a method on the left, or edit the table here.")
+        )
+        latest = [edit.describe() for edit in state.edits[::-1]]
+        self.title.show_text(state.table.title)
+        self.status.show_text(msg("Changes, latest first: {edits}", edits=latest) if latest else hint)
+        self.notes.show_notes(state.table.notes)
+        self.reimport.setVisible(state.table.reading is not None)
+        self.grid.show_table(state.table)
+        self._inspect(self.grid.column.name)
+
+    def _enable(self) -> None:
+        self.undo.setEnabled(self._controller.session.can_undo)
+        self.redo.setEnabled(self._controller.session.can_redo)
+
+    def _rewind(self) -> None:
+        if self._is_built:
+            self.grid.clearSelection()
+            self.grid.scrollToTop()
+            if self._is_current:
+                self.grid.reveal(0)
+
+    def _inspect(self, name: str) -> None:
+        if (table := self._controller.session.table) is not None:
+            self.inspector.show_column(table, name)
+
+    def _show_edited(self, edit: Edit) -> None:
+        if (
+            self._is_current
+            and edit.writes in (names := list(self.grid.cells.headings))
+            and edit.writes != self.grid.column.name
+        ):
+            self.grid.reveal(names.index(edit.writes))
+
+    def _find(self, query: str) -> None:
+        names, query = [name.casefold() for name in self.grid.cells.headings], query.casefold()
+        if found := [place for place, name in enumerate(names) if query in name]:
+            self.grid.reveal(names.index(query) if query in names else found[0])
+
+    def _open_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Copy"), self.grid.copy)
+        menu.addAction(tr("Delete these rows"), self.grid.delete_rows)
+        menu.popup(self.grid.viewport().mapToGlobal(at))

@@ -1,0 +1,86 @@
+"""Editors that need the table's own columns and values: formulas, and recoding."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+
+from workbench.core.controls import Role
+from workbench.core.messages import msg, tr
+from workbench.ui.form.editors import Context, Editor
+from workbench.ui.theme import SMALL
+from workbench.ui.widgets import ComboBox, column, label, row
+
+
+class FormulaEditor(Editor):
+    """It reports every keystroke, so that the preview follows."""
+
+    def build(self) -> QLayout:
+        from workbench.data.formula import FUNCTIONS, quoted
+
+        self.box = QLineEdit()
+        self.box.setAccessibleName(str(self.control.label))
+        self.box.textEdited.connect(self.emit_value)
+        self.columns = ComboBox(msg("Insert a column"), lambda name: self._insert(quoted(name), 0))
+        self.functions = ComboBox(msg("Insert a function"), lambda name: self._insert(f"{name}()", 1))
+        self._show_functions = partial(self.functions.show_options, {name: name for name in sorted(FUNCTIONS)}, None)
+        self.columns.setPlaceholderText(tr("Column…"))
+        self.functions.setPlaceholderText(tr("Function…"))
+        return column(
+            label(self.control.label),
+            self.box,
+            row(self.columns, self.functions, gap=SMALL),
+            label(self.control.help, "small", wrap=True),
+            gap=SMALL,
+        )
+
+    def show_value(self, value: Any, context: Context) -> None:
+        if value != self.box.text():
+            self.box.setText(value)
+        self.columns.show_options({name: name for name in context.table.columns}, None)
+        self._show_functions()
+
+    def _insert(self, text: str, back: int) -> None:
+        self.box.insert(text)
+        self.box.setFocus()
+        self.box.cursorBackward(False, back)
+
+
+class ReplacementsEditor(Editor):
+    """Lists a column's values if they are few. Otherwise the user types the old ones too."""
+
+    def build(self) -> QWidget:
+        self.grid = QTableWidget(0, 2)
+        self.grid.setObjectName("card")
+        self.grid.setAccessibleName(str(self.control.label))
+        self.grid.setHorizontalHeaderLabels([tr("Old value"), tr("New value")])
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.grid.verticalHeader().hide()
+        self.grid.verticalHeader().setDefaultSectionSize(24)
+        self.grid.setFixedHeight(150)
+        self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self.grid.itemChanged.connect(self._collect)
+        self._column: object = None
+        return self.grid
+
+    def show_value(self, value: Any, context: Context) -> None:
+        source = context.table.column(context.values["column"])
+        if source is self._column and value:
+            return
+        self._column, labels = source, source.labels if source.suits(Role.LABEL) else []
+        with QSignalBlocker(self.grid):
+            self.grid.setRowCount(len(labels) or 12)
+            for line, text in enumerate(labels or [""] * 12):
+                old = QTableWidgetItem(text)
+                if labels:
+                    old.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self.grid.setItem(line, 0, old)
+                self.grid.setItem(line, 1, QTableWidgetItem(text))
+
+    def _collect(self) -> None:
+        pairs = [
+            [item.text() if (item := self.grid.item(line, side)) else "" for side in (0, 1)]
+            for line in range(self.grid.rowCount())
+        ]
+        self.emit_value({old: new for old, new in pairs if old and old != new})

@@ -1,0 +1,102 @@
+"""Writing a table to CSV, Excel or Parquet. Text that looks like a formula stays text."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from workbench.algorithms.parallel import blocks
+from workbench.core.cancel import checkpoint
+from workbench.core.errors import InputError
+from workbench.core.messages import msg
+from workbench.data.table import Table
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+_FORMULA_START = r"^(\s*[=+\-@])"
+
+Report = Callable[[float], None]
+
+
+def export_table(table: Table, path: Path, report: Report = lambda _: None) -> None:
+    """The file is replaced only once the new one is whole."""
+    writers = {".csv": _write_csv, ".xlsx": _write_excel, ".parquet": _write_parquet}
+    if path.suffix.lower() not in writers:
+        raise InputError(msg("End the name in one of: {endings}.", endings=list(writers)))
+    source = table.reading and table.reading.source
+    try:
+        if isinstance(source, Path) and source.exists() and path.exists() and path.samefile(source):
+            raise InputError(
+                msg(
+                    "“{name}” is the file that the data came from, which is never changed. Choose another name.",
+                    name=path.name,
+                )
+            )
+        with TemporaryDirectory(dir=path.parent) as folder:
+            writers[path.suffix.lower()](table.frame, draft := Path(folder, path.name), report)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            msg("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror or error)
+        ) from None
+
+
+def spreadsheet_text(frame: pd.DataFrame, delimiter: str, header: bool = True) -> str:
+    """A spreadsheet would run a cell that starts with =, +, - or @, so such text gets an apostrophe in front."""
+    frame = frame.set_axis(frame.columns.astype(str).str.replace(_FORMULA_START, r"'\1", regex=True), axis=1)
+    for place, dtype in enumerate(frame.dtypes):
+        if (dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype).kind == "O":
+            frame.isetitem(place, frame.iloc[:, place].astype(str).str.replace(_FORMULA_START, r"'\1", regex=True))
+    return str(frame.to_csv(sep=delimiter, header=header, index=False, lineterminator="\r\n"))
+
+
+def _pieces(frame: pd.DataFrame, report: Report, cells: float = 30_000) -> Iterator[tuple[int, pd.DataFrame]]:
+    for rows in blocks(max(len(frame), 1), frame.shape[1], max(cells, 20 * frame.shape[1])):
+        checkpoint()
+        report(rows.start / max(len(frame), 1))
+        yield rows.start, frame.iloc[rows]
+
+
+def _write_csv(frame: pd.DataFrame, path: Path, report: Report) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # without the mark, Excel garbles Chinese
+        for start, piece in _pieces(frame, report):
+            file.write(spreadsheet_text(piece, ",", header=start == 0))
+
+
+def _write_parquet(frame: pd.DataFrame, path: Path, report: Report) -> None:
+    import pyarrow.parquet
+
+    schema = pyarrow.Schema.from_pandas(frame, preserve_index=False)
+    with pyarrow.parquet.ParquetWriter(path, schema) as file:
+        for _, piece in _pieces(frame, report, 1e6):
+            file.write_table(pyarrow.Table.from_pandas(piece, schema, preserve_index=False))
+
+
+def _write_excel(frame: pd.DataFrame, path: Path, report: Report) -> None:
+    import xlsxwriter
+
+    if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
+        raise InputError(
+            msg(
+                "An Excel sheet holds {rows} rows and {columns} columns. Export to CSV or Parquet.",
+                rows=EXCEL_ROWS,
+                columns=EXCEL_COLUMNS,
+            )
+        )
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True, "tmpdir": path.parent}
+    book = xlsxwriter.Workbook(path, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"})
+    sheet = book.add_worksheet()
+
+    def write_text(_: object, row: int, column: int, text: str, *style: object) -> int:
+        if len(text) > EXCEL_CHARACTERS:
+            raise InputError(
+                msg("Row {row} has more text than an Excel cell holds. Export to CSV or Parquet.", row=row)
+            )
+        return int(sheet.write_string(row, column, text))
+
+    sheet.add_write_handler(str, write_text)
+    sheet.write_row(0, 0, list(frame.columns))
+    for start, piece in _pieces(frame, report, 5000):
+        for row, values in enumerate(piece.astype(object).where(piece.notna(), None).to_numpy().tolist(), start + 1):
+            sheet.write_row(row, 0, values)
+    book.close()
