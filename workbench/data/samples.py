@@ -117,7 +117,7 @@ SAMPLES = {
         ),
         _textbook(
             "loans",
-            msg("Loan applications"),
+            msg("Loans"),
             msg("Information gain by hand"),
             "5.2",
             "decision-tree",

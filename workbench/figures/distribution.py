@@ -11,7 +11,7 @@ from workbench.figures.marks import Boxes
 from workbench.figures.palette import ACCENT
 
 BINS = 24
-MOST_LEVELS_SHOWN = 8
+MOST_LEVELS_SHOWN = 6
 
 
 def histogram(values: Floats, label: Text, caption: Text = "") -> Figure:
@@ -51,7 +51,7 @@ def level_counts(labels: Sequence[str], counts: Ints, caption: Text = "") -> Fig
     )
     return Figure(
         [bars],
-        Axis(msg("rows"), 0, 1.05 * counts.max()),
+        Axis("", 0, 1.05 * counts.max()),
         axis_of("", [labels[level] for level in shown]),
         caption=caption,
     )

@@ -19,7 +19,9 @@ from workbench.methods.analysis import Analysis
 class Sketch(Analysis[Settings]):
     def __init__(self, method: str, table: Table, reason: Message) -> None:
         self.method, self.table, self.settings, self.notes = method, table, Settings(), []
-        self.sentence = reason if len(table) else msg("Draw on the picture. The model is fitted as you go.")
+        self.sentence = reason if len(table) > 1 else msg("Draw on the picture. The model is fitted as you go.")
+        if len(table.columns) == 3 and list(table)[2].variety == 1:
+            self.sentence = msg("Now pick another class, on the left, and draw that too.")
 
     def steps(self) -> Iterator[Step]:
         yield Step(self.table, 1.0)

@@ -100,7 +100,7 @@ class ResultPage(QWidget):
             self._clear()
         self.frame, self._player.seconds_to_draw = frame, self.stage.seconds_to_draw
         if self._pen.is_down:  # nothing may move the picture from under the pen
-            self.summary.show_headlines(frame.view.headlines)
+            self.summary.show_in_place(frame.view)
             self.grid.show_frame(frame)
             return
         self.summary.title.setText(str(METHODS[analysis.method].title))

@@ -96,17 +96,16 @@ class Summary(QWidget):
         self.stale.hide()
 
     def show_view(self, view: View | None) -> None:
-        self.sentence.setText(
-            re.sub(" ([<=]) ", "\u00a0\\1\u00a0", str(view.sentence)) if view else ""
-        )  # keeps "p < 0.001" whole
+        self.show_in_place(view)
         self._fit_sentence(may_shrink=view is None)
-        headlines = view.headlines if view else []
         for place, card in enumerate(self.cards):
-            card.setVisible(place < len(headlines))
-        self.show_headlines(headlines)
+            card.setVisible(view is not None and place < len(view.headlines))
 
-    def show_headlines(self, headlines: Sequence[Headline]) -> None:
-        for card, headline in zip(self.cards, headlines, strict=False):
+    def show_in_place(self, view: View | None) -> None:
+        """New words and numbers, in the room that the old ones had."""
+        sentence = str(view.sentence) if view else ""
+        self.sentence.setText(re.sub(" ([<=]) ", "\u00a0\\1\u00a0", sentence))  # keeps "p < 0.001" on one line
+        for card, headline in zip(self.cards, view.headlines if view else (), strict=False):
             card.show_headline(headline)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -36,7 +36,7 @@ from workbench.workspace.edits.edit import Edit
 from workbench.workspace.edits.rows import Sort
 from workbench.workspace.preview import Preview, preview
 
-PICTURE_HEIGHT = 176
+PICTURE_HEIGHT = 184
 
 
 class Inspector(QFrame):
