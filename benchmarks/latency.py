@@ -8,12 +8,13 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
-from time import perf_counter, process_time, sleep
+from time import perf_counter, process_time
 
 import pandas as pd
 import pyarrow
 import pyarrow.csv
 from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.driver import Driver
 from benchmarks.tables import classes, duration, report, report_time, timed
@@ -123,16 +124,39 @@ class Latencies(Driver):
         self.open(self.saved(classes(50_000)))
         for method in METHODS:
             report_time(f"Longest stall: {method}, 50,000 rows", self.longest_stall(partial(self.fit, method)), 0.05)
-        self.controller.finished = None
+        self.fit("svm")
         self.cancels("50,000", ["svm"])
+
+    def tables(self) -> None:
+        for rows, columns in (1_000_000, 20), (10_000_000, 4), (2000, 5000):
+            size, path = f"{rows:,} × {columns:,}", self.saved(classes(rows, columns))
+            started = perf_counter()
+            stall = self.longest_stall(partial(self.open, path))
+            report_time(f"Data page, {size}: open", perf_counter() - started, detail=f"longest stall {duration(stall)}")
+            grid, frames = self.window.data.grid, []
+            for place in range(1, 60):
+                started = perf_counter()
+                for bar in grid.verticalScrollBar(), grid.horizontalScrollBar():
+                    bar.setValue(bar.maximum() * place // 60)
+                grid.repaint()
+                frames.append(perf_counter() - started)
+            report_time(f"Data page, {size}: jump to a new screenful", median(frames))
+        stall = self.longest_stall(lambda: self.fit("decision-tree", max_depth=3))
+        report_time("Longest stall: a tree on 5,000 columns", stall)
+        editors = self.window.settings.form.editors
+        for name in "target", "features":
+            started = perf_counter()
+            editors[name].box.showPopup()
+            self.rest(0)
+            report_time(f"Opening the {name} picker, 5,000 columns", perf_counter() - started)
+            QApplication.activePopupWidget().close()
 
     def cancels(self, rows: str, methods: Iterable[str] = METHODS) -> None:
         for method in methods:
             worst = 0.0
             for delay in 0.05, 0.2, 0.4, 0.7, 1.1:
-                self.controller.choose(method, {})
+                self.controller.choose(method, {"C": 30} if method == "svm" else {})
                 self.rest(delay)
-                self.controller.finished = None  # so that only the fit's own work is timed, not redrawing the last
                 worst = max(worst, self.until_idle(self.controller.cancel))
             report_time(f"Cancel to idle: {method}, {rows} rows (worst)", worst, 0.2)
 
@@ -141,15 +165,15 @@ class Latencies(Driver):
         action()
         while True:
             quiet_from, used = perf_counter(), process_time()
-            sleep(0.02)
-            if process_time() - used < 0.002:
+            self.wait(lambda: True, poll=20)
+            if process_time() - used < 0.003:
                 return quiet_from - started
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         window = Latencies(Path(folder))
-        for part in sys.argv[1:] or ("redraws", "playing", "scatter", "stalls"):
+        for part in sys.argv[1:] or ("redraws", "playing", "scatter", "stalls", "tables"):
             getattr(window, part)()
         window.close()
 

@@ -22,7 +22,9 @@ class Banner(QWidget):
         self.error, self.activity = label(wrap=True), label(wrap=True)
         self.error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.example = button(msg("Open its example"), lambda: controller.open_example(controller.session.method or ""))
-        self.options = button(msg("Import options…"), lambda: preview(*controller.unopened[:2]) if controller.unopened else None)
+        self.options = button(
+            msg("Import options…"), lambda: preview(*controller.unopened[:2]) if controller.unopened else None
+        )
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
         self._progress.setFixedWidth(160)

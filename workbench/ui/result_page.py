@@ -28,6 +28,9 @@ class ResultPage(QWidget):
         super().__init__()
         self._controller, self._player, self._pen = controller, player, pen
         self.frame: Frame | None = None
+        self._kept: Frame | None = None
+        """The last result's pictures, so that going back to it after a cancel takes no work."""
+        self._is_returning = False
         self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid(pen)
         self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
         self.tabs.setAccessibleName(tr("Result tabs"))
@@ -58,7 +61,8 @@ class ResultPage(QWidget):
         job, last = controller.running or controller.finished, controller.finished
         if job is not self._player.job:
             self._choices = {key: value for key, value in self._choices.items() if key not in (*SELECTIONS, "folded")}
-            if controller.running is None:
+            self._is_returning = controller.running is None
+            if self._is_returning:
                 self.stage.cancel()
         is_first = (
             job is not None
@@ -75,7 +79,7 @@ class ResultPage(QWidget):
             self.timeline.show()
 
     def _forget_choices(self) -> None:
-        self._choices = {}
+        self._choices, self._kept = {}, None
 
     def _start_afresh(self) -> None:
         self._tab = ""
@@ -91,14 +95,28 @@ class ResultPage(QWidget):
 
     def _request(self) -> None:
         job, moment = self._player.job, self._player.moment
-        if job and job.analysis and moment:
-            self.stage.request(Scene(job.analysis, moment, self._tab, self._choices, self.grid.viewports()))
+        if not (job and job.analysis and moment):
+            return
+        scene, kept = Scene(job.analysis, moment, self._tab, self._choices, self.grid.viewports()), self._kept
+        is_returning, self._is_returning = self._is_returning, False
+        if (
+            is_returning
+            and kept
+            and kept.scene.analysis is job.analysis
+            and kept.scene.moment.number == moment.number
+            and kept.scene[2:4] == scene[2:4]
+        ):
+            self._show(kept._replace(scene=kept.scene._replace(moment=moment)))
+        else:
+            self.stage.request(scene)
 
     def _show(self, frame: Frame) -> None:
         analysis, job = frame.scene.analysis, self._player.job
         if self.frame is None or self.frame.scene.analysis.method != analysis.method:
             self._clear()
         self.frame, self._player.seconds_to_draw = frame, self.stage.seconds_to_draw
+        if frame.is_final and job and job is self._controller.finished and job.analysis is analysis:
+            self._kept = frame
         if self._pen.is_down:  # nothing may move the picture from under the pen
             self.summary.show_in_place(frame.view)
             self.grid.show_frame(frame)

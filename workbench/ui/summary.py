@@ -23,13 +23,13 @@ _TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 class Notes(QFrame):
     """Two lines, and a way to see the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_open: bool = False) -> None:
         super().__init__()
         self.setObjectName("notes")
-        self.text, self._more = label(wrap=True), button(msg("More"), self._toggle, "link")
+        self.text, self._more = label(wrap=True), button(msg("Less") if is_open else msg("More"), self._toggle, "link")
         self.text.setAlignment(_TOP)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._is_open = False
+        self._is_open = is_open
         layout = row(self.text, self._more)
         layout.setStretch(0, 1)
         layout.setContentsMargins(GAP + 2, SMALL, GAP, SMALL)

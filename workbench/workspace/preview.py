@@ -48,12 +48,9 @@ def picture(column: Column) -> Content:
         )
     if column.is_numeric and not column.is_category:
         values = column.numbers[~np.isnan(column.numbers)]
-        facts = {
-            "low": values.min(),
-            "high": values.max(),
-            "mean": values.mean(),
-            "sd": values.std(ddof=min(1, len(values) - 1)),
-        }
+        sd = values.std(ddof=min(1, len(values) - 1))
+        mean = values.mean() if abs(values.mean()) > 1e-12 * sd else 0.0  # all that is left of zero after scaling
+        facts = {"low": values.min(), "high": values.max(), "mean": mean, "sd": sd}
         return histogram(values, "", msg("{low} to {high}; mean {mean}, SD {sd}. {gaps}", **facts, gaps=_gaps(column)))
     if column.variety > MOST_LEVELS:
         return Notice(msg("Over {limit} different values. {gaps}", limit=MOST_LEVELS, gaps=_gaps(column)))

@@ -129,7 +129,8 @@ class Session:
         self._travel(self._redo, self._undo)
 
     def _replace(self, given: Given, continues: bool) -> None:
-        self._move_to(self.state._replace(settings={**self.state.settings, self.method or "": given}), continues)
+        if self.method:
+            self._move_to(self.state._replace(settings={**self.state.settings, self.method: given}), continues)
 
     def _move_to(self, state: State, continues: bool) -> None:
         if not continues:
@@ -140,7 +141,7 @@ class Session:
         if source:
             destination.append(self.state)
             state = source.pop()
-            self.state = state if state.table is self.table else state._replace(method=self.method)
+            self.state = state if state.method and state.table is self.table else state._replace(method=self.method)
 
     def _forget_oldest(self) -> None:
         seen, cells = set[int](), 0

@@ -3,21 +3,18 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from workbench.algorithms import kmeans
 from workbench.algorithms.kmeans import Clustering
 from workbench.core.arrays import Floats
-from workbench.core.controls import Choice, ColumnChoice, Role, Slider, Toggle, Typed
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.core.numbers import format_number, format_score
 from workbench.core.result import Result
-from workbench.core.settings import Count, Names, Seed, Settings
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.features import matrix, unknown_values
@@ -27,66 +24,12 @@ from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.clustering import pictures
-from workbench.methods.columns import Missing, Scaling, choose_features, usable_rows
+from workbench.methods.clustering.k_means_settings import KMeansSettings
+from workbench.methods.columns import choose_features, usable_rows
 from workbench.methods.plane import Space
 
 SILHOUETTE_ROWS = 2000
 LARGEST_ELBOW = 10
-
-
-class KMeansSettings(Settings):
-    features: Annotated[
-        Names | None,
-        ColumnChoice(msg("Features"), msg("The columns to cluster on; by default every numeric one."), Role.NUMBER),
-    ] = None
-    n_clusters: Annotated[
-        int, Field(ge=1, le=1000), Slider(msg("Clusters"), msg("How many groups to find."), 1, 12)
-    ] = 3
-    init: Annotated[
-        str,
-        Choice(
-            msg("Starts"),
-            msg("Where the centres begin. k-means++ spreads them out; with Clicked, click them on the picture."),
-            {"k-means++": "k-means++", "random": msg("Random rows"), "clicked": msg("Clicked")},
-        ),
-    ] = "k-means++"
-    starts: Annotated[
-        list[list[float]] | None,
-        Typed(
-            msg("Start points"),
-            msg("The first centres in the data's units, such as 1, 2; 3, 4. Any that are lacking come from k-means++."),
-            blank=msg("click the picture"),
-            when={"init": ["clicked"]},
-        ),
-    ] = None
-    n_init: Annotated[
-        int,
-        Field(ge=1, le=1000),
-        Slider(
-            msg("Restarts"),
-            msg("Run this many times and keep the best."),
-            1,
-            30,
-            when={"init": ["k-means++", "random"]},
-        ),
-    ] = 10
-    max_iter: Annotated[Count, Typed(msg("Most iterations"), msg("Give up after this many."), rare=True)] = 300
-    tol: Annotated[
-        float,
-        Field(ge=0),
-        Typed(msg("Tolerance"), msg("Stop when the centres move less than this share of the variance."), rare=True),
-    ] = 1e-4
-    elbow: Annotated[
-        bool,
-        Toggle(
-            msg("Elbow table"),
-            msg("Add inertia and silhouette by number of clusters to the result's tables."),
-            rare=True,
-        ),
-    ] = False
-    missing: Missing = "auto"
-    scaling: Scaling = "auto"
-    seed: Seed = 0
 
 
 class State(NamedTuple):

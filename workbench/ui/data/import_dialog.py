@@ -62,7 +62,7 @@ class ImportDialog(QDialog):
         self.grid, self.raw, self.notes, self.error = (
             Grid(is_editable=False),
             QPlainTextEdit(readOnly=True),
-            Notes(),
+            Notes(is_open=True),
             label(style="invalid", wrap=True),
         )
         self.raw.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QWidget
 
@@ -76,6 +76,8 @@ class DataPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._is_current:
             self._refresh()
+        if self._is_built:
+            QTimer.singleShot(0, self.grid, self.grid.setFocus)
 
     def _build(self) -> None:
         from workbench.ui.data.grid import Grid
