@@ -1,11 +1,14 @@
+import argparse
 import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import workbench
-from workbench.cli import main
+from workbench.cli import _add_file_options, main
+from workbench.data.readers.options import ReadOptions
 from workbench.methods.catalogue import METHODS
 
 
@@ -70,3 +73,15 @@ def test_running_a_method_never_imports_qt_and_listing_imports_nothing_heavy(pat
         "main(['run', 't-test-independent', sys.argv[1]]); assert 'PySide6' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script, path], capture_output=True).returncode == 0
+
+
+def test_file_options_reach_the_reader(capsys, tmp_path):
+    (path := tmp_path / "t.txt").write_text("x:g\n1,0:1\n3,0:1\n9999:1\n5,0:2\n9,0:2\n7,0:0\n")
+    flags = ["--delimiter", ":", "--header-row", "1", "--missing", "9999", "--kind", "g=category"]
+    answer = printed(capsys, "run", "t-test-independent", str(path), *flags, "--column-missing", "g=0")
+    expected = workbench.run("t-test-independent", pd.DataFrame({"x": [1, 3, 5, 9], "g": list("1122")}))
+    assert answer["values"]["p"] == pytest.approx(expected.values["p"])
+
+
+def test_every_file_option_has_a_flag():
+    assert set(_add_file_options(argparse.ArgumentParser())) == set(ReadOptions.model_fields)

@@ -1,8 +1,10 @@
 """Small jobs on Arrow columns."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import TypeVar
+from unicodedata import normalize
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +15,9 @@ Item = TypeVar("Item")
 BLOCK_ROWS = 100_000
 BATCH_CELLS = 20_000
 NO_TEXT = pa.scalar(None, pa.string())
+_PADDING = " \t\r\n\v\f\0\x1a\u00a0\u2009\u200b\u202f\u3000\ufeff"
+_ODD_SPELLING = "[\u0300-\u036f\u3099\u309a\u00a0０-９]"  # separate accents, no-break spaces, full-width digits
+_is_wide_number = re.compile(r"[\d\s.,%+\-．，％＋－]+$").match
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
@@ -51,14 +56,22 @@ def matches(text: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
 
 
 def trimmed(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Without padding, and null where blank."""
+    """Without padding, null where blank, and with one spelling for text that looks the same."""
 
     def trim(block: pa.ChunkedArray) -> pa.ChunkedArray:
-        block = pc.utf8_trim_whitespace(block)
+        block = pc.utf8_trim(block if pc.all(pc.string_is_ascii(block)).as_py() else _normal(block), _PADDING)
         filled = pc.binary_length(block).cast(pa.bool_())
         return block if pc.all(filled).as_py() else pc.if_else(filled, block, NO_TEXT)
 
     return blockwise(trim, text)
+
+
+def _normal(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    odd = pc.match_substring_regex(text, _ODD_SPELLING).fill_null(False).combine_chunks()
+    if not odd.true_count:
+        return text
+    mended = [normalize("NFKC" if _is_wide_number(cell) else "NFC", cell) for cell in text.filter(odd).to_pylist()]
+    return pc.replace_with_mask(text, odd, pc.replace_substring(pa.array(mended), "\u00a0", " "))
 
 
 def glimpse(text: pa.ChunkedArray, count: int = 200) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -32,6 +33,7 @@ class Meaning:
     date_order: str | None = None
     ambiguous_date: str | None = None
     kept_na: bool = False
+    lookalikes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,17 @@ def _as_labels(text: pa.ChunkedArray, conventions: Conventions) -> Meaning:
     labels, found = missing.without(text, missing.MARKERS)
     if "NA" in found and _are_country_codes(labels):
         return Meaning(*missing.without(text, [marker for marker in found if marker != "NA"]), kept_na=True)
-    return Meaning(labels, found)
+    return Meaning(labels, found, lookalikes=_lookalikes(labels))
+
+
+def _lookalikes(labels: pa.ChunkedArray) -> list[str]:
+    """Two labels that are probably one, typed differently. Merging them is the user's decision."""
+    levels, seen = pc.unique(labels[:20_000]).drop_null(), dict[str, str]()
+    for level in levels.to_pylist() if len(levels) <= 100 else []:
+        key = normalize("NFKC", level).casefold().rstrip(".")
+        if len(key) > 1 and seen.setdefault(key, level) != level:
+            return [seen[key], level]
+    return []
 
 
 def _are_country_codes(labels: pa.ChunkedArray) -> bool:

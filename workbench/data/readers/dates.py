@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -29,7 +30,8 @@ _FORMS = [
     )
 ]
 _COMPACT = re.compile(r"(?P<y>\d{4})(?:-?(?P<m>\d\d)(?P<d>\d\d)?)?" + _TIME, re.ASCII).match
-"""2021, 2021-03 and 20210304 are dates only when the user says so."""
+_is_serial = re.compile(r"\d{5}([.,]\d+)?$", re.ASCII).match
+"""2021, 2021-03, 20210304 and a spreadsheet's day number 44269 are dates only when the user says so."""
 
 
 class Dates(NamedTuple):
@@ -45,6 +47,8 @@ def parse_date(cell: str, order: str, declared: bool = False) -> datetime | None
     >>> print(parse_date("3/4/21 1:05 PM", "mdy"), parse_date("4 March 2021", "mdy"), sep=", ")
     2021-03-04 13:05:00, 2021-03-04 00:00:00
     """
+    if declared and _is_serial(cell):
+        return datetime(1899, 12, 30) + timedelta(seconds=round(86400 * float(cell.replace(",", "."))))
     found = next(filter(None, (form(cell) for form in _FORMS)), None) or (declared and _COMPACT(cell))
     if not found:
         return None
@@ -72,7 +76,7 @@ def to_dates(text: pa.ChunkedArray, order: str, declared: bool = False) -> Dates
     """Null where a cell is not a date."""
     for iso in pa.timestamp("us"), pa.timestamp("us", "UTC"):
         with suppress(pa.ArrowInvalid):
-            return Dates(blockwise(lambda block, iso=iso: block.cast(iso).cast(pa.timestamp("us")), text))  # type: ignore[misc]
+            return Dates(blockwise(partial(pc.cast, target_type=iso), text).cast(pa.timestamp("us")))
     distinct = pc.unique(text).drop_null()
     places = pc.index_in(text, distinct)
 

@@ -18,6 +18,7 @@ from workbench.data.readers.text import TextFile
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 1 << 18
 FEWEST_LINES = 12
+FEWEST_BULK_LINES = SAMPLE_LINES
 
 
 def read(task: Task) -> Columns:
@@ -28,7 +29,7 @@ def read(task: Task) -> Columns:
     first_rows = list(islice(_rows(file, dialect), min(len(lines), 200 + (task.options.header_row or 0))))
     header = find_header(task, first_rows)
     width, cells = len(header.headings), None
-    is_small = next(islice(file.lines(), len(lines), None), None) is None
+    is_small = len(lines) < FEWEST_BULK_LINES and sum(map(len, lines)) <= SAMPLE_CHARACTERS
     has_padded_quotes = bool(dialect.quote) and any(f"{dialect.delimiter} {dialect.quote}" in line for line in lines)
     if not (task.most_rows or is_small or has_padded_quotes or dialect.delimiter == " "):
         sample = [row.cells for row in first_rows if row.line > header.last_line and len(row.cells) == width]
@@ -58,7 +59,8 @@ def _look_for_swallowed_rows(task: Task, cells: list[pa.ChunkedArray], dialect: 
         return
     whole_row = rf"\n([^\n{dialect.delimiter}]*[{dialect.delimiter}]){{{len(cells) - 1}}}"
     for column in filter(is_text, cells):
-        if (row := pc.index(matches(column, whole_row), True).as_py()) >= 0:
+        is_roomy = (pc.max(pc.binary_length(column)).as_py() or 0) >= len(cells)
+        if is_roomy and (row := pc.index(matches(column, whole_row), True).as_py()) >= 0:
             task.ask(
                 msg(
                     "A quoted cell in row {row} spans lines that look like rows. "

@@ -78,8 +78,7 @@ def _delimiter(lines: list[str], expect_tabs: bool) -> str:
     filled = ([line for line in filled if not line.startswith(COMMENT_MARKS)] or filled)[:60]
     if not filled:
         return ","
-    is_one_column = len(filled) > 1 and all(is_number(cell) or is_date(cell) for cell in map(str.strip, filled[1:]))
-    if is_one_column and ("," not in filled[0] or (expect_tabs and is_number(filled[0].strip()))):
+    if _is_one_column(filled, from_cells=expect_tabs and filled[0] == lines[0]):
         return ";" if "," in "".join(filled) else ","
     shapes = {mark: _shape(filled, mark) for mark in MARKS}
     best = max(MARKS, key=lambda mark: (shapes[mark] > 0.5, expect_tabs and mark == "\t", shapes[mark]))
@@ -89,6 +88,18 @@ def _delimiter(lines: list[str], expect_tabs: bool) -> str:
         return best
     in_first = [mark for mark in MARKS if mark in filled[0]]
     return (in_first or [mark for mark in MARKS[::-1] if not shapes[mark]] or [best])[0]
+
+
+def _is_one_column(lines: list[str], from_cells: bool) -> bool:
+    """Decimal commas, and names such as "Smith, John" or "Room 1", would otherwise be split."""
+    first, *rest = (line.strip("\r\n") for line in lines)
+    if not rest or any(mark in line for mark in "\t;|" for line in (first, *rest)):
+        return False
+    if all(is_number(cell) or is_date(cell) for cell in map(str.strip, rest)):
+        return "," not in first or (from_cells and is_number(first.strip()))
+    has_numbers = {any(map(is_number, line.replace(",", " ").split())) for line in rest}
+    is_prose = not any(re.search(r",\S|\S  +\S", line) or all(map(is_number, line.split())) for line in rest)
+    return "," not in first and len(first.split()) == 1 and is_prose and len(has_numbers) == 1
 
 
 def _split(lines: list[str], mark: str) -> list[list[str]]:

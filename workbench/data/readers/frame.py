@@ -2,18 +2,19 @@
 
 from itertools import compress
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.data.column import Kind
 from workbench.data.readers import limits, missing
-from workbench.data.readers.arrays import is_text, n_filled, n_true, trimmed
+from workbench.data.readers.arrays import is_numeric, is_text, n_filled, trimmed
 from workbench.data.readers.cells import Conventions, Meaning, interpret
 from workbench.data.readers.decimal_mark import settle_decimal
+from workbench.data.readers.margins import trim_margins
 from workbench.data.readers.names import distinct_names
 from workbench.data.readers.options import DECIMALS
 from workbench.data.readers.remarks import notes_on, questions_on
@@ -31,7 +32,7 @@ def to_frame(task: Task, columns: Columns) -> pd.DataFrame:
     for name in list(named):
         task.advance(1, len(series) / width)
         meaning = meanings[name] = _meaning(task, name, named.pop(name), columns.typed)
-        series[name], meaning.values = meaning.values.to_pandas(date_as_object=False), None
+        series[name], meaning.values = _series(meaning.values), None
         if name in kinds and not meaning.ambiguous_date:
             series[name], notes = retyped(series[name].rename(name), kinds[name], options.decimal, options.date_order)
             task.notes += notes
@@ -49,7 +50,7 @@ def _named(task: Task, columns: Columns) -> dict[str, pa.ChunkedArray]:
         for index, column in enumerate(cells):
             checkpoint()
             cells[index] = trimmed(column) if is_text(column) else column
-        _drop_empty_rows(cells)
+        trim_margins(task, cells)
     if not cells or not len(cells[0]):
         raise InputError(msg("“{name}” has no rows of data. Choose a file that holds a table.", name=task.name))
     kept = [bool(heading or n_filled(column)) for heading, column in zip(headings, cells, strict=True)]
@@ -64,19 +65,6 @@ def _named(task: Task, columns: Columns) -> dict[str, pa.ChunkedArray]:
     return named
 
 
-def _drop_empty_rows(cells: list[pa.ChunkedArray]) -> None:
-    if not cells or not all(column.null_count for column in cells):
-        return
-    filled = cells[0].is_valid()
-    for column in cells[1:]:
-        checkpoint()
-        filled = pc.or_(filled, column.is_valid())
-    if n_true(filled) < len(filled):
-        for index, column in enumerate(cells):
-            checkpoint()
-            cells[index] = column.filter(filled)
-
-
 def _meaning(task: Task, name: str, cells: pa.ChunkedArray, typed: bool) -> Meaning:
     options = task.options
     markers, decimal = options.column_missing.get(name, options.missing), DECIMALS[task.used.get("decimal", "point")]
@@ -86,6 +74,12 @@ def _meaning(task: Task, name: str, cells: pa.ChunkedArray, typed: bool) -> Mean
         return meaning
     conventions = Conventions(decimal, options.date_order, markers, name in options.column_missing)
     return interpret(cells, conventions, Kind(options.kinds[name]) if name in options.kinds else None)
+
+
+def _series(column: pa.ChunkedArray) -> pd.Series:
+    if is_numeric(column):  # several times faster than Arrow's own conversion
+        return pd.Series(np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]), copy=False)
+    return column.to_pandas(date_as_object=False)
 
 
 def _record(task: Task, meanings: dict[str, Meaning], typed: bool) -> None:

@@ -13,7 +13,7 @@ from workbench.data.readers.missing import is_missing
 from workbench.data.readers.numbers import is_number
 from workbench.data.readers.task import Task
 
-COMMENT_MARKS = ("#", "//", "%")
+COMMENT_MARKS = ("#", "//", "%", "```")
 
 
 class Row(NamedTuple):
@@ -44,7 +44,7 @@ def find_header(task: Task, first_rows: list[Row]) -> Header:
         )
     if given or (given is None and _is_header(first.cells, [row for row in body if len(row) >= len(first.cells)])):
         task.used["header_row"] = first.line
-        return Header(_headings(first.cells, body), first.last_line)
+        return Header(_headings(task, first.cells, body), first.last_line)
     task.used["header_row"] = 0
     if given is None:
         task.notes.append(msg("The first row looks like data, so the columns were numbered."))
@@ -58,14 +58,17 @@ def _place_of(line: int, rows: list[Row]) -> int:
     raise InputError(msg("Row {line} is empty, so it cannot be the header. Choose another.", line=line), "header_row")
 
 
-def _headings(cells: list[str], body: list[list[str]]) -> list[str]:
+def _headings(task: Task, cells: list[str], body: list[list[str]]) -> list[str]:
     if len(cells) > 1 and cells[0].startswith("# "):  # as NumPy writes it
         cells = [cells[0][2:], *cells[1:]]
     elif cells[0] == "#" and body and all(len(row) == len(cells) - 1 for row in body):
         cells = cells[1:]
     has_row_names = len(body) > 1 and all(len(row) == len(cells) + 1 for row in body) and any(row[-1] for row in body)
     is_as_r_writes = has_row_names and len({row[0] for row in body}) == len(body) and len(cells) > 1
-    return ["", *cells] if is_as_r_writes else cells
+    if not is_as_r_writes:
+        return cells
+    task.ask(msg("The header is one cell shorter than the rows, so the first column was taken to hold row names."))
+    return ["", *cells]
 
 
 def _n_titles(rows: list[list[str]]) -> int:
@@ -73,9 +76,10 @@ def _n_titles(rows: list[list[str]]) -> int:
     lower = rows[len(rows) // 2 :][::-1]
     usual = Counter(sum(map(bool, row)) for row in lower).most_common(1)[0][0]
     width = Counter(map(len, lower)).most_common(1)[0][0]
+    has_values = any(map(_is_value, rows[-1]))
     for index, (row, below) in enumerate(pairwise(rows)):
         filled = sum(map(bool, row))
-        heads_next = not any(map(_is_value, below)) and sum(map(bool, below)) >= usual
+        heads_next = has_values and not any(map(_is_value, below)) and sum(map(bool, below)) >= usual
         is_comment = row[0].startswith(COMMENT_MARKS) and (
             below[0].startswith(COMMENT_MARKS) or heads_next if len(row) == width else row[0] != "#" or heads_next
         )
@@ -84,7 +88,7 @@ def _n_titles(rows: list[list[str]]) -> int:
         is_sparse = (filled == 1 < usual and not is_index_header) or 2 * filled < usual
         is_title = is_sparse and not (len(row) == width and any(map(is_number, row)) and not heads_next)
         is_preamble = len(row) < width - 1 and any(len(later) == width and _is_words(later) for later in rows[index:30])
-        if not (is_comment or is_title or (is_preamble and not _is_words(rows[-1]))):
+        if not (is_comment or is_title or (is_preamble and has_values)):
             return index
     return 0
 

@@ -10,6 +10,7 @@ from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.data.readers import limits
 from workbench.data.readers.arrays import batches
+from workbench.data.readers.header import COMMENT_MARKS
 from workbench.data.readers.task import Columns, Task
 from workbench.data.readers.text import TextFile
 from workbench.data.readers.values import from_values
@@ -33,7 +34,7 @@ def read(task: Task) -> Columns:
 def _records(task: Task) -> Iterator[dict[str, Any]]:
     lines = TextFile(task).lines()
     for number, line in enumerate(lines, 1):
-        if not line.strip(" \t\r\n\x1a"):
+        if not line.strip(" \t\r\n\x1a") or line.startswith(COMMENT_MARKS):
             continue
         is_array = re.match(r"\s*\[\s*($|[{\]])", line)
         try:

@@ -20,6 +20,16 @@ def notes_on(meanings: Mapping[str, Meaning]) -> list[Message]:
         notes.append(msg("“NA” was kept as a label in {names}, among other two-letter codes.", names=names))
     if names := [name for name, meaning in meanings.items() if meaning.had_signs]:
         notes.append(msg("Percent and currency signs were dropped in {names}; 12% is read as 12.", names=names))
+    if names := [name for name, meaning in meanings.items() if meaning.lookalikes]:
+        one, other = meanings[names[0]].lookalikes
+        notes.append(
+            msg(
+                "Labels such as “{one}” and “{other}” count as different in {names}. Recode them if they are the same.",
+                one=one,
+                other=other,
+                names=names,
+            )
+        )
     return notes
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
@@ -35,19 +36,22 @@ def retyped(
         case Kind.DATE if is_time:
             return series, []
         case Kind.NUMBER if is_time:
-            days = (series - pd.Timestamp(0, tz=series.dt.tz)) / pd.Timedelta(days=1)
+            days = (series - pd.Timestamp("1970-01-01", tz=series.dt.tz)) / np.timedelta64(1, "D")
             return days, [msg("“{name}” now counts days since 1 January 1970.", name=series.name)]
         case Kind.NUMBER if types.is_numeric_dtype(series):
             return series.astype(float) if types.is_bool_dtype(series) else series, []
     if isinstance(series.dtype, pd.CategoricalDtype) and not types.is_string_dtype(series.cat.categories):
         return retyped(pd.Series(series.to_numpy(), series.index, name=series.name), kind, decimal, date_order)
     text = trimmed(pa.chunked_array(pa.table({"cells": _as_text(series)})["cells"]).cast(pa.string()))
-    mark = DECIMALS.get(decimal) or vote_among([text]).mark or "."
-    meaning = interpret(text, Conventions(mark, date_order), kind)
+    vote = vote_among([text])
+    mark, notes = DECIMALS.get(decimal) or vote.mark, []
+    if not mark and "," in vote.doubtful:
+        notes.append(msg("In numbers such as {cell}, “,” was taken to separate thousands.", cell=vote.doubtful))
+    meaning = interpret(text, Conventions(mark or ".", date_order), kind)
     meanings = {str(series.name): meaning}
     if meaning.ambiguous_date:
         raise InputError(questions_on(meanings)[0], "date_order")
-    return meaning.values.to_pandas().set_axis(series.index).rename(series.name), notes_on(meanings)
+    return meaning.values.to_pandas().set_axis(series.index).rename(series.name), notes + notes_on(meanings)
 
 
 def _as_text(series: pd.Series) -> pd.Series:

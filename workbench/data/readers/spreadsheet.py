@@ -11,6 +11,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    CellError,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -32,8 +33,8 @@ class _Cells(list[str]):
     """A row as text, for the logic that it shares with text files, with the values that it came from."""
 
     def __init__(self, values: list[Any]) -> None:
-        super().__init__(map(as_text, values))
-        self.values = values
+        self.values = [value.value if isinstance(value, CellError) else value for value in values]
+        super().__init__(map(as_text, self.values))
 
 
 def read(task: Task) -> Columns:
@@ -60,7 +61,8 @@ def read(task: Task) -> Columns:
 
 def _rows(task: Task, sheet: CalamineSheet) -> Iterator[Row]:
     if sheet.end:
-        for line, values in enumerate(sheet.iter_rows(), 1):
+        rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+        for line, values in enumerate(rows, 1):
             task.advance(line / (sheet.end[0] + 1))
             yield Row(line, line, _Cells(values))
 
@@ -92,7 +94,7 @@ def _choose_sheet(task: Task, book: CalamineWorkbook) -> CalamineSheet:
         if given not in known:
             remedy = suggestion(given, names)
             raise InputError(msg("There is no sheet “{name}”. {remedy}", name=given, remedy=remedy), "sheet")
-        chosen = book.get_sheet_by_name(known[given])
+        chosen = book.get_sheet_by_name(known[given], load_merged_cells=False)
     else:
         chosen = _first_table(
             task, book, [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -106,7 +108,7 @@ def _choose_sheet(task: Task, book: CalamineWorkbook) -> CalamineSheet:
 def _first_table(task: Task, book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """A cover sheet of notes has one row or one column."""
     small = []
-    for sheet in map(book.get_sheet_by_name, names):
+    for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in names):
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         small.append(sheet)
