@@ -1,4 +1,4 @@
-"""Set up whatever is missing, then run the benchmarks: all, or some of `fits`, `launch` and `window`."""
+"""Set up whatever is missing, then run the benchmarks: all, or some of `fits`, `loading`, `launch` and `window`."""
 
 import os
 import sys

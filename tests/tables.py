@@ -49,6 +49,7 @@ def _shelf():
         "one of two classes has one row": base.assign(label=np.where(rows == 0, "rare", "usual")),
         "ids and free text": base.assign(id=rows + 1, name=[f"name {row}" for row in rows]),
         "dates": base.assign(day=pd.date_range("2020-01-01", periods=40, tz="UTC"), wait=pd.to_timedelta(rows, "h")),
+        "distant dates": base.assign(day=np.array(["1582-10-15", "9999-12-31"] * 20, "datetime64[us]")),
         "nullable types": base.assign(
             b=pd.array([1, None, 3, 4] * 10, "Int64"), label=pd.array([True, False, None, True] * 10)
         ),

@@ -4,6 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
+from workbench.data.kinds import KINDS
+from workbench.data.table import Table
 from workbench.figures.figure import Figure
 from workbench.ui.data import changes
 from workbench.ui.data.tools import TOOLS
@@ -116,3 +118,13 @@ def test_a_pasted_table_opens_and_a_pasted_block_fills_cells(user):
     user.qtbot.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     user.wait(lambda: user.controller.session.can_undo)
     assert frame(user).to_numpy().tolist() == [[1.5, 3], [7, 8], [3.5, 9]]
+
+
+def test_text_becomes_dates_in_the_order_that_the_user_picks(user):
+    user.controller.open(Table(pd.DataFrame({"day": ["03/04/2021", "05/06/2021"]})))
+    user.window.show_page("data")
+    (inspector := user.window.data.inspector).kind.activated.emit(list(KINDS).index("date"))
+    assert previewed(user).error.setting == "date_order"
+    inspector.form.editors["date_order"].edited.emit("mdy", False)
+    user.qtbot.mouseClick(inspector.apply, LEFT)
+    assert frame(user).day[0] == pd.Timestamp("2021-03-04")

@@ -54,8 +54,8 @@ class Column:
         """NaN where missing or infinite. Dates count days since 1970; text is read as numbers where it can be."""
         series = self.series
         if self.is_time:
-            origin = pd.Timestamp(0, tz=series.dt.tz) if series.dtype.kind == "M" else pd.Timedelta(0)
-            series = (series - origin) / pd.Timedelta(days=1)
+            origin = pd.Timestamp("1970-01-01", tz=series.dt.tz) if series.dtype.kind == "M" else np.timedelta64(0, "s")
+            series = (series - origin) / np.timedelta64(1, "D")
         elif not self.is_numeric:
             series = pd.to_numeric(series.astype(str), errors="coerce")
         values = series.to_numpy(dtype=np.float64, na_value=np.nan)

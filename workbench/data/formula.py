@@ -203,7 +203,7 @@ def _arithmetic(left: pd.Series, sign: ast.operator, right: pd.Series) -> pd.Ser
     if isinstance(sign, ast.Add) and pd.api.types.is_string_dtype(left) and pd.api.types.is_string_dtype(right):
         return left + right
     if isinstance(sign, ast.Sub) and "M" in (left.dtype.kind, right.dtype.kind):
-        return (_date(left) - _date(right)) / pd.Timedelta(days=1)
+        return (_date(left) - _date(right)) / np.timedelta64(1, "D")
     return _ARITHMETIC[type(sign)](_number(left), _number(right))
 
 

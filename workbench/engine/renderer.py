@@ -13,7 +13,7 @@ from workbench.engine import sampling
 from workbench.engine.scene import Frame, Scene, Viewport
 from workbench.engine.worker import explained
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Curve, Mark, Points, Surface
+from workbench.figures.marks import Curve, Image, Mark, Points, Surface
 from workbench.figures.typeset import typeset
 from workbench.figures.view import Content, Notice, Panel, Tab, View
 from workbench.methods.catalogue import METHODS
@@ -80,7 +80,9 @@ class Renderer:
             sample = partial(self._sampled, window=window, fine=fine, rasters=earlier)
             n_slow = sum(map(sampling.depends_on_view, figure.marks))
             parts = each(sample, figure.marks) if n_slow > 1 else map(sample, figure.marks)
-            contents[key] = replace(figure, marks=[mark for part in parts for mark in part])
+            # Images go underneath, or a raster of points would hide the borders.
+            marks = sorted((mark for part in parts for mark in part), key=lambda mark: not isinstance(mark, Image))
+            contents[key] = replace(figure, marks=marks)
             is_final &= fine or not any(isinstance(mark, Surface) for mark in figure.marks)
             sampled.add(key)
         return Frame(scene, drawn.view, drawn.tab, contents, frozenset(sampled), is_final)

@@ -9,10 +9,9 @@ from workbench.algorithms.parallel import blocks
 from workbench.algorithms.raster import rasterise
 from workbench.core.arrays import Floats, joined
 from workbench.core.cancel import checkpoint
-from workbench.figures.marks import Band, Curve, Extent, Field, Image, Line, Mark, Points, Surface
+from workbench.figures.marks import MOST_DRAWN_SINGLY, Band, Curve, Extent, Field, Image, Line, Mark, Points, Surface
 from workbench.figures.palette import MUTED, rgb
 
-MOST_DRAWN_SINGLY = 3000
 _SHADES = 128
 _RASTER_ROLES = {"accent": "#3b74e0"}
 _RASTER_GREY = "#808894"

@@ -8,6 +8,9 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text
 from workbench.figures.palette import ACCENT, INK, MUTED
 
+MOST_DRAWN_SINGLY = 3000
+"""More points than this become a raster, which has no symbols."""
+
 Symbol = Literal["dot", "ring", "halo", "cross"]
 Extent = tuple[float, float, float, float]
 """Left, right, bottom, top."""

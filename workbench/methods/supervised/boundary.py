@@ -13,7 +13,7 @@ from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Fitted
 from workbench.figures.figure import Figure, Key
-from workbench.figures.marks import Curve, Field, Mark, Points, Surface, Symbol
+from workbench.figures.marks import MOST_DRAWN_SINGLY, Curve, Field, Mark, Points, Surface, Symbol
 from workbench.figures.palette import ACCENT, INK, MUTED, RAMP, class_colours
 from workbench.figures.view import Choices, Panel
 from workbench.methods.plane import Plane, Space
@@ -25,6 +25,8 @@ class Boundary:
     def __init__(self, problem: Problem, plan: Plan, table: Table, mixes: bool) -> None:
         self.table = table
         self.problem, self.train, self.held_out = problem, plan.train, np.concatenate([plan.test, plan.validation])
+        if len(problem.y) > MOST_DRAWN_SINGLY:
+            self.train, self.held_out = np.arange(len(problem.y)), self.held_out[:0]
         self.space = Space(problem.features, problem.X, problem.y, "" if problem.n_classes else problem.target, mixes)
         self.colours = class_colours(problem.n_classes) or RAMP
         self.low, self.high = float(problem.y.min()), float(problem.y.max())
@@ -52,7 +54,10 @@ class Boundary:
         if plane.shows_target:
             tube = getattr(fitted.model, "epsilon", 0)
             marks: list[Mark] = [Curve("curve", lambda x: fitted.predict(plane.lift(x, x)).values, INK, tube)]
-            legend = [Key(msg("model"), INK, "line"), Key(msg("training"), ACCENT)]
+            legend = [
+                Key(msg("model"), INK, "line"),
+                Key(msg("training") if len(self.held_out) else msg("data"), ACCENT),
+            ]
         else:
             marks, legend = [Surface("surface", partial(self._field, fitted, plane), self.colours)], self.legend
         if len(self.held_out):

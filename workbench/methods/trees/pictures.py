@@ -60,11 +60,7 @@ def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagra
         folded=folded,
         path=[] if focus is None else tree.path_to(focus),
         legend=boundary.legend,
-        caption=counted(
-            "{n} leaf. Scroll to zoom, click to select, double-click to fold.",
-            "{n} leaves. Scroll to zoom, click to select, double-click to fold.",
-            tree.n_leaves,
-        ),
+        caption=counted("{n} leaf.", "{n} leaves.", tree.n_leaves),
     )
 
 

@@ -155,5 +155,8 @@ class Inspector(QFrame):
     def _retype(self, kind: str) -> None:
         assert self._table is not None
         self.kind.show_options(KINDS, current := self._table.column(self._name).kind.value)
-        if kind != current:
+        if kind in ("ordered", "date"):  # these have a question to answer first
+            self.use("kind")
+            self._edit("kind", kind)
+        elif kind != current:
             self._changes.apply(Retype(column=self._name, kind=kind))

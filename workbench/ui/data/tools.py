@@ -24,7 +24,7 @@ TOOLS = {
     "scale": Tool(msg("Scale"), Scale),
     "compute": Tool(msg("Compute a column"), Compute),
     "rename": Tool(msg("Rename"), Rename),
-    "order": Tool(msg("Put values in order"), Retype),
+    "kind": Tool(msg("Change the kind"), Retype),
 }
 
 
@@ -42,7 +42,7 @@ def first_settings(tool: str, table: Table, column: Column) -> dict[str, Any]:
         "scale": {"name": _unused(table, tr("{column} scaled", column=column.name))},
         "compute": {"name": _unused(table, tr("new column")), "formula": quoted(column.name)},
         "rename": {"name": column.name},
-        "order": {"kind": "ordered", "order": labels},
+        "kind": {"kind": column.kind.value, "order": labels or None},
     }
     return settings[tool] | {"column": column.name}
 

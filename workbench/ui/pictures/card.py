@@ -76,7 +76,8 @@ class Card(QFrame):
             self.more.setVisible(not isinstance(content, Notice | Guide))
         self.content = content
         self.title.show_text(title)
-        self.caption.setText(str(getattr(content, "caption", "")).strip())
+        hint = tr("Scroll to zoom, click to select, double-click to fold.") if isinstance(content, Diagram) else ""
+        self.caption.setText(f"{getattr(content, 'caption', '')} {hint}".strip())
         self.caption.setVisible(bool(self.caption.text()))
         self.legend.show_keys(getattr(content, "legend", ()))
         self.controls.show_controls(getattr(content, "pickers", ()), getattr(content, "held", ()))
@@ -157,7 +158,7 @@ class Card(QFrame):
         for text, colour in (self.title, "text"), (self.caption, "muted"):
             painter.setFont(text.font())
             painter.setPen(theme().colour(colour))
-            shown = self.title.full_text if text is self.title else text.text()
+            shown = self.title.full_text if text is self.title else str(getattr(self.content, "caption", "")).strip()
             painter.drawText(text.geometry(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, shown)
             if text is self.title:
                 painter.translate(0, self._export_size().height() - self.height())

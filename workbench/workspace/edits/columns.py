@@ -1,6 +1,7 @@
 """Edits of whole columns."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated
 
@@ -17,6 +18,7 @@ from workbench.core.settings import Labels
 from workbench.data.column import MOST_LEVELS, Kind
 from workbench.data.formula import evaluate
 from workbench.data.kinds import KINDS
+from workbench.data.readers.options import ReadOptions
 from workbench.data.readers.retype import retyped
 from workbench.data.table import Table
 from workbench.evaluation.scaling import fit_scaler
@@ -77,6 +79,8 @@ class Retype(Edit):
         ),
     ] = None
 
+    date_order: Annotated[str, replace(ReadOptions.described()["date_order"].control, when={"kind": ["date"]})] = "auto"
+
     def apply(self, table: Table) -> Table:
         column, kind = table.column(self.column), Kind(self.kind)
         if kind in (Kind.CATEGORY, Kind.ORDERED) and column.variety > MOST_LEVELS:
@@ -88,7 +92,7 @@ class Retype(Edit):
                 ),
                 "kind",
             )
-        values, notes = retyped(column.series, kind)
+        values, notes = retyped(column.series, kind, date_order=self.date_order)
         if values.isna().all() and column.variety:
             raise InputError(
                 msg("No value of “{name}” can be read that way. Recode it first.", name=column.name), "kind"
