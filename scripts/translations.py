@@ -20,5 +20,7 @@ if __name__ == "__main__":
         with path.open("rb") as file:
             translated = pofile.read_po(file)
         translated.update(messages(), no_fuzzy_matching=True, update_creation_date=False)
+        for message in translated:
+            message.flags.discard("python-format")  # Babel takes "80% of" for a placeholder
         with path.open("wb") as file:
             pofile.write_po(file, translated, width=120, ignore_obsolete=True, sort_output=True)

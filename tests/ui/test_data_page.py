@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from workbench.data.kinds import KINDS
 from workbench.data.table import Table
@@ -128,3 +128,26 @@ def test_text_becomes_dates_in_the_order_that_the_user_picks(user):
     inspector.form.editors["date_order"].edited.emit("mdy", False)
     user.qtbot.mouseClick(inspector.apply, LEFT)
     assert frame(user).day[0] == pd.Timestamp("2021-03-04")
+
+
+def test_undo_to_another_dataset_never_shows_this_ones_result(user, table):
+    user.open(table)
+    user.fit("k-means")
+    user.window.changes.apply(SetCells(rows=[0], texts={"a": ["1"]}))
+    user.controller.open_sample("iris")
+    user.settle()
+    user.controller.travel(undo=True)
+    user.settle()
+    assert (user.result.method, user.result.values["n"], frame(user).a[0]) == ("k-means", 120, 1)
+
+
+def test_quitting_asks_about_changes_until_they_are_exported(user, table, monkeypatch):
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    user.open(table)
+    user.window.changes.apply(SetCells(rows=[0], texts={"a": ["1"]}))
+    user.window.quit()
+    assert user.window.isVisible()
+    user.window.changes.export(user.folder / "out.parquet")
+    user.idle()
+    user.window.quit()
+    assert not user.window.isVisible()

@@ -35,6 +35,8 @@ def cell(name, text):
 CASES = [
     (cell("age", "19"), "age", [30, 19, 9999, 65]),
     (cell("age", "19.5"), "age", [30, 19.5, 9999, 65]),
+    (cell("height", "1.125"), "height", [1.8, 1.125, 1.6, 1.7]),
+    (cell("age", "NA"), "age", [30, None, 9999, 65]),
     (cell("age", ""), "age", [30, None, 9999, 65]),
     (cell("height", "1,75"), "height", [1.8, 1.75, 1.6, 1.7]),
     (cell("size", "=XL"), "size", ["M", "=XL", None, "L"]),
@@ -79,6 +81,8 @@ def test_an_edit_gives_its_values_survives_json_and_leaves_the_old_table_alone(e
     ("edit", "message"),
     [
         (cell("age", "old"), "“old” does not suit “age”"),
+        (cell("height", "1,250"), "two ways"),
+        (cell("born", "02/04/2020"), "year-month-day"),
         (cell("born", "soon"), "“soon” does not suit"),
         (SetCells(rows=[3, 4], texts={"age": ["1", "2"]}), "past the edge"),
         (Rename(column="age", name="size"), "already a column"),

@@ -19,8 +19,10 @@ def test_a_table_comes_back_as_it_went(suffix, tmp_path):
         {
             "名字": ['甲, "乙"', "two\nlines", None],
             "x": [-1 / 3, None, 1e-7],
+            "=sign": ["+", "-1 – 1", "=A1"],
+            "far": [1.5, float("inf"), -float("inf")],
             "n": [-1, 2, 3],
-            "day": pd.to_datetime(["2020-01-02 03:04:05", None, "2021-12-31 00:00:00"]),
+            "day": pd.to_datetime(["2020-01-02 03:04:05", None, "1850-12-31 00:00:00"]),
         }
     )
     export_table(Table(frame), path := tmp_path / f"a + b & 表.{suffix}")

@@ -69,3 +69,11 @@ def test_undo_brings_back_an_edited_table_after_another_is_opened(session):
     session.open(Table(ordinary()))
     session.undo()
     assert "mine" in session.table.columns
+
+
+def test_work_survives_any_number_of_other_tables(session):
+    edit(session, Rename(column="a", name="mine"))
+    for _ in range(3):
+        session.open(Table(ordinary()))
+    session.undo()
+    assert "mine" in session.table.columns and session.method == "svm"

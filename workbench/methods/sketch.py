@@ -12,7 +12,7 @@ from workbench.data.table import Table
 from workbench.figures.figure import Figure, Key, axis_over
 from workbench.figures.marks import Points
 from workbench.figures.palette import ACCENT, class_colours
-from workbench.figures.view import Headline, Panel, Tab, View
+from workbench.figures.view import Headline, Notice, Panel, Tab, View
 from workbench.methods.analysis import Analysis
 
 
@@ -37,5 +37,6 @@ class Sketch(Analysis[Settings]):
         figure = Figure(
             [points], axis_over(x.name, x.numbers), axis_over(y.name, y.numbers), legend=list(map(Key, labels, colours))
         )
-        tabs = [Tab("live", msg("Live"), [Panel("boundary", msg("Your points"), lambda _: figure)])]
+        waiting = Panel("waiting", msg("Model"), lambda _: Notice(msg("It appears when there are enough points.")))
+        tabs = [Tab("live", msg("Live"), [Panel("boundary", msg("Your points"), lambda _: figure), waiting], (5, 3))]
         return View(self.sentence, [Headline(msg("Rows"), f"{len(self.table):,}")], tabs)

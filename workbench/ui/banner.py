@@ -12,7 +12,7 @@ from workbench.data.source import Source
 from workbench.ui.controller import Controller
 from workbench.ui.player import SECONDS_BEFORE_LIVE
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import IconButton, button, column, framed, label, row
+from workbench.ui.widgets import IconButton, button, column, framed, label, row, without_flags
 
 
 class Banner(QWidget):
@@ -56,7 +56,7 @@ class Banner(QWidget):
             self._progress.setMaximum(100 if loading.progress else 0)
             self._progress.setValue(round(100 * loading.progress))
         if error:
-            self.error.setText(self._controller.error_text)
+            self.error.setText(without_flags(self._controller.error_text))
             unopened = self._controller.unopened
             self.options.setVisible(bool(unopened and unopened[2].setting and unopened[2].message == error.message))
             self.example.setVisible(error.setting in session.described and not session.given)

@@ -102,11 +102,7 @@ class Controller(QObject):
 
     def open(self, table: Table, request: Request | None = None, sample: str | None = None) -> None:
         self.session.open(table, sample)
-        self._worker.cancel()
-        self._overdue.stop()
-        self.running = self.finished = self.error = None
-        self.announce()
-        self.opened.emit()
+        self._start_afresh()
         if request:
             self.choose(request.method, request.settings)
 
@@ -136,6 +132,12 @@ class Controller(QObject):
         before = self.session.state
         self.session.undo() if undo else self.session.redo()
         after = self.session.state
+        if after.dataset is not before.dataset:
+            self._start_afresh()
+            if after.method:
+                self.chosen.emit()
+                self.run()
+            return
         if after.method != before.method:
             self.chosen.emit()
         edits = max(before.edits, after.edits, key=len)
@@ -222,6 +224,13 @@ class Controller(QObject):
         self._overdue.stop()
         self._worker.close()
         self._loader.close()
+
+    def _start_afresh(self) -> None:
+        self._worker.cancel()
+        self._overdue.stop()
+        self.running = self.finished = self.error = None
+        self.announce()
+        self.opened.emit()
 
     def _job_changed(self, job: Job) -> None:
         if job is not self.running:

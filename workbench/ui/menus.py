@@ -38,7 +38,7 @@ def add_menus(window: MainWindow) -> None:
     file.addSeparator()
     export = _add(file, msg("&Export the table…"), window.data.ask_where_to_export, "Ctrl+E")
     file.addSeparator()
-    _add(file, msg("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+    _add(file, msg("&Quit"), window.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     edit = bar.addMenu(tr("&Edit"))
     undo = _add(edit, msg("&Undo"), partial(controller.travel, True), Standard.Undo)

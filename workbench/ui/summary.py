@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.messages import Text, msg, tr
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, without_flags
 
 if TYPE_CHECKING:
     from workbench.figures.view import Headline, View
@@ -37,7 +37,7 @@ class Notes(QFrame):
         self.hide()
 
     def show_notes(self, notes: Sequence[Text]) -> None:
-        if (text := "  ".join(map(str, notes))) != self.text.text():
+        if (text := "  ".join(map(without_flags, notes))) != self.text.text():
             self.text.setText(text)
             self.setVisible(bool(notes))
             self._fit()

@@ -1,6 +1,7 @@
 """Small widgets that keep users' text as text, and the wheel for scrolling."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -47,6 +48,11 @@ def label(text: Text = "", style: str = "", wrap: bool = False) -> QLabel:
 
 def tooltip(text: Text) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(str(text))}</p>" if text else ""
+
+
+def without_flags(text: Text) -> str:
+    """Messages about files name the command line's options, which the window has fields for."""
+    return re.sub(r" ?[(（]--[a-z][^)）]*[)）]", "", str(text))
 
 
 def button(text: Text, action: Callable[[], object], style: str = "") -> QPushButton:
@@ -127,6 +133,7 @@ class IconButton(QToolButton):
     def __init__(self, icon: str, name: Text, action: Callable[[], object] | None = None, role: str = "muted") -> None:
         super().__init__()
         self._role = role
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # a click then finishes whatever is being typed
         self.setIconSize(QSize(16, 16))
         self.show_as(icon, name)
         theme().changed.connect(self._tint)

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
+from workbench.core.messages import tr
 from workbench.core.resources import RESOURCES
 from workbench.ui.banner import Banner
 from workbench.ui.controller import Controller
@@ -70,6 +71,7 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self._pages[page])
         self.sidebar.pages[page].setChecked(True)
         self.settings.setVisible(page == "analysis")
+        self.drawing.offer(page == "analysis")
 
     def find_method(self) -> None:
         self.sidebar.search.setFocus()
@@ -82,6 +84,10 @@ class MainWindow(QMainWindow):
         elif self.results.frame and not self.results.frame.is_final:
             self.results.tabs.setCurrentIndex(0)
 
+    def quit(self) -> None:
+        if self._may_discard_changes():
+            self.close()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -90,10 +96,19 @@ class MainWindow(QMainWindow):
         self.controller.open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self._may_discard_changes():
+            event.ignore()
+            return
         self.player.show(None)
         self.controller.close()
         self.results.stage.close()
         self.data.stop()
+
+    def _may_discard_changes(self) -> bool:
+        if not self.changes.has_unexported_work:
+            return True
+        discard, question = QMessageBox.StandardButton.Discard, tr("Your changes to the table have not been exported.")
+        return QMessageBox.question(self, tr("Quit?"), question, discard | QMessageBox.StandardButton.Cancel) == discard
 
     def _show_title(self) -> None:
         assert self.controller.session.table is not None

@@ -1,6 +1,7 @@
 """Writing a table to CSV, Excel or Parquet. Text that looks like a formula stays text."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -83,7 +84,7 @@ def _write_excel(frame: pd.DataFrame, path: Path, report: Report) -> None:
                 columns=EXCEL_COLUMNS,
             )
         )
-    options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True, "tmpdir": path.parent}
+    options = {"constant_memory": True, "remove_timezone": True, "tmpdir": path.parent}
     book = xlsxwriter.Workbook(path, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"})
     sheet = book.add_worksheet()
 
@@ -94,9 +95,19 @@ def _write_excel(frame: pd.DataFrame, path: Path, report: Report) -> None:
             )
         return int(sheet.write_string(row, column, text))
 
+    def write_early_date(_: object, row: int, column: int, date: pd.Timestamp, *style: object) -> int | None:
+        return write_text(_, row, column, str(date)) if date.year < 1900 else None  # Excel's calendar starts in 1900
+
     sheet.add_write_handler(str, write_text)
+    sheet.add_write_handler(pd.Timestamp, write_early_date)
     sheet.write_row(0, 0, list(frame.columns))
     for start, piece in _pieces(frame, report, 5000):
-        for row, values in enumerate(piece.astype(object).where(piece.notna(), None).to_numpy().tolist(), start + 1):
+        cells = (
+            piece.astype(object)
+            .where(piece.notna(), None)
+            .mask(piece.isin([inf]), "inf")
+            .mask(piece.isin([-inf]), "-inf")
+        )
+        for row, values in enumerate(cells.to_numpy().tolist(), start + 1):
             sheet.write_row(row, 0, values)
     book.close()

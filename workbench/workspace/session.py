@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
 from workbench.core.messages import Message
 from workbench.core.request import Request
+from workbench.data.source import Pasted
 from workbench.methods.catalogue import METHODS
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class State(NamedTuple):
     """By method."""
     columns: Mapping[tuple[str, Message], Any] = {}
     """The latest choice for each role that a column can have."""
+    dataset: object = None
+    """The same through all the edits of one table."""
 
 
 class Session:
@@ -77,9 +80,13 @@ class Session:
         return bool(self._redo)
 
     def open(self, table: Table, sample: str | None = None) -> None:
-        """Undo leads back to an earlier table only if that holds the user's own work."""
-        self._undo, self._redo = [*self._undo, self.state] if self.state.edits else [], []
-        self.state = State(table, sample)
+        """Undo leads back to earlier tables that hold the user's own work, and out of a paste made by accident."""
+        history = [*self._undo, self.state]
+        is_pasted = table.reading is not None and isinstance(table.reading.source, Pasted) and self.table is not None
+        while history and not (is_pasted or history[-1].edits):
+            history.pop()
+        self.state, self._undo, self._redo = State(table, sample, dataset=object()), history, []
+        self._forget_oldest()
 
     def edit_table(self, edit: Edit, edited: Table, continues: bool = False) -> None:
         """Settings follow a column that is renamed, and let go of one that is deleted."""
@@ -141,7 +148,8 @@ class Session:
         if source:
             destination.append(self.state)
             state = source.pop()
-            self.state = state if state.method and state.table is self.table else state._replace(method=self.method)
+            keeps_method = state.dataset is self.state.dataset and (state.table is not self.table or not state.method)
+            self.state = state._replace(method=self.method) if keeps_method else state
 
     def _forget_oldest(self) -> None:
         seen, cells = set[int](), 0
@@ -156,6 +164,8 @@ class Session:
         after, columns = described(method), self.state.columns
         settings = dict(self.state.settings.get(method, {}))
         settings |= {name: columns[_role(one)] for name, one in after.items() if _role(one) in columns}
+        if METHODS[method].is_model and self.is_drawing and self.given.get("validation") == "none":
+            settings.setdefault("validation", "none")
         slot = next((name for name, one in after.items() if isinstance(one.control, ModelChoice)), None)
         if slot and self.method and METHODS[self.method].is_model:
             settings |= {

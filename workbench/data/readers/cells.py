@@ -12,6 +12,7 @@ from workbench.data.column import Kind
 from workbench.data.readers import missing, numbers
 from workbench.data.readers.arrays import glimpse, matches, n_filled
 from workbench.data.readers.dates import is_date, to_dates
+from workbench.data.readers.names import GUARDED_FORMULA
 
 SHARE_READABLE = 0.8
 
@@ -90,6 +91,8 @@ def _as_dates(text: pa.ChunkedArray, conventions: Conventions, kind: Kind | None
 
 
 def _as_labels(text: pa.ChunkedArray, conventions: Conventions) -> Meaning:
+    if pc.any(pc.starts_with(text, "'")).as_py():
+        text = pc.replace_substring_regex(text, GUARDED_FORMULA, r"\1")
     if conventions.markers is not None:
         return Meaning(*missing.without(text, conventions.markers))
     labels, found = missing.without(text, missing.MARKERS)

@@ -1,8 +1,12 @@
 """Column names."""
 
+import re
 from collections import Counter
 
 from workbench.core.messages import Message, msg
+
+GUARDED_FORMULA = r"^'(\s*[=+\-@])"
+"""Text that was given an apostrophe so that a spreadsheet would not run it."""
 
 
 def distinct_names(headings: list[str]) -> tuple[list[str], list[Message]]:
@@ -11,6 +15,7 @@ def distinct_names(headings: list[str]) -> tuple[list[str], list[Message]]:
     ['x', 'x (3)', 'x (2)', 'column 4']
     """
     headings = [" ".join(heading.replace("\ufeff", "").replace("\u200b", "").split()) for heading in headings]
+    headings = [re.sub(GUARDED_FORMULA, r"\1", heading) for heading in headings]
     names: dict[str, None] = {}
     renames, reserved, copies = [], set(headings), Counter[str]()
     for position, heading in enumerate(headings, 1):

@@ -111,7 +111,7 @@ class KMeans(Analysis[KMeansSettings]):
     def view(self, moment: Moment) -> View:
         now: Clustering = moment.state.now
         headlines = [
-            Headline(msg("Clusters"), str(len(now.centres))),
+            Headline(msg("Cluster count"), str(len(now.centres))),
             Headline(msg("Inertia"), format_number(now.inertia)),
             Headline(msg("Variance explained"), f"{self._explained(now.inertia):.1%}"),
             Headline(msg("Silhouette"), format_score(self._silhouette(now.centres)) if moment.state.is_last else "…"),

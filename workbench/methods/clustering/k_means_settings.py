@@ -16,7 +16,7 @@ class KMeansSettings(Settings):
         ColumnChoice(msg("Features"), msg("The columns to cluster on; by default every numeric one."), Role.NUMBER),
     ] = None
     n_clusters: Annotated[
-        int, Field(ge=1, le=1000), Slider(msg("Clusters"), msg("How many groups to find."), 1, 12)
+        int, Field(ge=1, le=1000), Slider(msg("Cluster count"), msg("How many groups to find."), 1, 12)
     ] = 3
     init: Annotated[
         str,

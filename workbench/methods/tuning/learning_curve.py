@@ -35,7 +35,7 @@ class LearningCurveSettings(ProblemSettings):
     score: Annotated[
         str,
         Choice(
-            msg("Score"),
+            msg("Measure"),
             msg("What the curve measures; by default accuracy, or R² for regression."),
             {"auto": msg("Automatic")} | {name: HEADINGS[name] for name in scores.CLASSIFICATION + scores.REGRESSION},
             section=Section.CURVE,

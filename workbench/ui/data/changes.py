@@ -30,6 +30,15 @@ class Changes(QObject):
         self._controller = controller
         self._waiting: deque[tuple[Edit, bool]] = deque()
         self._loading: Loading | None = None
+        self._exported: Edit | None = None
+
+    @property
+    def has_unexported_work(self) -> bool:
+        if not (edits := self._controller.session.state.edits):
+            return False
+        from workbench.workspace.edits.generate import Generate
+
+        return edits[-1] is not self._exported and not isinstance(edits[-1], Generate)
 
     def apply(self, edit: Edit, continues: bool = False) -> None:
         if self._loading is None or self._loading is not self._controller.loading:
@@ -43,11 +52,15 @@ class Changes(QObject):
     def export(self, path: Path) -> None:
         from workbench.workspace.export import export_table
 
-        if (table := self._controller.session.table) is not None:
+        table, edits = self._controller.session.table, self._controller.session.state.edits
+
+        def then(_: object) -> None:
+            self._exported = edits[-1] if edits else None
+            self.exported.emit(path)
+
+        if table is not None:
             text = msg("Saving {name}…", name=path.name)
-            self._controller.in_background(
-                text, lambda loading: export_table(table, path, loading.report), lambda _: self.exported.emit(path)
-            )
+            self._controller.in_background(text, lambda loading: export_table(table, path, loading.report), then)
 
     def _start(self, edit: Edit, continues: bool) -> None:
         controller, table = self._controller, self._controller.session.table

@@ -102,7 +102,7 @@ class Grid(SheetView):
         self.setSortingEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.header.sectionPressed.disconnect()  # selecting a whole column would visit every row
-        self.header.sectionPressed.connect(self.pick)
+        self.header.sectionPressed.connect(self._pick_heading)
         self.selectionModel().currentColumnChanged.connect(self._follow_cursor)
 
     @property
@@ -148,9 +148,7 @@ class Grid(SheetView):
         if not (self._is_editable and rows):
             super().keyPressEvent(event)
         elif event.matches(QKeySequence.StandardKey.Paste):
-            self._type_block(
-                rows[0], columns[0], list(csv.reader(io.StringIO(QGuiApplication.clipboard().text()), "excel-tab"))
-            )
+            self._type_block(rows[0], columns[0], _cells(QGuiApplication.clipboard().text()))
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and len(rows) * len(columns) <= MOST_CELLS_TYPED:
             self._type_block(rows[0], columns[0], [[""] * len(columns)] * len(rows))
         else:
@@ -172,6 +170,18 @@ class Grid(SheetView):
         if width:
             self.cells.edited.emit(SetCells(rows=list(range(top, top + len(block))), texts=texts, width=width))
 
+    def _pick_heading(self, section: int) -> None:
+        self.pick(section)
+        self.setCurrentIndex(self.cells.index(max(self.rowAt(0), 0), section))
+
     def _follow_cursor(self, index: Index) -> None:
         if index.isValid() and index.column() != self.header.current:
             self.pick(index.column())
+
+
+def _cells(text: str) -> list[list[str]]:
+    """Spreadsheets quote a cell that has a line break. A quote that does not close is the user's own."""
+    try:
+        return list(csv.reader(io.StringIO(text), "excel-tab", strict=True))
+    except csv.Error:
+        return [line.split("\t") for line in text.splitlines()]

@@ -37,6 +37,7 @@ from workbench.ui.widgets import (
     label,
     row,
     scrolling,
+    without_flags,
 )
 
 BY_COLUMN = ("kinds", "column_missing")
@@ -77,7 +78,12 @@ class ImportDialog(QDialog):
         self.markers.typed.connect(self._set_markers)
         self.grid.column_picked.connect(self._show_column)
         self.open_button = button(msg("Open"), self._confirm, "primary")
-        buttons = row(STRETCH, button(msg("Cancel"), self.reject), self.open_button)
+        buttons = row(
+            label(msg("The preview may show only the first rows."), "small"),
+            STRETCH,
+            button(msg("Cancel"), self.reject),
+            self.open_button,
+        )
         fields = row(label(msg("Kind")), self.kind), label(msg("Missing markers in this column")), self.markers
         self._column = framed(column(label(msg("Selected column"), "section"), self.name, *fields, gap=SMALL))
         side = scrolling(
@@ -133,7 +139,7 @@ class ImportDialog(QDialog):
         self.table = table
         self.raw.setPlainText("\n".join(f"{number:>3}  {line[:400].rstrip()}" for number, line in enumerate(lines, 1)))
         self.raw.setVisible(bool(lines))
-        self.error.setText(str(error or ""))
+        self.error.setText(without_flags(str(error or "")))
         for widget, is_shown in (self.error, error), (self.grid, table), (self._column, table):
             widget.setVisible(bool(is_shown))
         self.open_button.setEnabled(table is not None)
@@ -152,6 +158,8 @@ class ImportDialog(QDialog):
             for name, one in ReadOptions.described().items()
             if name not in BY_COLUMN and (name in self._used or not self._used)
         }
+        if self.raw.toPlainText():
+            settings.pop("sheet", None)
         if table.reading and "sheet" in settings:
             control = settings["sheet"].control
             sheets = Choice(control.label, control.help, {sheet: sheet for sheet in table.reading.sheets})

@@ -75,5 +75,6 @@ class Opener(QObject):
 
     def _ask_if_in_doubt(self) -> None:
         table, reviewed, self._reviewed = self._controller.session.table, self._reviewed, None
-        if table and table.reading and table.reading.questions and table.reading.source != reviewed:
+        is_new = not self._controller.session.can_redo  # rather than returned to by undo
+        if is_new and table and table.reading and table.reading.questions and table.reading.source != reviewed:
             self.reimport()

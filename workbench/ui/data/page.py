@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,7 @@ class DataPage(QWidget):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("csv")
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(EXPORTS[kind]))
-        dialog.fileSelected.connect(lambda name: self._changes.export(Path(name)))
+        dialog.fileSelected.connect(lambda name: self._export(name, dialog.defaultSuffix()))
         dialog.open()
 
     def stop(self) -> None:
@@ -78,6 +79,12 @@ class DataPage(QWidget):
             self._refresh()
         if self._is_built:
             QTimer.singleShot(0, self.grid, self.grid.setFocus)
+
+    def _export(self, name: str, usual: str) -> None:
+        path = Path(name)
+        if path.suffix[1:].lower() not in EXPORTS.values() and not Path(f"{name}.{usual}").exists():
+            path = Path(f"{name}.{usual}")
+        self._changes.export(path)
 
     def _build(self) -> None:
         from workbench.ui.data.grid import Grid
@@ -104,7 +111,8 @@ class DataPage(QWidget):
             if credit
             else msg("Pick a method on the left, or edit the table here.")
         )
-        latest = [edit.describe() for edit in state.edits[::-1]]
+        runs = groupby(state.edits[::-1], lambda edit: edit.describe().template if edit.is_live else id(edit))
+        latest = [next(run).describe() for _, run in runs]  # a drag is many edits
         self.title.show_text(state.table.title)
         self.status.show_text(msg("Changes, latest first: {edits}", edits=latest) if latest else hint)
         self.notes.show_notes(state.table.notes)

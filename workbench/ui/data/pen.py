@@ -32,6 +32,7 @@ class Pen(QObject):
         self.is_down = False
         self._extent: Extent | None = None
         self._last, self._held, self._has_edited = (0.0, 0.0), -1, False
+        changes.applied.connect(self._let_view_follow)
 
     def use(self, tool: str | None) -> None:
         self.tool, self._extent = tool, self._extent if tool else None
@@ -75,6 +76,11 @@ class Pen(QObject):
     def clear(self) -> None:
         self._has_edited = False
         self._draw(erased=list(range(len(self._controller.session.table or ()))))
+
+    def _let_view_follow(self) -> None:
+        """An edit that is not a stroke may put points anywhere."""
+        if not self.is_down and self._controller.session.table:
+            self._extent = None
 
     def _near(self, x: float, y: float, pixel: tuple[float, float], reach: float) -> list[int]:
         """Nearest first."""

@@ -49,7 +49,8 @@ class GeneratorSliders(QWidget):
         from workbench.workspace.edits.generate import Generate
 
         state = self._controller.session.state
-        self.setVisible(is_generated := bool(state.sample and SAMPLES[state.sample].shelf is Shelf.GENERATORS))
+        is_generated = bool(state.sample and SAMPLES[state.sample].shelf is Shelf.GENERATORS)
+        self.setVisible(is_generated and all(edit.is_live for edit in state.edits))  # they would undo other edits
         if not (is_generated and state.sample and state.table is not None):
             return
         usual = Generate.usual(state.sample)
@@ -76,6 +77,7 @@ class DrawingTools(QWidget):
         super().__init__()
         self.setObjectName("compact")
         self._controller, self._pen = controller, pen
+        self._is_offered, self._picked = False, None
         self.tools = {tool: IconButton(icon, name, partial(pen.use, tool)) for tool, (icon, name) in TOOLS.items()}
         for tool in self.tools.values():
             tool.setCheckable(True)
@@ -97,23 +99,28 @@ class DrawingTools(QWidget):
         pen.changed.connect(self._refresh)
         self.hide()
 
+    def offer(self, is_offered: bool) -> None:
+        """Only beside a picture."""
+        self._is_offered = is_offered
+        self._refresh()
+
     def _start_afresh(self) -> None:
-        self._pen.label = None
+        self._picked = None
         self._pen.use(None)
         if not self._controller.session.table:
             self._pen.use("brush")
 
     def _pick_class(self, value: Any) -> None:
-        self._pen.label = value
+        self._picked = value
         self._pen.use(self._pen.tool if self._pen.tool in ("add", "brush") else "brush")
 
     def _refresh(self) -> None:
-        from workbench.workspace.edits.drawing import is_drawable
-
         table, pen = self._controller.session.table, self._pen
         if table is None or pen.is_down:
             return
-        self.setVisible(can_draw := is_drawable(table))
+        from workbench.workspace.edits.drawing import is_drawable
+
+        self.setVisible((can_draw := is_drawable(table)) and self._is_offered)
         if not can_draw and pen.tool:
             pen.use(None)
         for tool, widget in self.tools.items():
@@ -129,8 +136,7 @@ class DrawingTools(QWidget):
             new: Any = max(levels, default=-1) + 1
         else:
             new = next(letter for letter in ascii_uppercase if letter not in levels)
-        if self._pen.label not in (*levels, new):
-            self._pen.label = (*levels, new)[0]
+        self._pen.label = self._picked if self._picked in (*levels, new) else (*levels, new)[0]
         self.classes.show_options(
             {level: str(level) for level in levels} | {new: tr("{name} (new)", name=str(new))}, self._pen.label
         )

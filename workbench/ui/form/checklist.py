@@ -50,8 +50,8 @@ class Popup(QFrame):
         for item in self.items:
             item.setCheckState(CHECKED if item.text() in chosen else UNCHECKED)
         shortcuts = row(
-            button(msg("All"), lambda: self._check_shown(CHECKED), "link"),
-            button(msg("None"), lambda: self._check_shown(UNCHECKED), "link"),
+            button(msg("Select all"), lambda: self._check_shown(CHECKED), "link"),
+            button(msg("Select none"), lambda: self._check_shown(UNCHECKED), "link"),
             STRETCH,
         )
         self.setLayout(column(search, self.list, shortcuts, margin=GAP))

@@ -114,6 +114,7 @@ class ToggleEditor(Editor):
 class ChoiceEditor(Editor):
     def build(self) -> QLayout:
         self.box = ComboBox(self.control.label, self.emit_value)
+        self.box.setPlaceholderText(tr("Automatic"))
         return self.beside_label(self.box)
 
     def show_value(self, value: Any, context: Context) -> None:

@@ -75,6 +75,8 @@ class SettingsPanel(QFrame):
         defaults = {name: setting.default for name, setting in session.described.items()}
         if job and job.analysis and job.request == request and job.table is session.table:
             self._resolved = job.analysis.settings.model_dump()
+        elif job and list(job.table.columns) != list(session.table.columns):
+            self._resolved = {}
         # What the method chose for itself stands until it chooses again, so that the form does not blink.
         chosen = {name: value for name, value in self._resolved.items() if _is_open(session.described[name])}
         given = {

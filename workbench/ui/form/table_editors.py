@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidget, QTableWidgetItem
 
 from workbench.core.controls import Role
 from workbench.core.messages import msg, tr
@@ -50,7 +50,7 @@ class FormulaEditor(Editor):
 class ReplacementsEditor(Editor):
     """Lists a column's values if they are few. Otherwise the user types the old ones too."""
 
-    def build(self) -> QWidget:
+    def build(self) -> QLayout:
         self.grid = QTableWidget(0, 2)
         self.grid.setObjectName("card")
         self.grid.setAccessibleName(str(self.control.label))
@@ -62,7 +62,7 @@ class ReplacementsEditor(Editor):
         self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
         self.grid.itemChanged.connect(self._collect)
         self._column: object = None
-        return self.grid
+        return column(self.grid, label(self.control.help, "small", wrap=True), gap=SMALL)
 
     def show_value(self, value: Any, context: Context) -> None:
         source = context.table.column(context.values["column"])

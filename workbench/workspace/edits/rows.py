@@ -86,7 +86,9 @@ class Filter(Edit):
                     "keep",
                 )
             kept &= (column.series >= typed_values(column, [self.low])[0]) if self.low else True
-            kept &= (column.series <= typed_values(column, [self.high])[0]) if self.high else True
+            is_whole_day = column.series.dtype.kind == "M" and ":" not in (self.high or "")
+            compared = column.series.dt.normalize() if is_whole_day else column.series
+            kept &= (compared <= typed_values(column, [self.high])[0]) if self.high else True
         elif self.keep == "formula" and (kept := evaluate(self.formula, table)).dtype.kind != "b":
             raise InputError(msg("A condition must be true or false for each row, as in age >= 18."), "formula")
         return _keeping(table, kept.to_numpy(bool, na_value=False))

@@ -10,6 +10,8 @@ from workbench.core.controls import Implied, Replacements
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
+from workbench.data.readers.missing import MARKERS
+from workbench.data.readers.numbers import vote_on_decimal
 from workbench.data.readers.retype import retyped
 from workbench.data.table import Table
 from workbench.workspace.edits.edit import Edit, Selected, with_column
@@ -87,7 +89,8 @@ def typed_values(column: Column, texts: Sequence[str]) -> pd.Series:
     if kind == "b":
         values = typed.str.lower().map({"true": True, "false": False}).astype("boolean")
     else:
-        values = retyped(typed, Kind.DATE if kind == "M" else Kind.NUMBER)[0]
+        typed = typed.mask(typed.isin(MARKERS))
+        values = _dates(typed) if kind == "M" else _numbers(typed)
     is_unread = values.isna() & typed.notna() if values.dtype.kind in "iufMb" else typed.notna()
     if is_unread.any():
         message = msg(
@@ -101,11 +104,31 @@ def typed_values(column: Column, texts: Sequence[str]) -> pd.Series:
     return values.dt.tz_localize(dtype.tz) if isinstance(dtype, pd.DatetimeTZDtype) and values.dt.tz is None else values
 
 
+def _numbers(typed: pd.Series) -> pd.Series:
+    """The grid shows a decimal point, so that is what a point means, whatever the file used."""
+    for text in typed.dropna():
+        if "," in text and vote_on_decimal([text]).doubtful:
+            raise InputError(
+                msg("“{text}” can be read in two ways. Type it without the comma, or with a point.", text=text)
+            )
+    decimal = "comma" if vote_on_decimal(typed.dropna()).mark == "," else "point"
+    return retyped(typed, Kind.NUMBER, decimal)[0]
+
+
+def _dates(typed: pd.Series) -> pd.Series:
+    try:
+        return retyped(typed, Kind.DATE)[0]
+    except InputError:
+        raise InputError(
+            msg("That date can be read in two ways. Type it as year-month-day, such as 2021-03-14.")
+        ) from None
+
+
 def able_to_hold(series: pd.Series, values: pd.Series) -> pd.Series:
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return series.cat.add_categories(
-            [value for value in values.dropna().unique() if value not in series.dtype.categories]
-        )
+        levels = series.dtype.categories
+        wider_levels = [*levels, *(value for value in values.dropna().unique() if value not in levels)]
+        return series.cat.set_categories(sorted(wider_levels) if levels.is_monotonic_increasing else wider_levels)
     wider: Any = series.dtype
     if series.dtype.kind in "iuf":
         wider = (
