@@ -18,7 +18,6 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.driver import Driver
 from benchmarks.tables import classes, duration, report, report_time, timed
-from workbench.algorithms import kernel_cache
 from workbench.data import generators
 from workbench.methods.catalogue import METHODS
 
@@ -42,8 +41,7 @@ class Latencies(Driver):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder
-        self.rest(1)
-        self.wait(lambda: not kernel_cache.is_filling())
+        self.wait(lambda: not self.window.housekeeping.is_loading)
 
     def saved(self, table: pd.DataFrame) -> Path:
         pyarrow.csv.write_csv(pyarrow.table(table.round(6)), path := self.folder / "table.csv")

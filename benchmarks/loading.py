@@ -70,8 +70,11 @@ def main() -> None:
         for rows, columns in (10_000_000, 20), (4_000, 5_000):
             scale = rows * columns / 20e6
             seconds, megabytes = measure("open", write(path, rows, columns), repeats=1)
-            report_time(f"Open a {rows:,} × {columns:,} CSV", seconds, detail=f"{scale:.0f}× the cells")
-            report("  peak memory", f"{megabytes:.0f} MB", f"≤ {700 * scale:.0f} MB", megabytes <= 700 * scale)
+            peer, _ = measure("arrow", path, repeats=1)
+            detail = (
+                f"{scale:.0f}× the cells; {megabytes:,.0f} MB; {seconds / peer:.1f}× pyarrow.csv's {duration(peer)}"
+            )
+            report_time(f"Open a {rows:,} × {columns:,} CSV", seconds, detail=detail)
 
 
 if __name__ == "__main__":

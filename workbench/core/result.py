@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.errors import InputError
@@ -21,9 +22,14 @@ class Result:
     """Every setting, with the columns that the method chose filled in."""
     sentence: Message
     values: dict[str, Any]
-    tables: dict[str, pd.DataFrame]
+    make_tables: Callable[[], dict[str, pd.DataFrame]]
     messages: list[Message] = field(default_factory=list)
     predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Made on first use: on a small table they cost as much as the fit, and the window makes its own."""
+        return self.make_tables()
 
     @property
     def notes(self) -> list[str]:

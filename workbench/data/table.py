@@ -31,6 +31,7 @@ class Table:
             raise InputError(msg("More than one column is named {names}. Give each its own name.", names=repeated))
         self.frame, self.title, self.notes, self.reading = frame, title, list(notes), reading
         kinds, reused = frame.attrs.get("kinds", {}), {column.name: column for column in known}
+        self._suiting: dict[Role, list[Column]] = {}
         bare = pd.DataFrame(frame)
         bare.attrs = {}  # pandas would copy them for every column
         self.columns = {
@@ -71,10 +72,14 @@ class Table:
         return self.columns[name]
 
     def suiting(self, role: Role) -> list[Column]:
-        return [column for column in self if column.suits(role)]
+        if role not in self._suiting:
+            self._suiting[role] = [column for column in self if column.suits(role)]
+        return self._suiting[role]
 
     def profiled(self) -> Self:
         """Work out every column's kind now, so that the window never has to."""
         for column in self:
             _ = column.variety, column.looks_like_labels, column.suits(Role.LABEL) and column.labels
+        for role in Role:
+            self.suiting(role)
         return self

@@ -54,7 +54,7 @@ def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:
     xs = np.linspace(left, right, max(round((n_cells * aspect) ** 0.5), 2))
     ys = np.linspace(bottom, top, max(n_cells // len(xs), 2))
     x, y, parts = np.tile(xs, len(ys)), np.repeat(ys, len(xs)), []
-    for part in blocks(len(x), 1, 16_384):
+    for part in blocks(len(x), max(mark.cost, 30), 500_000):
         checkpoint()
         parts.append(mark.at(x[part], y[part]))
     field = Field._make(part if part is None else part.reshape(len(ys), -1) for part in joined(parts))

@@ -116,6 +116,8 @@ class Surface(Mark):
     colours: Sequence[str | None]
     """None is clear."""
     border: str = INK
+    cost: int = 1
+    """How many numbers `at` needs per point, such as a model's features."""
 
 
 @dataclass(frozen=True, eq=False)

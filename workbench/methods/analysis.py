@@ -54,7 +54,7 @@ class Analysis(ABC, Generic[OwnSettings]):
         self,
         sentence: Message,
         values: Mapping[str, Any],
-        tables: dict[str, pd.DataFrame],
+        tables: dict[str, pd.DataFrame] | Callable[[], dict[str, pd.DataFrame]],
         notes: Sequence[Message] = (),
         predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
     ) -> Result:
@@ -66,7 +66,7 @@ class Analysis(ABC, Generic[OwnSettings]):
             self.settings.model_dump(),
             sentence,
             defined,
-            tables,
+            tables if callable(tables) else tables.copy,
             [*self.notes, *notes, *self._idle_settings()],
             predictor,
         )

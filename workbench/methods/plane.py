@@ -152,7 +152,8 @@ class Plane:
 
     def lift(self, x: Floats, y: Floats) -> Floats:
         """The raw features at points of the plane."""
-        X = np.tile(self.base, (len(x), 1))
+        X = np.empty((len(x), len(self.base)))
+        X[:] = self.base
         if self.is_components:
             _, centre, scale = self.space.standardised
             X[:, self.axes] = (

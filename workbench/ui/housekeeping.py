@@ -32,6 +32,10 @@ class Housekeeping(QObject):
         self._quitting = Event()
         self._loader = Thread(target=self._load, name="loader", daemon=True)
 
+    @property
+    def is_loading(self) -> bool:
+        return self._loader.is_alive()
+
     def start(self) -> None:
         libraries_loaded.clear()
         self._loader.start()
@@ -63,5 +67,5 @@ class Housekeeping(QObject):
             gc.freeze()
 
     def _collect(self) -> None:
-        if not self._loader.is_alive() and gc.get_count()[0] > 700:
+        if not self.is_loading and gc.get_count()[0] > 700:
             gc.collect()

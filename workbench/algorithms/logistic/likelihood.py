@@ -30,7 +30,8 @@ class Likelihood:
     def __init__(self, design: Floats, examples: Examples, n_free: int) -> None:
         self.design, self.weights, self.n_classes, self.n_free = design, examples.weights, examples.n_classes, n_free
         self.observed = (examples.y == np.arange(self.n_classes)[-n_free:, None]) * self.weights
-        self._parts = row_blocks(design.shape[1], len(design) + 4 * n_free)
+        self._parts, size = row_blocks(design.shape[1], len(design) + 4 * n_free), n_free * len(design)
+        self._hessian_parts = blocks(design.shape[1], size * (size + 4000), 1e9)
 
     def at(self, theta: Floats) -> Point:
         """The summed loss, its gradient, and the probabilities."""
@@ -48,7 +49,7 @@ class Likelihood:
 
     def hessian(self, probabilities: Floats) -> Floats:
         """Block (a, b) is Z diag(w p_a (δ_ab - p_b)) Zᵀ."""
-        (n_terms, n_rows), n_free, size = self.design.shape, self.n_free, self.n_free * len(self.design)
+        n_terms, n_free, size = len(self.design), self.n_free, self.n_free * len(self.design)
 
         def part(rows: slice) -> Floats:
             Z, p, root = self.design[:, rows], probabilities[-n_free:, rows], np.sqrt(self.weights[rows])
@@ -61,7 +62,7 @@ class Likelihood:
                 hessian[own, own] = scaled @ scaled.T
             return hessian
 
-        return summed(part, blocks(n_rows, size * (size + 4000), 1e9))
+        return summed(part, self._hessian_parts)
 
     def hessian_times(self, probabilities: Floats, direction: Floats) -> Floats:
         def part(rows: slice) -> Floats:

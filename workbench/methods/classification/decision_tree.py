@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
 from workbench.algorithms.estimator import Examples
@@ -136,7 +137,10 @@ class DecisionTree(Supervised[TreeSettings]):
             "nodes": tree.n_nodes,
             "min_samples_leaf": root.rules.min_samples_leaf,
         }
-        return Findings(values, {"root_candidates": root.table, "nodes": Wording(fitted).nodes()})
+        return Findings(values)
+
+    def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
+        return {"root_candidates": self._split_choice(fitted, 0).table, "nodes": Wording(fitted).nodes()}
 
     def relevance(self, fitted: Fitted) -> Floats:
         nodes = fitted.model.nodes  # later splits too, so that the axes suit the tree that is about to grow

@@ -1,7 +1,7 @@
 """Logistic regression."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 import numpy as np
@@ -13,6 +13,7 @@ from workbench.algorithms.basis import Term, count_terms
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.logistic.estimator import LogisticModel, LogisticRegression
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN
+from workbench.core.arrays import Mask
 from workbench.core.controls import Choice, Slider, Typed
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, Text, msg
@@ -108,7 +109,6 @@ class Logistic(Supervised[LogisticSettings]):
 
     def findings(self, fitted: Fitted) -> Findings:
         model: LogisticModel = fitted.model
-        table, notes = self._coefficients(fitted)
         values: dict[str, float] = {"iterations": model.iterations}
         if self._has_inference(model):
             y = fitted.training.examples.y
@@ -116,9 +116,10 @@ class Logistic(Supervised[LogisticSettings]):
             n_parameters, df = len(model.weights) * model.kept.sum(), len(model.weights) * (model.kept.sum() - 1)
             values |= {"deviance": deviance, "null_deviance": null, "aic": deviance + 2 * n_parameters}
             values |= {"mcfadden_r2": 1 - deviance / null, "model_p": special.chdtrc(df, max(null - deviance, 0))}
-        if not model.converged:
-            notes.append(msg("The fit has not converged. Allow more iterations, or add a penalty."))
-        return Findings(values, {"coefficients": table}, notes)
+        return Findings(values, list(self._warnings(fitted)))
+
+    def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
+        return {"coefficients": self._coefficients(fitted)}
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         return [boundary, Panel("loss", msg("Log loss"), lambda _: trace(moment, "loss", msg("training loss")))]
@@ -135,7 +136,7 @@ class Logistic(Supervised[LogisticSettings]):
         panel = Panel(
             "coefficients",
             msg("Coefficients, in the data's units"),
-            lambda _: Sheet(self._coefficients(fitted)[0], caption),
+            lambda _: Sheet(self._coefficients(fitted), caption),
         )
         return [Tab("coefficients", msg("Coefficients"), [panel])]
 
@@ -143,55 +144,64 @@ class Logistic(Supervised[LogisticSettings]):
         is_plain = not model.penalised and self.settings.balance == "none"
         return is_plain and model.converged and model.weights.size <= LARGEST_HESSIAN
 
-    def _coefficients(self, fitted: Fitted) -> tuple[pd.DataFrame, list[Message]]:
-        model, preparation, notes = fitted.model, fitted.training.preparation, []
-        names, n_free = preparation.names, len(model.weights)
-        terms = np.array([_term_name(term, names) for term in model.basis.terms])
-        to_units = model.basis.to_units(*preparation.units)
+    def _warnings(self, fitted: Fitted) -> Iterator[Message]:
+        model: LogisticModel = fitted.model
+        if not model.kept.all():
+            yield msg(
+                "These terms repeat earlier ones and were left out: {terms}.",
+                terms=_terms(fitted)[~model.kept].tolist(),
+            )
+        if model.separated:
+            yield msg(
+                "The classes can be separated perfectly, so the likelihood has no maximum. "
+                "An L2 penalty was used instead, and there are no p-values."
+            )
+        if self.settings.balance != "none" and not model.penalised:
+            yield msg("Balancing changes the sample, so there are no p-values.")
+        if (runaway := _runaway(fitted)).any():
+            yield msg(
+                "Some rows are separated perfectly, so these estimates have no limit and no p-values: "
+                "{terms}. A penalty keeps them finite.",
+                terms=_terms(fitted)[runaway.any(axis=0)].tolist(),
+            )
+        if not model.converged:
+            yield msg("The fit has not converged. Allow more iterations, or add a penalty.")
+
+    def _coefficients(self, fitted: Fitted) -> pd.DataFrame:
+        model, terms, n_free = fitted.model, _terms(fitted), len(fitted.model.weights)
+        to_units = model.basis.to_units(*fitted.training.preparation.units)
         sign = -1 if self.problem.n_classes == 2 and self.problem.positive == 0 else 1
         estimates = np.where(model.kept, sign * model.weights @ to_units.T, np.nan)
         columns = {"term": np.tile(terms, n_free), "estimate": estimates.ravel()}
         if self.problem.n_classes > 2:
-            columns = {
-                "class": np.repeat(
-                    [self.problem.labels[code] for code in fitted.training.classes[-n_free:]], len(terms)
-                )
-            } | columns
+            labels = [self.problem.labels[code] for code in fitted.training.classes[-n_free:]]
+            columns = {"class": np.repeat(labels, len(terms))} | columns
         odds = {"odds_ratio": estimates}
-        if not model.kept.all():
-            notes.append(
-                msg("These terms repeat earlier ones and were left out: {terms}.", terms=terms[~model.kept].tolist())
-            )
-        if model.separated:
-            notes.append(
-                msg(
-                    "The classes can be separated perfectly, so the likelihood has no maximum. "
-                    "An L2 penalty was used instead, and there are no p-values."
-                )
-            )
-        if self.settings.balance != "none" and not model.penalised:
-            notes.append(msg("Balancing changes the sample, so there are no p-values."))
         if self._has_inference(model):
             variances = np.sum(to_units @ model.covariance(fitted.training.examples) * to_units, axis=2)
-            runaway = np.abs(model.runaway) > RUNAWAY
-            runaway[:, 0] = runaway.any(axis=1) & (np.abs(model.runaway @ to_units[0]) > RUNAWAY)
-            errors = np.sqrt(np.where(runaway | ~model.kept | (variances <= 0), np.nan, variances))
+            errors = np.sqrt(np.where(_runaway(fitted) | ~model.kept | (variances <= 0), np.nan, variances))
             z, reach = estimates / errors, special.ndtri((1 + self.settings.confidence) / 2) * errors
             inference = {"std_error": errors, "z": z, "p": 2 * special.ndtr(-np.abs(z))}
             inference |= {"ci_low": estimates - reach, "ci_high": estimates + reach}
             columns |= {name: column.ravel() for name, column in inference.items()}
             odds |= {"odds_ratio_low": estimates - reach, "odds_ratio_high": estimates + reach}
-            if runaway.any():
-                notes.append(
-                    msg(
-                        "Some rows are separated perfectly, so these estimates have no limit and no p-values: "
-                        "{terms}. A penalty keeps them finite.",
-                        terms=terms[runaway.any(axis=0)].tolist(),
-                    )
-                )
         with np.errstate(over="ignore"):
-            return pd.DataFrame(columns | {name: np.exp(column).ravel() for name, column in odds.items()}), notes
+            return pd.DataFrame(columns | {name: np.exp(column).ravel() for name, column in odds.items()})
 
 
-def _term_name(term: Term, names: list[str]) -> str:
-    return ":".join(names[i] + (f"^{power}" if power > 1 else "") for i, power in Counter(term).items()) or "intercept"
+def _runaway(fitted: Fitted) -> Mask:
+    """The intercept counts only if it runs away in the data's own units."""
+    model, runaway = fitted.model, np.abs(fitted.model.runaway) > RUNAWAY
+    if runaway.any():
+        intercept = model.basis.to_units(*fitted.training.preparation.units)[0]
+        runaway[:, 0] = runaway.any(axis=1) & (np.abs(model.runaway @ intercept) > RUNAWAY)
+    return runaway
+
+
+def _terms(fitted: Fitted) -> np.ndarray:
+    names = fitted.training.preparation.names
+
+    def name(term: Term) -> str:
+        return ":".join(names[i] + (f"^{power}" if power > 1 else "") for i, power in Counter(term).items())
+
+    return np.array([name(term) or "intercept" for term in fitted.model.basis.terms])

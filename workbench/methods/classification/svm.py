@@ -139,9 +139,12 @@ class Svm(Supervised[SvmSettings]):
         notes = []
         if not all(duel.converged for duel in machine.duels):
             notes.append(msg("The solver has not converged. Scaling the features or lowering C makes that easier."))
-        if self.settings.kernel == "linear":
-            return Findings(values, {"coefficients": self._coefficients(fitted)}, notes)
-        return Findings(values | {"gamma": machine.similarity.gamma}, {}, notes)
+        return Findings(
+            values | ({} if self.settings.kernel == "linear" else {"gamma": machine.similarity.gamma}), notes
+        )
+
+    def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
+        return {"coefficients": self._coefficients(fitted)} if self.settings.kernel == "linear" else {}
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         loss = msg("Hinge loss") if self.problem.n_classes else msg("Loss outside the tube")

@@ -41,7 +41,7 @@ def cells(
             return msg("row {row}: cluster {cluster}", row=row_number(row), cluster=labels[row] + 1)
 
         marks = [
-            Surface("cells", field, colours, MUTED),
+            Surface("cells", field, colours, MUTED, len(plane.base)),
             Points("rows", plane.x, plane.y, colours, labels, size=7, describe=describe),
         ]
     x, y = (values.reshape(-1, k) for values in plane.project(preparation.undo(np.concatenate(now.trail))))

@@ -59,7 +59,10 @@ class Boundary:
                 Key(msg("training") if len(self.held_out) else msg("data"), ACCENT),
             ]
         else:
-            marks, legend = [Surface("surface", partial(self._field, fitted, plane), self.colours)], self.legend
+            marks, legend = (
+                [Surface("surface", partial(self._field, fitted, plane), self.colours, cost=len(plane.base))],
+                self.legend,
+            )
         if len(self.held_out):
             legend.append(Key(msg("held out"), MUTED, "ring"))
         own_marks, own_keys = overlay(plane, choices)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.estimator import Examples, SteppedEstimator
+from workbench.algorithms.parallel import serial_blas
 from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
@@ -43,7 +44,6 @@ class State(NamedTuple):
 
 class Findings(NamedTuple):
     values: Mapping[str, Any] = {}
-    tables: Mapping[str, pd.DataFrame] = {}
     notes: Sequence[Message] = ()
 
 
@@ -65,6 +65,9 @@ class Supervised(Analysis[OwnSettings]):
 
     @abstractmethod
     def findings(self, fitted: Fitted) -> Findings: ...
+
+    def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
+        return {}
 
     def record(self, model: Any) -> tuple[Mapping[str, float], int]:
         """A step's scalars, and the bytes that its snapshot adds."""
@@ -126,7 +129,7 @@ class Supervised(Analysis[OwnSettings]):
 
     def result(self, state: State) -> Result:
         assessment, own = self._assess(state), self.findings(state.fitted)
-        values, tables = report.values(assessment), report.tables(assessment)
+        values, tables = report.values(assessment), {}
         if self.settings.importance:
             falls = deque(
                 importance_steps(state.fitted, *self.on_request.importance_task, self.settings.seed), maxlen=1
@@ -137,7 +140,11 @@ class Supervised(Analysis[OwnSettings]):
         notes = [*own.notes, *report.notes(assessment)]
         predictor = partial(_predict, state.fitted)
         return self._result(
-            report.sentence(assessment), values | dict(own.values), tables | dict(own.tables), notes, predictor
+            report.sentence(assessment),
+            values | dict(own.values),
+            partial(self._tables, assessment, tables),
+            notes,
+            predictor,
         )
 
     def view(self, moment: Moment) -> View:
@@ -169,6 +176,10 @@ class Supervised(Analysis[OwnSettings]):
         return OnRequest(
             self.problem, self.plan, self.recipe, partial(columns.plan, self.table, self.problem, settings)
         )
+
+    def _tables(self, assessment: Assessment, made: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        with serial_blas():
+            return report.tables(assessment) | made | self.tables(assessment.fitted)
 
     def _assess(self, state: State) -> Assessment:
         assessed = self._assessed

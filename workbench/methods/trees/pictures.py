@@ -75,7 +75,7 @@ def selected_region(fitted: Fitted, boundary: Boundary, plane: Plane, choices: C
 
     is_in = tree.passes_through(node, prepare(fitted.training.problem.X))
     marks = [
-        Surface("region", inside, [_SHADOW, None], ACCENT),
+        Surface("region", inside, [_SHADOW, None], ACCENT, len(plane.base)),
         boundary.points(plane, "other rows", np.flatnonzero(~is_in), colour=_DIMMED),
         boundary.points(plane, "node rows", np.flatnonzero(is_in)),
     ]

@@ -61,7 +61,7 @@ class Form(QWidget):
             is_shown = is_wrong or (applies and (self._shows_rare or not control.rare))
             if not is_shown and name not in self.editors:
                 continue
-            if name not in self.editors and perf_counter() > deadline:
+            if name not in self.editors and len(self.editors) > n_built and perf_counter() > deadline:
                 self.building.start()
                 break
             editor = self.editors.get(name) or self._add_editor(setting)
