@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from time import perf_counter, process_time
+from unittest.mock import patch
 
 import pandas as pd
 import pyarrow
@@ -20,6 +21,7 @@ from benchmarks.driver import Driver
 from benchmarks.tables import classes, duration, report, report_time, timed
 from workbench.data import generators
 from workbench.methods.catalogue import METHODS
+from workbench.ui import player
 
 
 class Paints(QObject):
@@ -82,11 +84,10 @@ class Latencies(Driver):
 
     def scatter(self) -> None:
         self.open(self.saved(generators.moons(1_000_000)))
-        self.controller.choose("decision-tree", {"max_depth": 3})
-        self.settle()
         self.fit("t-test-independent")
-        self.controller.choose("decision-tree")
-        self.wait(lambda: self.controller.finished.request.method == "decision-tree")
+        with patch.object(player, "SECONDS_BEFORE_LIVE", 1e9):  # or the points would be drawn during the fit
+            self.controller.choose("decision-tree", {"max_depth": 3})
+            self.wait(lambda: not self.controller.running)
         started = perf_counter()
         self.wait(lambda: self.shows_result() and not self.results.grid.building.isActive())
         self.window.repaint()

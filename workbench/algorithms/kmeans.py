@@ -1,11 +1,12 @@
 """k-means by Lloyd's algorithm, and the silhouette."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.blockwise import summed
+from workbench.algorithms.blockwise import filled, summed
 from workbench.algorithms.kernels import REORDER, kernel, plain
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
@@ -63,14 +64,20 @@ def nearest_and_lead(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
 def spread_starts(X: Floats, k: int, random: np.random.Generator) -> Floats:
     """Greedy k-means++: draw a few rows in proportion to their squared distance, and keep the most useful."""
     chosen = [int(random.integers(len(X)))]
-    nearest = assign(X, X[chosen]).distances
+    nearest = to_first = assign(X, first := X[chosen]).distances
+
+    def nearest_with(offsets: Floats, rows: slice) -> Floats:
+        """|x - c|² = |x - f|² + (c - f)·(c + f - 2x), for the first centre f, which one product gives for every c."""
+        distances = to_first[rows, None] + (offsets * (offsets + 2 * first)).sum(axis=1) - X[rows] @ (2 * offsets.T)
+        return np.clip(distances, 0, nearest[rows, None])
+
     for _ in range(k - 1):
         cumulative = np.cumsum(nearest)
         drawn = np.searchsorted(cumulative, random.random(2 + int(np.log(k))) * cumulative[-1])
-        outcomes = [np.minimum(nearest, assign(X, X[[row]]).distances) for row in drawn]
-        best = int(np.argmin([outcome.sum() for outcome in outcomes]))
+        outcomes = filled(partial(nearest_with, X[drawn] - first), (len(X), len(drawn)), width=X.shape[1])
+        best = int(np.argmin(np.ones(len(X)) @ outcomes))
         chosen.append(drawn[best])
-        nearest = outcomes[best]
+        nearest = outcomes[:, best]
     return X[chosen]
 
 

@@ -1,6 +1,7 @@
 """What the process does for itself: loading libraries ahead of need, and collecting garbage."""
 
 import gc
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from threading import Event, Thread
@@ -27,8 +28,9 @@ FIRST_NEEDED = [
 class Housekeeping(QObject):
     """A Qt object collected on a worker thread crashes the process, so only this thread's timer collects."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, is_busy: Callable[[], bool]) -> None:
         super().__init__(parent)
+        self._is_busy, self._partial_collections = is_busy, 0
         self._quitting = Event()
         self._loader = Thread(target=self._load, name="loader", daemon=True)
 
@@ -67,5 +69,8 @@ class Housekeeping(QObject):
             gc.freeze()
 
     def _collect(self) -> None:
-        if not self.is_loading and gc.get_count()[0] > 700:
-            gc.collect()
+        """A full collection can take a frame or three, so it waits for a quiet moment, though not for ever."""
+        is_full = not self._is_busy() or self._partial_collections >= 60
+        if not self.is_loading and (gc.get_count()[0] > 700 or (is_full and self._partial_collections)):
+            gc.collect(2 if is_full else 1)
+            self._partial_collections = 0 if is_full else self._partial_collections + 1

@@ -30,7 +30,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         theme().use(str(QSettings().value("theme", "system")))
-        self.housekeeping = Housekeeping(self)
+        self.housekeeping = Housekeeping(self, self._is_busy)
         self.controller, self.player = Controller(self), Player(self)
         self.player.replays = bool(QSettings().value("replays", True, bool))
         self.changes, self.opener = Changes(self.controller), Opener(self, self.controller)
@@ -103,6 +103,9 @@ class MainWindow(QMainWindow):
         self.controller.close()
         self.results.stage.close()
         self.data.stop()
+
+    def _is_busy(self) -> bool:
+        return bool(self.controller.running or self.controller.loading or self.results.stage.is_waiting)
 
     def _may_discard_changes(self) -> bool:
         if not self.changes.has_unexported_work:

@@ -66,4 +66,5 @@ def reconciled(probabilities: Floats, winners: Ints) -> Floats:
     rivals = probabilities >= (probabilities * is_winner).sum(axis=0)
     n_rivals = rivals.sum(axis=0)
     level = (probabilities * rivals).sum(axis=0) / n_rivals
-    return np.where(rivals, level + 1e-9 * (is_winner - 1 / n_rivals), probabilities)
+    hair = is_winner - 1 / n_rivals + (probabilities - level) / 2  # the second part keeps rows in order for ROC curves
+    return np.where(rivals, level + 1e-9 * hair, probabilities)

@@ -93,7 +93,7 @@ class Header(QHeaderView):
 
 
 class Grid(SheetView):
-    column_picked = Signal(str)
+    column_picked = Signal()
 
     def __init__(self, is_editable: bool = True) -> None:
         self.cells, self.header, self._is_editable = DataModel(is_editable), Header(), is_editable
@@ -130,10 +130,15 @@ class Grid(SheetView):
         self.verticalScrollBar().setValue(scrolled[1])
         self.header.viewport().update()
 
+    def rewind(self) -> None:
+        self.header.current = 0
+        self.selectionModel().clear()
+        self.scrollTo(self.cells.index(0, 0))
+
     def pick(self, section: int) -> None:
         self.header.current = section
         self.header.viewport().update()
-        self.column_picked.emit(self.column.name)
+        self.column_picked.emit()
 
     def reveal(self, section: int) -> None:
         self.scrollTo(self.cells.index(max(self.rowAt(0), 0), section))

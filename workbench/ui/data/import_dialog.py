@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
         if table and table.reading:
             self._used = table.reading.used
             self.grid.show_table(table)
-            self._show_column(self.grid.column.name)
+            self._show_column()
         self._show_form(table or Table.of(None))
 
     def _show_form(self, table: Table) -> None:
@@ -173,8 +173,9 @@ class ImportDialog(QDialog):
         given = {name: value for name, value in self.options.items() if value not in (None, "auto")}
         self.form.show_values(Context(table, {**self._used, **given}, {}), None)
 
-    def _show_column(self, name: str) -> None:
+    def _show_column(self) -> None:
         if self.table and self.table.reading:
+            name = self.grid.column.name
             markers = (self.options.get("column_missing") or {}).get(name, self.table.reading.markers.get(name, ()))
             self.name.show_text(name)
             self.kind.show_options(KINDS, self.table.column(name).kind.value)

@@ -36,6 +36,7 @@ class DataPage(QWidget):
         super().__init__()
         self._controller, self._changes = controller, changes
         self._is_built = self._is_current = False
+        self._dataset: object = None
         self.title, self.status, self.notes = ElidedLabel(style="title"), ElidedLabel(style="muted"), Notes()
         self.find_column = QLineEdit(placeholderText=tr("Find a column"))
         self.find_column.setAccessibleName(tr("Find a column"))
@@ -57,7 +58,6 @@ class DataPage(QWidget):
         self.setLayout(layout)
         controller.table_changed.connect(self._refresh)
         controller.changed.connect(self._enable)
-        controller.opened.connect(self._rewind)
         changes.applied.connect(self._show_edited)
         changes.exported.connect(lambda path: self.status.show_text(msg("Saved as {path}", path=path)))
 
@@ -118,22 +118,22 @@ class DataPage(QWidget):
         self.notes.show_notes(state.table.notes)
         self.reimport.setVisible(state.table.reading is not None)
         self.grid.show_table(state.table)
-        self._inspect(self.grid.column.name)
+        if state.dataset is self._dataset:
+            self._inspect()
+            return
+        self._dataset = state.dataset
+        self.grid.rewind()
+        self.inspector.setEnabled(False)
+        QTimer.singleShot(15, self, self._inspect)  # after the grid has been painted
 
     def _enable(self) -> None:
         self.undo.setEnabled(self._controller.session.can_undo)
         self.redo.setEnabled(self._controller.session.can_redo)
 
-    def _rewind(self) -> None:
-        if self._is_built:
-            self.grid.clearSelection()
-            self.grid.scrollToTop()
-            if self._is_current:
-                self.grid.reveal(0)
-
-    def _inspect(self, name: str) -> None:
-        if (table := self._controller.session.table) is not None:
-            self.inspector.show_column(table, name)
+    def _inspect(self) -> None:
+        if (table := self._controller.session.table) is not None and self._is_current:
+            self.inspector.setEnabled(True)
+            self.inspector.show_column(table, self.grid.column.name)
 
     def _show_edited(self, edit: Edit) -> None:
         if (
