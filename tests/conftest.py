@@ -55,7 +55,7 @@ class User:
         frame.to_csv(path := self.folder / name, index=False)
         self.controller.open_file(str(path))
         self.idle()
-        self.wait(self.window.data.inspector.isEnabled)
+        self.wait(lambda: self.window.data.inspector.table is self.controller.session.table)
 
     def fit(self, method, **settings):
         self.controller.choose(method, settings)

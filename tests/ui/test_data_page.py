@@ -123,7 +123,7 @@ def test_a_pasted_table_opens_and_a_pasted_block_fills_cells(user):
 def test_text_becomes_dates_in_the_order_that_the_user_picks(user):
     user.controller.open(Table(pd.DataFrame({"day": ["03/04/2021", "05/06/2021"]})))
     user.window.show_page("data")
-    user.wait(user.window.data.inspector.isEnabled)
+    user.wait(lambda: user.window.data.inspector.table)
     (inspector := user.window.data.inspector).kind.activated.emit(list(KINDS).index("date"))
     assert previewed(user).error.setting == "date_order"
     inspector.form.editors["date_order"].edited.emit("mdy", False)

@@ -75,8 +75,6 @@ class ResultPage(QWidget):
             self._clear()
         if job is None and not (controller.error or controller.loading):
             self.summary.sentence.setText(tr("Nothing has been fitted. Press Run."))
-        if controller.running and not self._pen.is_down and (last is None or len(last.timeline) > 1 or is_first):
-            self.timeline.show()
 
     def _forget_choices(self) -> None:
         self._choices, self._kept = {}, None

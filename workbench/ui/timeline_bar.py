@@ -70,6 +70,8 @@ class TimelineBar(QFrame):
         is_busy = job is not None and (job.is_paused or perf_counter() - self._idle_at > SECONDS_BEFORE_LIVE)
         if job and not is_busy and self._controller.finished:
             return  # a quick refit passes without a flicker
+        if is_busy:
+            self.show()  # the last result may have had no steps
         self._running.setVisible(is_busy)
         self.speed.setVisible(not is_busy)
         self.progress.setValue(round(1000 * job.progress) if job else 0)

@@ -45,7 +45,7 @@ class Inspector(QFrame):
         self.setObjectName("card")
         self.setFixedWidth(292)
         self._changes, self._worker, self._relay = changes, Worker("previews"), Relay(self)
-        self._table: Table | None = None
+        self.table: Table | None = None
         self._name, self._tool, self._settings = "", "filter", dict[str, Any]()
         self._is_touched = False
         self.form: Form | None = None
@@ -77,13 +77,13 @@ class Inspector(QFrame):
         self.setLayout(column(body, column(self.remark, self.apply, gap=SMALL, margin=GAP + 2), gap=0))
 
     def show_column(self, table: Table, name: str) -> None:
-        self._table, self._name = table, name
+        self.table, self._name = table, name
         self.name.show_text(name)
         self.kind.show_options(KINDS, table.column(name).kind.value)
         self.use(self._tool, is_touched=False)
 
     def use(self, tool: str, is_touched: bool = True) -> None:
-        assert self._table is not None
+        assert self.table is not None
         if tool != self._tool or self.form is None:
             clear(self._holder)
             described = TOOLS[tool].edit.described()
@@ -94,7 +94,7 @@ class Inspector(QFrame):
             self.form.edited.connect(self._edit)
             self._holder.addWidget(self.form)
         self._tool, self._is_touched = tool, is_touched and tool in ("bin", "scale", "compute")
-        self._settings = first_settings(tool, self._table, self._table.column(self._name))
+        self._settings = first_settings(tool, self.table, self.table.column(self._name))
         self.tool.show_options({key: one.title for key, one in TOOLS.items()}, tool)
         self._refresh()
 
@@ -109,7 +109,7 @@ class Inspector(QFrame):
         return TOOLS[self._tool].edit.parse(self._settings)
 
     def _refresh(self) -> None:
-        table, name, settings = self._table, self._name, self._settings
+        table, name, settings = self.table, self._name, self._settings
         assert table is not None
         edit, error, self.shown = None, None, None
         try:
@@ -140,8 +140,8 @@ class Inspector(QFrame):
         self._show_form(found.error)
 
     def _show_form(self, error: InputError | None) -> None:
-        assert self.form and self._table is not None
-        self.form.show_values(Context(self._table, self._settings, {}), error)
+        assert self.form and self.table is not None
+        self.form.show_values(Context(self.table, self._settings, {}), error)
         self.error.setText(str(error) if error and error.setting not in self.form.settings else "")
         self.error.setVisible(bool(self.error.text()))
 
@@ -153,8 +153,8 @@ class Inspector(QFrame):
             self._changes.apply(self._parsed())
 
     def _retype(self, kind: str) -> None:
-        assert self._table is not None
-        self.kind.show_options(KINDS, current := self._table.column(self._name).kind.value)
+        assert self.table is not None
+        self.kind.show_options(KINDS, current := self.table.column(self._name).kind.value)
         if kind in ("ordered", "date"):  # these have a question to answer first
             self.use("kind")
             self._edit("kind", kind)

@@ -78,7 +78,7 @@ class DataPage(QWidget):
         if not self._is_current:
             self._refresh()
         if self._is_built:
-            QTimer.singleShot(0, self.grid, self.grid.setFocus)
+            QTimer.singleShot(20, self.grid, self.grid.setFocus)
 
     def _export(self, name: str, usual: str) -> None:
         path = Path(name)
@@ -123,7 +123,6 @@ class DataPage(QWidget):
             return
         self._dataset = state.dataset
         self.grid.rewind()
-        self.inspector.setEnabled(False)
         QTimer.singleShot(15, self, self._inspect)  # after the grid has been painted
 
     def _enable(self) -> None:
@@ -132,7 +131,6 @@ class DataPage(QWidget):
 
     def _inspect(self) -> None:
         if (table := self._controller.session.table) is not None and self._is_current:
-            self.inspector.setEnabled(True)
             self.inspector.show_column(table, self.grid.column.name)
 
     def _show_edited(self, edit: Edit) -> None:
