@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Ints
+from workbench.core.cancel import checkpoint
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import LOWER_IS_BETTER, mean_and_sd, score
 from workbench.evaluation.splits import Split
@@ -76,8 +77,13 @@ def diagnose(train: float, test: float, baseline: float, name: str, target: floa
 
 def _evenly_shuffled(problem: Problem, rows: Ints, random: np.random.Generator) -> Ints:
     """A random order in which every prefix has the classes in proportion."""
-    rows, place = random.permutation(rows), np.zeros(len(rows))
+    checkpoint()
+    rows = random.permutation(rows)
+    if not problem.n_classes:
+        return rows
+    place, y = np.zeros(len(rows)), problem.y[rows]
     for code in range(problem.n_classes):
-        members = np.flatnonzero(problem.y[rows] == code)
-        place[members] = np.arange(len(members)) / max(len(members), 1)
-    return rows[np.argsort(place, kind="stable")]
+        checkpoint()
+        members = np.flatnonzero(y == code)
+        place[members] = np.arange(len(members)) / max(len(members), 1) + code * 1e-13  # no ties, so any sort will do
+    return rows[np.argsort(place)]

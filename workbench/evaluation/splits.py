@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.algorithms.dealing import deal
 from workbench.core.arrays import Ints
+from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.evaluation.problem import Problem
@@ -76,6 +77,7 @@ def k_fold(problem: Problem, k: int, repeats: int, seed: int, groups: Ints | Non
         for _ in range(repeats):
             hand = deal(strata, k, random) if group_of is None else deal(strata, k, random)[group_of]
             for fold in range(k):
+                checkpoint()
                 yield Split(np.flatnonzero(hand != fold), np.flatnonzero(hand == fold))
 
     return no_validation(problem)._replace(n_folds=k * repeats, folds=folds, notes=notes)
