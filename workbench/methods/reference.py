@@ -30,4 +30,4 @@ def guide(method: Method) -> str:
     path = next(path for code in (language.code, "en") if (path := folder / code / f"{method.id}.md").exists())
     settings = [f"- **{one['label']}** (`{one['name']}`): {one['help']}" for one in describe(method)["settings"]]
     title = " · ".join(dict.fromkeys([str(method.title), method.title.template, method.chinese]))
-    return "\n".join([f"## {title}", "", path.read_text(encoding="utf-8"), f"### {tr('Settings')}", "", *settings])
+    return "\n".join([f"## {title}", "", path.read_text(encoding="utf-8"), "### " + tr("Settings"), "", *settings])

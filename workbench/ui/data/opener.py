@@ -31,7 +31,7 @@ class Opener(QObject):
 
     def browse(self, with_options: bool = False) -> None:
         endings = " ".join(f"*.{suffix.lstrip('.')}" for suffix in SUFFIXES)
-        kinds = f"{tr('Tables')} ({endings});;{tr('All files')} (*)"
+        kinds = tr("Tables") + f" ({endings});;" + tr("All files") + " (*)"
         name, _ = QFileDialog.getOpenFileName(
             self._window, tr("Open a table"), str(QSettings().value("folder", "")), kinds
         )
