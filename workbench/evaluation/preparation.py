@@ -121,4 +121,4 @@ class Preparation:
 
 def _shares(codes: Floats, feature: Feature) -> Floats:
     counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(feature.levels))
-    return counts / max(counts.sum(), 1)
+    return counts / max(int(counts.sum()), 1)

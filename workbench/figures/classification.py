@@ -87,7 +87,7 @@ def threshold_histogram(
         counts = np.histogram(probabilities[actual == code], edges)[0]
         extents = np.column_stack([edges[:-1], edges[1:], 0 * counts, counts])
         marks.append(Boxes(f"class {code}", extents, [key.colour] * len(counts), opacities=0.55))
-        tallest = max(tallest, counts.max())
+        tallest = max(tallest, int(counts.max()))
     return Figure(
         [*marks, Rule("threshold", threshold, INK, dashed=False, label=f"{threshold:.2f}", setting="threshold")],
         unit_axis(msg("probability of {label}", label=positive)),

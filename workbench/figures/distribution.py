@@ -35,7 +35,7 @@ def histogram(values: Floats, label: Text, caption: Text = "") -> Figure:
         [ACCENT] * BINS,
         describe=describe,
     )
-    return Figure([bars], x, Axis(msg("rows"), 0, 1.08 * max(counts.max(), 1)), caption=caption)
+    return Figure([bars], x, Axis(msg("rows"), 0, 1.08 * max(int(counts.max()), 1)), caption=caption)
 
 
 def level_counts(labels: Sequence[str], counts: Ints, caption: Text = "") -> Figure:
