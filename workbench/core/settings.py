@@ -19,14 +19,14 @@ def _as_list(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _as_label(value: Any) -> str:
+def as_label(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 Name = Annotated[str, BeforeValidator(str)]
 """A column. In a DataFrame it may be a number."""
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
-Label = Annotated[str, BeforeValidator(_as_label)]
+Label = Annotated[str, BeforeValidator(as_label)]
 Labels = Annotated[list[Label], BeforeValidator(_as_list)]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 Count = Annotated[int, Field(ge=1, le=10**9)]

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from workbench.core.errors import InputError
 from workbench.core.messages import tr
 from workbench.engine.scene import Frame, Scene
 from workbench.methods.catalogue import METHODS
@@ -43,7 +42,7 @@ class ResultPage(QWidget):
         self.grid.edited.connect(self._edit)
         self.grid.moved.connect(self._request)
         self.stage.drawn.connect(self._show)
-        self.stage.failed.connect(self._show_failure)
+        self.stage.failed.connect(controller.show_error)
         pen.changed.connect(self._request)
         player.moved.connect(self._request)
         controller.opened.connect(self._forget_choices)
@@ -130,9 +129,6 @@ class ResultPage(QWidget):
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(self._tab_keys.index(self._tab if self._tab in self._tab_keys else frame.tab.key))
         self.grid.show_frame(frame)
-
-    def _show_failure(self, error: InputError) -> None:
-        self._controller.show_error(error)
 
     def _show_tabs(self, keys: list[str], titles: list[str]) -> None:
         if keys != self._tab_keys:

@@ -97,7 +97,8 @@ class Session:
             state._replace(table=edited, edits=edits, settings=settings, columns={} if renames else state.columns),
             continues,
         )
-        self._forget_oldest()
+        if not continues:
+            self._forget_oldest()
 
     def choose(self, method: str, settings: Given | None = None) -> None:
         """The columns chosen so far follow the user from one method to the next, as does a model to be evaluated."""

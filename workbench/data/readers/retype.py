@@ -2,14 +2,13 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
-from workbench.data.column import Kind
+from workbench.data.column import Column, Kind
 from workbench.data.readers.arrays import trimmed
 from workbench.data.readers.cells import Conventions, interpret
 from workbench.data.readers.decimal_mark import vote_among
@@ -36,7 +35,7 @@ def retyped(
         case Kind.DATE if is_time:
             return series, []
         case Kind.NUMBER if is_time:
-            days = (series - pd.Timestamp("1970-01-01", tz=series.dt.tz)) / np.timedelta64(1, "D")
+            days = pd.Series(Column(str(series.name), series).numbers, series.index, name=series.name)
             return days, [msg("“{name}” now counts days since 1 January 1970.", name=series.name)]
         case Kind.NUMBER if types.is_numeric_dtype(series):
             return series.astype(float) if types.is_bool_dtype(series) else series, []

@@ -11,6 +11,7 @@ from workbench.core.controls import Implied
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.settings import Name, Settings
+from workbench.data.column import Kind
 from workbench.data.table import Table
 
 Selected = Annotated[Name, Implied()]
@@ -75,13 +76,13 @@ def with_column(
 
 def with_rows(table: Table, positions: Ints) -> Table:
     """Rows keep their numbers, and a column of ids stays one."""
-    ids = {column.name: "id" for column in table if column.kind.value == "id"}
+    ids = {column.name: "id" for column in table if column.kind is Kind.ID}
     return rebuilt(table, table.frame.take(positions), kinds=ids)
 
 
-def new_name(table: Table, name: str, setting: str = "name") -> str:
+def new_name(table: Table, name: str) -> str:
     if not (name := name.strip()):
-        raise InputError(msg("Type a name for the column."), setting)
+        raise InputError(msg("Type a name for the column."), "name")
     if name in table.columns:
-        raise InputError(msg("There is already a column “{name}”. Choose another name.", name=name), setting)
+        raise InputError(msg("There is already a column “{name}”. Choose another name.", name=name), "name")
     return name

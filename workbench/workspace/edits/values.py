@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.core.controls import Implied, Replacements
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
+from workbench.core.settings import as_label
 from workbench.data.column import Column, Kind
 from workbench.data.readers.missing import MARKERS
 from workbench.data.readers.numbers import vote_on_decimal
@@ -57,7 +58,7 @@ class Recode(Edit):
         olds = (
             typed_values(column, list(self.values)) if column.has_numbers else pd.Series(list(self.values), dtype=str)
         )
-        labels = [str(int(old) if isinstance(old, float) and old.is_integer() else old) for old in olds]
+        labels = [as_label(old) for old in olds]
         if absent := sorted(set(labels) - set(column.labels)):
             raise InputError(
                 msg("“{name}” has no value {values}. Check the spelling.", name=column.name, values=absent), "values"
