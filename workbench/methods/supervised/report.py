@@ -148,7 +148,7 @@ def tabs(assessment: Assessment) -> list[Tab]:
     if problem.n_classes == 2:
         curve_panels.append(Panel("threshold", msg("Threshold"), lambda _: _threshold(assessment)))
     return [
-        Tab("scores", msg("Scores"), [score_panel, by_class, matrix], (3, 2), "two then one"),
+        Tab("scores", msg("Scores"), [score_panel, by_class, matrix], (2, 1), "two then one"),
         Tab("curves", msg("ROC"), curve_panels),
     ]
 
