@@ -5,15 +5,17 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from workbench.core.messages import Message, Text, msg
+from workbench.core.request import Offer
 
 
 class InputError(ValueError):
     """Bad input. The text names the cause and the remedy; `setting` is the setting at fault, if one is."""
 
-    def __init__(self, message: Message, setting: str | None = None) -> None:
+    def __init__(self, message: Message, setting: str | None = None, offer: Offer | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.setting = setting
+        self.offer = offer
 
     def calling_it(self, label: Text) -> Message:
         """The message, with the setting's label in place of its name."""

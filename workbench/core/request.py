@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+from workbench.core.messages import Message
 
 
 @dataclass(frozen=True)
@@ -11,3 +13,11 @@ class Request:
 
     method: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Offer(NamedTuple):
+    """A run that suits the data better, or follows on. The window shows it as a button."""
+
+    label: Message
+    method: str
+    settings: Mapping[str, Any]

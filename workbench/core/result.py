@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
+from workbench.core.request import Offer
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,7 @@ class Result:
     make_tables: Callable[[], dict[str, pd.DataFrame]]
     messages: list[Message] = field(default_factory=list)
     predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+    offers: Sequence[Offer] = ()
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:

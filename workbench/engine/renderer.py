@@ -42,7 +42,7 @@ class Renderer:
 
     def frames(self, scene: Scene) -> Iterator[Frame]:
         drawn = self._drawn
-        if not (drawn and drawn.scene.moment is scene.moment and drawn.scene[2:4] == scene[2:4]):
+        if not (drawn and drawn.scene.moment is scene.moment and drawn.scene.asks_the_same_as(scene)):
             self._drawn, (drawn, slow) = None, self._draw(scene)
             shown_at = 0.0
             if any(isinstance(content, Notice) for content in drawn.contents.values()):

@@ -28,6 +28,9 @@ class Scene(NamedTuple):
     choices: Choices
     viewports: Mapping[str, Viewport]
 
+    def asks_the_same_as(self, other: Scene) -> bool:
+        return (self.tab, self.choices) == (other.tab, other.choices)
+
 
 class Frame(NamedTuple):
     scene: Scene

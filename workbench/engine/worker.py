@@ -67,7 +67,7 @@ def lower_priority() -> None:
 def explained(error: Exception) -> InputError:
     """Whatever went wrong, as something to show. It keeps no traceback, which would keep the fit's memory."""
     if isinstance(error, InputError):
-        return InputError(error.message, error.setting)
+        return InputError(error.message, error.setting, error.offer)
     if isinstance(error, MemoryError):
         return InputError(msg("The computer ran out of memory. Try fewer rows or columns."))
     logger.error("Unexpected failure", exc_info=error)

@@ -89,9 +89,13 @@ def threshold_histogram(
         marks.append(Boxes(f"class {code}", extents, [key.colour] * len(counts), opacities=0.55))
         tallest = max(tallest, int(counts.max()))
     return Figure(
-        [*marks, Rule("threshold", threshold, INK, dashed=False, label=f"{threshold:.2f}", setting="threshold")],
+        [*marks, Rule("threshold", threshold, INK, dashed=False, label=f"{threshold:.2f}", on_drag=_threshold_at)],
         unit_axis(msg("probability of {label}", label=positive)),
         Axis(msg("rows"), 0, tallest * 1.1),
         legend=[key._replace(symbol="box") for key in keys],
         caption=msg("Drag the line to move the threshold."),
     )
+
+
+def _threshold_at(place: float) -> dict[str, float]:
+    return {"threshold": min(max(round(place, 2), 0), 1)}

@@ -17,6 +17,8 @@ class Axis(NamedTuple):
     high: float
     ticks: Sequence[Text] = ()
     """Names for the positions 0, 1, 2…, in place of numbers."""
+    log: bool = False
+    """Positions are base-10 logarithms, and are labelled with the numbers that they stand for."""
 
 
 def axis_over(label: Text, *values: Floats | float, margin: float = 0.06) -> Axis:

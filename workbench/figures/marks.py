@@ -1,8 +1,8 @@
 """The few marks that pictures are made of. Keys are stable, so a new step updates each in place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text
@@ -83,8 +83,8 @@ class Rule(Mark):
     vertical: bool = True
     dashed: bool = True
     label: Text | None = None
-    setting: str | None = None
-    """Dragging the line sets this setting."""
+    on_drag: Callable[[float], Mapping[str, Any]] | None = None
+    """The settings that dragging the line to a place changes."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """What the result area shows at one step."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
@@ -17,6 +17,8 @@ class Sheet:
     caption: Text = ""
     verbatim: Collection[str] = ()
     """Columns that are named by the user's data, whose headings are not to be looked up."""
+    headings: Mapping[str, Text] = field(default_factory=dict)
+    """For columns that `HEADINGS` does not name, or names otherwise."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.algorithms.parallel import serial_blas
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
-from workbench.core.request import Request
+from workbench.core.request import Offer, Request
 from workbench.core.result import Result
 from workbench.core.settings import Settings
 from workbench.core.steps import Moment, Step
@@ -57,6 +57,7 @@ class Analysis(ABC, Generic[OwnSettings]):
         tables: dict[str, pd.DataFrame] | Callable[[], dict[str, pd.DataFrame]],
         notes: Sequence[Message] = (),
         predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
+        offers: Sequence[Offer] = (),
     ) -> Result:
         """Values become plain numbers; one that is not defined for this data is left out."""
         plain = {name: value.item() if hasattr(value, "item") else value for name, value in values.items()}
@@ -69,7 +70,12 @@ class Analysis(ABC, Generic[OwnSettings]):
             tables if callable(tables) else tables.copy,
             [*self.notes, *notes, *self._idle_settings()],
             predictor,
+            offers,
         )
+
+    def rerun(self, label: Message, **changes: Any) -> Offer:
+        """The offer of this run with some settings changed."""
+        return Offer(label, self.method, self.settings.model_dump() | changes)
 
     def _idle_settings(self) -> list[Message]:
         values = dict(self.settings)

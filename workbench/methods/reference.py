@@ -6,7 +6,7 @@ from workbench.core import language
 from workbench.core.controls import Choice
 from workbench.core.messages import tr
 from workbench.core.resources import RESOURCES
-from workbench.methods.catalogue import Method
+from workbench.methods.entry import Method
 
 
 def describe(method: Method) -> dict[str, Any]:

@@ -25,11 +25,13 @@ class Banner(QWidget):
         self.options = button(
             msg("Import options…"), lambda: preview(*controller.unopened[:2]) if controller.unopened else None
         )
+        self.offer = button("", self._accept)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
         self._progress.setFixedWidth(160)
         failure = row(
             self.error,
+            self.offer,
             self.options,
             self.example,
             IconButton("close", msg("Dismiss"), controller.dismiss_error),
@@ -45,6 +47,10 @@ class Banner(QWidget):
         controller.changed.connect(self._refresh)
         self.hide()
 
+    def _accept(self) -> None:
+        if (error := self._controller.error) and error.offer:
+            self._controller.accept(error.offer)
+
     def _refresh(self) -> None:
         error, loading, session = self._controller.error, self._controller.loading, self._controller.session
         if not (loading and self._timer.isActive()):
@@ -59,6 +65,8 @@ class Banner(QWidget):
             self.error.setText(without_flags(self._controller.error_text))
             unopened = self._controller.unopened
             self.options.setVisible(bool(unopened and unopened[2].setting and unopened[2].message == error.message))
+            self.offer.setVisible(error.offer is not None)
+            self.offer.setText(str(error.offer.label).replace("&", "&&") if error.offer else "")
             self.example.setVisible(error.setting in session.described and not session.given)
         self._failure.setVisible(error is not None)
         self._loading.setVisible(is_loading)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
-from workbench.core.request import Request
+from workbench.core.request import Offer, Request
 from workbench.data.samples import SAMPLES
 from workbench.data.source import Source
 from workbench.engine.job import Job
@@ -118,6 +118,14 @@ class Controller(QObject):
             then(None)
         else:
             self.in_background(msg("Starting…"), lambda _: METHODS[method].load(), then)
+
+    def accept(self, offer: Offer) -> None:
+        result = self.finished.result if self.finished else None
+        if result and result.method == offer.method == self.session.method:  # an edit, so that it can be undone
+            self.session.change({name: new for name, new in offer.settings.items() if new != result.settings[name]})
+            self.run()
+        else:
+            self.choose(offer.method, offer.settings)
 
     def edit(self, edits: Mapping[str, Any], continues: bool = False) -> None:
         self.session.change(edits, continues)

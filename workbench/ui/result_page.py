@@ -41,6 +41,7 @@ class ResultPage(QWidget):
         self.grid.chosen.connect(self._choose)
         self.grid.edited.connect(self._edit)
         self.grid.moved.connect(self._request)
+        self.summary.buttons.accepted.connect(controller.accept)
         self.stage.drawn.connect(self._show)
         self.stage.failed.connect(controller.show_error)
         pen.changed.connect(self._request)
@@ -87,6 +88,7 @@ class ResultPage(QWidget):
         self.summary.title.setText(str(METHODS[method].title) if method else "")
         self.summary.show_view(None)
         self.summary.notes.show_notes([])
+        self.summary.buttons.show_result(None)
         self._show_tabs([], [])
         self.grid.clear()
 
@@ -101,7 +103,7 @@ class ResultPage(QWidget):
             and kept
             and kept.scene.analysis is job.analysis
             and kept.scene.moment.number == moment.number
-            and kept.scene[2:4] == scene[2:4]
+            and kept.scene.asks_the_same_as(scene)
         ):
             self._show(kept._replace(scene=kept.scene._replace(moment=moment)))
         else:
@@ -123,6 +125,7 @@ class ResultPage(QWidget):
         if job and job.analysis is analysis:
             notes = job.result.messages if job.result else analysis.notes
             self.summary.notes.show_notes(sorted(notes, key=lambda note: note in analysis.notes))
+            self.summary.buttons.show_result(job.result)
         self.timeline.show_caption(frame.view.caption)
         self.timeline.setVisible(self._player.length > 1 or self._controller.running is not None)
         self._show_tabs([tab.key for tab in frame.view.tabs], [str(tab.title) for tab in frame.view.tabs])

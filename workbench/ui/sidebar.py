@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.core.messages import counted, msg, tr
-from workbench.methods.catalogue import METHODS, Family
+from workbench.methods.catalogue import METHODS
+from workbench.methods.entry import Family
 from workbench.ui.controller import Controller
 from workbench.ui.theme import GAP, SMALL, theme
 from workbench.ui.widgets import ElidedLabel, column, framed, label, row, tooltip

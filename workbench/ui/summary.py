@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QCursor, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
+from workbench.core.apa import italicised
 from workbench.core.messages import Text, msg, tr
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, without_flags
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip, without_flags
 
 if TYPE_CHECKING:
+    from workbench.core.request import Offer
+    from workbench.core.result import Result
     from workbench.figures.view import Headline, View
 
+MOST_OFFERS = 2
 _TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 
 
@@ -83,15 +89,49 @@ class HeadlineCard(QFrame):
                 self._line.setStretch(place, widget.fontMetrics().horizontalAdvance(widget.full_text))
 
 
+class Actions(QWidget):
+    """What can be done with a result in one click."""
+
+    accepted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.offers = [button("", partial(self._accept, place), "offer") for place in range(MOST_OFFERS)]
+        self.copy = button(msg("Copy APA"), self._copy, "link")
+        self.setLayout(row(*self.offers, self.copy))
+        self._offers: Sequence[Offer] = ()
+        self._apa = ""
+        self.show_result(None)
+
+    def show_result(self, result: Result | None) -> None:
+        self._offers, self._apa = (result.offers, result.values.get("apa", "")) if result else ((), "")
+        for widget, offer in zip_longest(self.offers, self._offers[:MOST_OFFERS]):
+            widget.setText(str(offer.label).replace("&", "&&") if offer else "")
+            widget.setVisible(offer is not None)
+        self.copy.setVisible(bool(self._apa))
+        self.copy.setToolTip(tooltip(self._apa))
+
+    def _accept(self, place: int) -> None:
+        self.accepted.emit(self._offers[place])
+
+    def _copy(self) -> None:
+        content = QMimeData()
+        content.setText(self._apa)
+        content.setHtml(italicised(self._apa))
+        QGuiApplication.clipboard().setMimeData(content)
+        QToolTip.showText(QCursor.pos(), tooltip(msg("Copied: {text}", text=self._apa)))
+
+
 class Summary(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.buttons = Actions()
         self.title, self.stale = label(style="title"), label(msg("Out of date"), "badge")
         self.sentence, self.notes = label(style="muted", wrap=True), Notes()
         self.sentence.setAlignment(_TOP)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cards = [HeadlineCard() for _ in range(4)]
-        heading = column(row(self.title, self.stale, STRETCH), self.sentence, gap=2)
+        heading = column(row(self.title, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
         self.setLayout(column(heading, self.notes, row(*self.cards)))
         self.stale.hide()
 

@@ -14,6 +14,7 @@ from workbench.algorithms.parallel import serial_blas
 from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
+from workbench.core.request import Offer
 from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
@@ -24,7 +25,7 @@ from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.training import Fitted, Recipe, Training
 from workbench.figures.figure import Key
 from workbench.figures.marks import Mark
-from workbench.figures.view import Choices, Panel, Tab, View
+from workbench.figures.view import Choices, Headline, Panel, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.plane import Plane
 from workbench.methods.supervised import columns, report
@@ -45,6 +46,7 @@ class State(NamedTuple):
 class Findings(NamedTuple):
     values: Mapping[str, Any] = {}
     notes: Sequence[Message] = ()
+    offers: Sequence[Offer] = ()
 
 
 class Supervised(Analysis[OwnSettings]):
@@ -65,6 +67,12 @@ class Supervised(Analysis[OwnSettings]):
 
     @abstractmethod
     def findings(self, fitted: Fitted) -> Findings: ...
+
+    def sentence(self, assessment: Assessment) -> Message:
+        return report.sentence(assessment)
+
+    def headlines(self, assessment: Assessment) -> list[Headline]:
+        return report.headlines(assessment)
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         return {}
@@ -140,11 +148,12 @@ class Supervised(Analysis[OwnSettings]):
         notes = [*own.notes, *report.notes(assessment)]
         predictor = partial(_predict, state.fitted)
         return self._result(
-            report.sentence(assessment),
+            self.sentence(assessment),
             values | dict(own.values),
             partial(self._tables, assessment, tables),
             notes,
             predictor,
+            own.offers,
         )
 
     def view(self, moment: Moment) -> View:
@@ -164,7 +173,7 @@ class Supervised(Analysis[OwnSettings]):
             if n_folds
             else self.caption(fitted)
         )
-        return View(report.sentence(assessment), report.headlines(assessment), tabs, caption)
+        return View(self.sentence(assessment), self.headlines(assessment), tabs, caption)
 
     @cached_property
     def boundary(self) -> Boundary:

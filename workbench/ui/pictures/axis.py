@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 
+from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis
 from workbench.ui.theme import theme
 
@@ -18,6 +19,7 @@ LONGEST_NAME = 130
 class AxisItem(pg.AxisItem):
     def __init__(self, side: str, view: pg.ViewBox, font: QFont) -> None:
         self._names: list[str] = []
+        self._is_log = False
         self._shown: Any = None
         super().__init__(side, linkView=view, maxTickLength=0)
         self._is_across, self._metrics = side == "bottom", QFontMetrics(font)
@@ -26,8 +28,8 @@ class AxisItem(pg.AxisItem):
         self.enableAutoSIPrefix(False)
 
     def show_axis(self, axis: Axis) -> None:
-        if (shown := (axis.label, axis.ticks, theme().colours)) != self._shown:
-            self._shown = shown
+        if (shown := (axis.label, axis.ticks, axis.log, theme().colours)) != self._shown:
+            self._shown, self._is_log = shown, axis.log
             self._names = [
                 self._metrics.elidedText(str(name), Qt.TextElideMode.ElideRight, LONGEST_NAME) for name in axis.ticks
             ]
@@ -60,11 +62,15 @@ class AxisItem(pg.AxisItem):
             rough = (high - low) / max(size / (72 if self._is_across else 44), 3)
             power = 10.0 ** floor(log10(rough))
             spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.8 * rough)
+            if self._is_log and high - low > 2:
+                spacing = max(spacing, 1)
         return [(spacing, [step * spacing for step in range(ceil(low / spacing), floor(high / spacing) + 1)])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._names:
             return [self._names[round(value)] for value in values]
+        if self._is_log:
+            return [format_number(10 ** min(value, 308), max(2, 1 - floor(log10(spacing)))) for value in values]
         if not 1e-5 <= spacing < 1e7:
             return [f"{value:.{2 + max(0, floor(log10(abs(value) / spacing or 1)))}g}" for value in values]
         grouping = "," if spacing >= 1000 else ""

@@ -119,9 +119,10 @@ class Plot(pg.GraphicsLayoutWidget):
             if self._can_draw_at(event.position()):
                 self._pen.drag(*self._data_at(event.position()), self._pixel())
             return
-        if self._dragging and self.box.figure:
-            value = min(max(round(self._data_at(event.position())[0], 2), 0), 1)
-            self.edited.emit({self._dragging.setting: value}, self._has_dragged)
+        if self._dragging and self._dragging.on_drag:
+            left, right = self.box.extent[:2]
+            place = min(max(self._data_at(event.position())[0], left), right)
+            self.edited.emit(self._dragging.on_drag(place), self._has_dragged)
             self._has_dragged = True
             return
         shape = Qt.CursorShape.CrossCursor if self._can_draw_at(event.position()) else Qt.CursorShape.ArrowCursor
@@ -206,7 +207,7 @@ class Plot(pg.GraphicsLayoutWidget):
 
     def _handle_at(self, position: QPointF) -> Rule | None:
         handles = (
-            [mark for mark in self.box.figure.marks if isinstance(mark, Rule) and mark.setting]
+            [mark for mark in self.box.figure.marks if isinstance(mark, Rule) and mark.on_drag]
             if self.box.figure
             else []
         )

@@ -55,4 +55,4 @@ def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit
 
 def _reading(axis: Axis, value: float) -> str:
     place = min(max(round(value), 0), len(axis.ticks) - 1)
-    return f"{axis.label}: {axis.ticks[place] if axis.ticks else format_number(value)}"
+    return f"{axis.label}: {axis.ticks[place] if axis.ticks else format_number(10**value if axis.log else value)}"

@@ -129,7 +129,8 @@ class SheetView(QTableView):
         self.setSortingEnabled(True)
 
     def show_content(self, sheet: Sheet) -> None:
-        headings = [str(name if name in sheet.verbatim else HEADINGS.get(name, name)) for name in sheet.frame.columns]
+        known = {**HEADINGS, **sheet.headings}
+        headings = [str(name if name in sheet.verbatim else known.get(name, name)) for name in sheet.frame.columns]
         self.verticalHeader().hide()
         self.table.show_frame(sheet.frame, headings, is_result=True)
         if (header := self.horizontalHeader()).sortIndicatorSection() >= 0:
@@ -172,7 +173,7 @@ class SheetView(QTableView):
 
 def _format_for(column: pd.Series) -> Callable[[float], str]:
     """The same decimals all the way down, unless the sizes differ too much for that."""
-    if column.name == "p":
+    if column.name == "p" or str(column.name).endswith("_p"):
         return format_p
     sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
     return format_number if ((sizes > 0) & (sizes < 0.001) | (sizes >= 100)).any() else "{:.3f}".format

@@ -1,0 +1,54 @@
+"""What is known of a method before its code is imported."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field
+from enum import Enum
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from workbench.core.messages import Message, msg
+
+if TYPE_CHECKING:
+    from workbench.methods.analysis import Analysis
+
+
+class Family(Enum):
+    HYPOTHESIS = msg("Describe and test")
+    REGRESSION = msg("Regression")
+    CLASSIFICATION = msg("Classification")
+    TUNING = msg("Evaluate and tune")
+    CLUSTERING = msg("Clusters and components")
+
+
+@dataclass(frozen=True)
+class Method:
+    id: str
+    title: Message
+    chinese: str
+    family: Family
+    location: str
+    """`package.module.Class`, within `workbench.methods`."""
+    summary: Message
+    sample: str
+    example: dict[str, Any] = field(default_factory=dict, hash=False)
+    """Settings that show the method well on its sample."""
+    aliases: str = ""
+    is_model: bool = False
+    """Whether other methods can take it as their `model`."""
+
+    @property
+    def is_loaded(self) -> bool:
+        return hasattr(sys.modules.get(self._place[0]), self._place[1])
+
+    def load(self) -> type[Analysis]:
+        return getattr(import_module(self._place[0]), self._place[1])
+
+    @property
+    def _place(self) -> list[str]:
+        return f"workbench.methods.{self.location}".rsplit(".", 1)
+
+    def matches(self, query: str) -> bool:
+        known = f"{self.id} {self.title} {self.title.template} {self.chinese} {self.aliases}".casefold()
+        return all(word in known for word in query.casefold().split())
