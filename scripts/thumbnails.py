@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from workbench.core.resources import RESOURCES
 from workbench.data.samples import SAMPLES
+from workbench.figures.charts import jitter
 from workbench.figures.palette import class_colours
 
 WIDTH, HEIGHT = 220, 128
@@ -20,6 +21,9 @@ AXES = {
     "wine": ("flavanoids", "color_intensity"),
     "diabetes": ("bmi", "progression"),
 }
+PILES = {"hair-eye": ("hair", "eye", 8), "peas": ("kind", "kind", 9)}
+REPEATED = {"sleep", "first-base"}
+GROUPED = {"plant-growth": ("group", "weight", "group"), "tooth-growth": ("dose", "length", "supplement")}
 
 
 def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -27,6 +31,19 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if name == "digits":  # the dark pixels of the first three
         digit, row, column = np.nonzero(table.frame.iloc[:3, :64].to_numpy().reshape(3, 8, 8) > 7)
         return 7 * digit + column, -row, digit
+    if name in PILES:  # a dot for every few that were counted
+        across, colour, per_dot = PILES[name]
+        rows = np.repeat(np.arange(len(table)), np.round(table.columns["count"].numbers / per_dot).astype(int))
+        pile = table.columns[across].codes[rows]
+        place = pd.Series(pile).groupby(pile).cumcount().to_numpy()
+        return 5 * pile + place % 4, place // 4, table.columns[colour].codes[rows]
+    if name in REPEATED:
+        y = table.frame.iloc[:, 1:].to_numpy().T
+        measure = np.repeat(np.arange(len(y)), len(table))
+        return measure + jitter(y.size, 0.25), y.ravel(), measure
+    if name in GROUPED:
+        across, value, colour = (table.columns[column] for column in GROUPED[name])
+        return across.codes + jitter(len(table), 0.25), value.numbers, colour.codes
     columns = [table.columns[axis] for axis in AXES[name]] if name in AXES else list(table)[:2]
     x, y = (column.numbers if column.is_numeric else column.codes for column in columns)
     last = list(table)[-1]

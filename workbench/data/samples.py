@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Shelf(Enum):
     GENERATORS = msg("Generated, with sliders")
     REAL = msg("Real data")
+    STUDIES = msg("Classic studies")
     TEXTBOOK = msg("Textbook examples")
 
 
@@ -51,6 +52,10 @@ def _generated(name: str, title: Message, description: Message, method: str, **s
 
 def _real(name: str, title: Message, description: Message, credit: str, method: str, **settings: Any) -> Sample:
     return Sample(name, Shelf.REAL, title, description, Request(method, settings), credit)
+
+
+def _study(name: str, title: Message, description: Message, credit: str, method: str, **settings: Any) -> Sample:
+    return Sample(name, Shelf.STUDIES, title, description, Request(method, settings), credit)
 
 
 def _textbook(name: str, title: Message, description: Message, example: str, method: str, **settings: Any) -> Sample:
@@ -114,6 +119,51 @@ SAMPLES = {
             "svm",
             target="digit",
             scaling="none",
+        ),
+        _study(
+            "sleep",
+            msg("Sleep"),
+            msg("Two drugs, the same ten patients"),
+            "A. Cushny, A. Peebles (1905); Student (1908)",
+            "k-means",
+        ),
+        _study(
+            "plant-growth",
+            msg("Plant growth"),
+            msg("A control and two treatments"),
+            "A. Dobson (1983)",
+            "t-test-independent",
+        ),
+        _study(
+            "tooth-growth",
+            msg("Tooth growth"),
+            msg("Two supplements at three doses"),
+            "E. Crampton (1947); C. Bliss (1952)",
+            "t-test-independent",
+        ),
+        _study(
+            "first-base",
+            msg("First base"),
+            msg("22 players, each timed three ways"),
+            "W. Woodward (1970); M. Hollander, D. Wolfe (1973)",
+            "k-means",
+        ),
+        _study(
+            "hair-eye",
+            msg("Hair and eyes"),
+            msg("The colours of 592 students"),
+            "R. Snee (1974)",
+            "decision-tree",
+            target="count",
+        ),
+        _study(
+            "peas",
+            msg("Mendel's peas"),
+            msg("556 seeds against 9 : 3 : 3 : 1"),
+            "G. Mendel (1866)",
+            "decision-tree",
+            target="count",
+            validation="none",
         ),
         _textbook(
             "loans",
