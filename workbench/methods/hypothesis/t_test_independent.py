@@ -1,27 +1,26 @@
 """Welch's and Student's t tests for two independent groups."""
 
-from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
+from workbench.core import apa
 from workbench.core.controls import Section, Toggle
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, msg
-from workbench.core.numbers import format_number, format_p, p_clause
-from workbench.core.result import Result
-from workbench.core.steps import Moment, Step
+from workbench.core.messages import msg
+from workbench.core.numbers import format_number, p_clause
 from workbench.data.table import Table
 from workbench.figures.figure import Figure
 from workbench.figures.headings import HEADINGS
-from workbench.figures.inference import group_means, null_distribution
-from workbench.figures.view import Headline, Panel, Sheet, Tab, View
-from workbench.methods.analysis import Analysis
-from workbench.methods.hypothesis.assumptions import assumptions_tab, check
+from workbench.figures.inference import group_means
+from workbench.figures.view import Headline, Panel, Sheet
+from workbench.methods.hypothesis import assumptions, wording
 from workbench.methods.hypothesis.groups import TwoGroupSettings, two_groups
+from workbench.methods.hypothesis.runner import HypothesisTest, Outcome, Report
 from workbench.methods.hypothesis.settings import Alternative, Confidence
+from workbench.methods.hypothesis.student import effect_sizes, t_null, t_values
 
 
 class TTestSettings(TwoGroupSettings):
@@ -37,133 +36,75 @@ class TTestSettings(TwoGroupSettings):
     confidence: Confidence = 0.95
 
 
-class Outcome(NamedTuple):
-    values: dict[str, float]
-    groups: pd.DataFrame
-    accepted: tuple[float, float]
-    checks: pd.DataFrame
-    notes: list[Message]
-
-
-class IndependentTTest(Analysis[TTestSettings]):
+class IndependentTTest(HypothesisTest[TTestSettings]):
     Settings = TTestSettings
 
     def __init__(self, method: str, table: Table, settings: TTestSettings) -> None:
         super().__init__(method, table, settings)
         self.data = data = two_groups(table, settings)
         self.settings, self.notes = settings.filled(value=data.value, group=data.group, groups=data.labels), data.notes
-        sizes = [len(sample) for sample in data.samples]
-        if min(sizes) < (1 if settings.equal_variance and sum(sizes) > 2 else 2):
-            message = msg(
-                "“{label}” has too few values of “{name}”. Each group needs at least two.",
-                label=data.labels[np.argmin(sizes)],
-                name=data.value,
-            )
-            raise InputError(message, "group")
-        if not any(np.ptp(sample) for sample in data.samples):
-            raise InputError(
-                msg(
-                    "“{name}” does not vary within either group, so t is undefined. Choose another column.",
-                    name=data.value,
-                ),
-                "value",
-            )
+        if not all(map(len, data.samples)):
+            raise InputError(msg("A group has no values of “{name}”. Choose another column.", name=data.value), "value")
 
-    def steps(self) -> Iterator[Step]:
-        settings, samples = self.settings, self.data.samples
+    def compute(self) -> Outcome:
+        data, samples, is_pooled = self.data, self.data.samples, self.settings.equal_variance
+        alternative, confidence = self.settings.alternative, self.settings.confidence
         n, means = np.array([len(sample) for sample in samples]), np.array([sample.mean() for sample in samples])
-        squares = n * np.array([sample.var() for sample in samples])
-        variances, pooled = np.where(n > 1, squares, np.nan) / np.maximum(n - 1, 1), squares.sum() / (n.sum() - 2)
-        parts = (pooled if settings.equal_variance else variances) / n
-        df = n.sum() - 2 if settings.equal_variance else 1 / ((parts / parts.sum()) ** 2 / (n - 1)).sum()
-        difference, error, alpha = means[0] - means[1], np.sqrt(parts.sum()), 1 - settings.confidence
-        t, critical = (
-            difference / error,
-            -special.stdtrit(df, alpha / 2 if settings.alternative == "two-sided" else alpha),
-        )
-        p, accepted = {
-            "two-sided": (2 * special.stdtr(df, -abs(t)), (-critical, critical)),
-            "less": (special.stdtr(df, t), (-critical, np.inf)),
-            "greater": (special.stdtr(df, -t), (-np.inf, critical)),
-        }[settings.alternative]
-        d, half = difference / np.sqrt(pooled), (n.sum() - 2) / 2
-        unbiasing = np.exp(special.gammaln(half) - special.gammaln(half - 0.5)) / np.sqrt(half)
-        values = {"difference": difference, "std_error": error, "statistic": t, "df": df, "p": p}
-        values |= {"ci_low": difference - accepted[1] * error, "ci_high": difference - accepted[0] * error}
-        values |= {"cohens_d": d, "hedges_g": d * unbiasing, "n": n.sum()}
-        groups = pd.DataFrame(
-            {
-                "group": self.data.labels,
-                "n": n,
-                "mean": means,
-                "sd": np.sqrt(variances),
-                "std_error": np.sqrt(variances / n),
-            }
-        )
-        yield Step(Outcome(values, groups, accepted, *check(self.data.labels, samples, settings.equal_variance)), 1.0)
+        squares = n * np.array([sample.var() if np.ptp(sample) else 0.0 for sample in samples])
+        variances, pooled = squares / (n - 1), squares.sum() / (n.sum() - 2)
+        parts = (pooled if is_pooled else variances) / n
+        df = n.sum() - 2 if is_pooled else 1 / ((parts / parts.sum()) ** 2 / (n - 1)).sum()
+        difference, errors = means[0] - means[1], np.sqrt(variances / n)
+        values = t_values(difference, np.sqrt(parts.sum()), df, alternative, confidence)
+        values |= effect_sizes(difference, np.sqrt(pooled), n.sum() - 2) | {"n": n.sum()}
+        t, p = values["statistic"], values["p"]
+        groups = pd.DataFrame({"group": data.labels, "n": n, "mean": means, "sd": variances**0.5, "std_error": errors})
 
-    def result(self, state: Outcome) -> Result:
-        tables = {"test": pd.DataFrame([state.values]), "groups": state.groups, "assumptions": state.checks}
-        return self._result(self._sentence(state), state.values, tables, state.notes)
+        def draw(_: object) -> Figure:
+            reach = special.stdtrit(n - 1, (1 + confidence) / 2) * errors
+            return group_means(samples, reach, data.keys, (data.group, data.value), confidence)
 
-    def view(self, moment: Moment) -> View:
-        state: Outcome = moment.state
-        values, confidence = state.values, self.settings.confidence
-        interval = f"[{format_number(values['ci_low'], 3)}, {format_number(values['ci_high'], 3)}]"
-        headlines = [
-            Headline("t", format_number(values["statistic"]), msg("df {df}", df=values["df"])),
-            Headline("p", format_p(values["p"])),
-            Headline(
-                msg("Difference · {level:g}% CI", level=100 * confidence), format_number(values["difference"]), interval
+        normal, equal = assumptions.normality(data.labels, samples), assumptions.equal_variances(samples, is_pooled)
+        notes, offers = assumptions.doubts_of_normality(normal), []
+        if equal and not equal[0].holds:
+            notes.append(msg("The variances look unequal ({p}). Welch's test allows for that.", p=p_clause(equal[0].p)))
+            offers.append(self.rerun(msg("Use Welch's test"), equal_variance=False))
+        first, second = (msg("{label} ({mean})", label=row.group, mean=row.mean) for row in groups.itertuples())
+        verdict = wording.comparison(p < 1 - confidence, t, alternative, first, second)
+        return Outcome(
+            msg("Student's t test") if is_pooled else msg("Welch's t test"),
+            values,
+            msg(
+                "The mean of {value} {verdict}: t({df}) = {t:.2f}, {p}.",
+                value=data.value,
+                verdict=verdict,
+                df=df,
+                t=t,
+                p=p_clause(p),
             ),
-            Headline(HEADINGS["cohens_d"], format_number(values["cohens_d"], 3)),
-        ]
-
-        def data(_: object) -> Figure:
-            reach = special.stdtrit(state.groups["n"] - 1, (1 + confidence) / 2) * state.groups["std_error"]
-            return group_means(
-                self.data.samples, reach.to_numpy(), self.data.keys, (self.data.group, self.data.value), confidence
-            )
-
-        def null(_: object) -> Figure:
-            return null_distribution(stats.t(values["df"]), "t", values["statistic"], state.accepted, 1 - confidence)
-
-        tables = [
-            Panel(
-                "test",
-                msg("Student's t test") if self.settings.equal_variance else msg("Welch's t test"),
-                lambda _: Sheet(pd.DataFrame([values])),
+            msg(
+                "The mean of {value} {verdict}, {statistics}.",
+                value=data.value,
+                verdict=verdict,
+                statistics=[
+                    wording.apa_statistic("t", t, p, df),
+                    "d = " + apa.number(values["cohens_d"]),
+                    wording.apa_interval(values, confidence),
+                ],
             ),
-            Panel("groups", msg("Groups"), lambda _: Sheet(state.groups)),
-        ]
-        tabs = [
-            Tab(
-                "live",
-                msg("Result"),
-                [Panel("data", msg("The two groups"), data), Panel("null", msg("Null distribution"), null)],
-            ),
-            Tab("tables", msg("Tables"), tables, arrangement="stacked"),
-            assumptions_tab(state.checks, self.data.samples, self.data.keys),
-        ]
-        return View(self._sentence(state), headlines, tabs)
-
-    def _sentence(self, state: Outcome) -> Message:
-        values, is_significant = state.values, state.values["p"] < 1 - self.settings.confidence
-        verdict = {
-            "two-sided": msg("does not differ significantly between {first} and {second}"),
-            "less": msg("is not significantly lower for {first} than for {second}"),
-            "greater": msg("is not significantly higher for {first} than for {second}"),
-        }[self.settings.alternative]
-        if is_significant and values["difference"] > 0:
-            verdict = msg("is significantly higher for {first} than for {second}")
-        elif is_significant:
-            verdict = msg("is significantly lower for {first} than for {second}")
-        first, second = (msg("{label} ({mean})", label=row.group, mean=row.mean) for row in state.groups.itertuples())
-        return msg(
-            "The mean of {value} {verdict}: t({df}) = {t:.2f}, {p}.",
-            value=self.data.value,
-            verdict=Message(verdict.template, {"first": first, "second": second}),
-            df=values["df"],
-            t=values["statistic"],
-            p=p_clause(values["p"]),
+            [
+                *wording.statistic_headlines("t", t, p, df),
+                wording.interval_headline(HEADINGS["difference"], difference, values, confidence),
+                Headline(HEADINGS["cohens_d"], format_number(values["cohens_d"], 3)),
+            ],
+            Panel("data", msg("The two groups"), draw),
+            t_null(values, alternative, confidence),
+            undefined=msg("t is undefined: each group needs two values or more, and they must vary.")
+            if np.isnan(t)
+            else None,
+            tables={"groups": Report(msg("Groups"), Sheet(groups))},
+            checks=normal + equal,
+            diagnostics=[assumptions.quantile_panel(samples, data.keys)],
+            notes=notes,
+            offers=offers,
         )

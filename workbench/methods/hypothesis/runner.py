@@ -1,0 +1,137 @@
+"""The one runner of every test. A test picks its columns in its constructor, and gives an `Outcome` from `compute`."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.messages import Message, Text, msg
+from workbench.core.request import Offer
+from workbench.core.result import Result
+from workbench.core.steps import Moment, Step
+from workbench.figures.inference import Null, null_distribution
+from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab, View
+from workbench.methods.analysis import Analysis, OwnSettings
+
+
+class Check(NamedTuple):
+    """A row of the table `assumptions`."""
+
+    check: str
+    title: Message
+    group: str
+    n: int
+    statistic: float
+    p: float
+    holds: bool
+    """Whether the test can be trusted on this count. In a large sample it may be, however small `p` is."""
+
+
+class Report(NamedTuple):
+    """A table of the result."""
+
+    title: Text
+    sheet: Sheet
+    is_placed: bool = False
+    """Whether one of the test's own tabs shows it, in place of the Tables tab."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    title: Text
+    """The name of the test that was run."""
+    values: Mapping[str, Any]
+    """They also make the table `test`. One that is NaN is left out of both."""
+    sentence: Message
+    apa: Message | None
+    headlines: Sequence[Headline]
+    picture: Panel
+    """Of the data."""
+    null: Null | Panel | None
+    """What stands beside the picture."""
+    _: KW_ONLY
+    undefined: Message | None = None
+    """Why this data has no statistic, if it has none. It takes the place of the sentences and of the null."""
+    tables: Mapping[str, Report] = field(default_factory=dict)
+    """Up to three that are not placed. One named `test` replaces the usual one."""
+    tabs: Sequence[Tab] = ()
+    checks: Sequence[Check] | None = None
+    diagnostics: Sequence[Panel] = ()
+    """Pictures beside the checks."""
+    notes: Sequence[Message] = ()
+    offers: Sequence[Offer] = ()
+    """The best first: two are shown."""
+
+
+class HypothesisTest(Analysis[OwnSettings]):
+    headings: ClassVar[Mapping[str, Text]] = {}
+    """What this test's values are called on screen, where `HEADINGS` does not say."""
+
+    @abstractmethod
+    def compute(self) -> Outcome:
+        """Dividing NumPy numbers by zero is silent here, so whatever is undefined can simply be NaN."""
+
+    def steps(self) -> Iterator[Step]:
+        with np.errstate(all="ignore"):
+            outcome = self.compute()
+        yield Step(outcome, 1.0)
+
+    def result(self, state: Outcome) -> Result:
+        def tables() -> dict[str, pd.DataFrame]:
+            frames = {name: report.sheet.frame for name, report in self._reports(state).items()}
+            return frames if state.checks is None else frames | {"assumptions": _frame(state).drop(columns="title")}
+
+        if state.undefined:
+            sentence, values, notes = state.undefined, state.values, [state.undefined, *state.notes]
+        else:
+            sentence, notes = state.sentence, list(state.notes)
+            values = {**state.values, "apa": str(state.apa)} if state.apa else state.values
+        offers = list({offer.label: offer for offer in state.offers}.values())
+        return self._result(sentence, values, tables, notes, offers=offers[:2])
+
+    def view(self, moment: Moment) -> View:
+        state: Outcome = moment.state
+        tables = [panel(name, report) for name, report in self._reports(state).items() if not report.is_placed]
+        tabs = [
+            Tab("live", msg("Result"), [state.picture, *_beside(state)]),
+            *state.tabs,
+            Tab("tables", msg("Tables"), tables, arrangement="stacked"),
+        ]
+        if state.checks is not None:
+            checks = Panel("checks", msg("Checks"), lambda _: _checklist(state))
+            tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (3, 2)))
+        return View(state.undefined or state.sentence, state.headlines, tabs)
+
+    def _reports(self, state: Outcome) -> dict[str, Report]:
+        sheet = Sheet(pd.DataFrame([state.values]).dropna(axis=1), headings=self.headings)
+        return {"test": Report(state.title, sheet), **state.tables}
+
+
+def panel(key: str, report: Report) -> Panel:
+    return Panel(key, report.title, lambda _: report.sheet)
+
+
+def _beside(state: Outcome) -> list[Panel]:
+    null = state.null
+    if isinstance(null, Null):
+        return [] if state.undefined else [Panel("null", msg("Null distribution"), lambda _: null_distribution(null))]
+    return [null] if null else []
+
+
+def _frame(state: Outcome) -> pd.DataFrame:
+    return pd.DataFrame(state.checks, columns=Check._fields)
+
+
+def _checklist(state: Outcome) -> Content:
+    if not state.checks:
+        return Notice(msg("There are too few different values to check."))
+    frame = _frame(state)
+    shown = frame.assign(check=frame["title"], holds=[msg("fine") if ok else msg("doubtful") for ok in frame["holds"]])
+    return Sheet(
+        shown.drop(columns=["title"] if any(frame["group"]) else ["title", "group"]).dropna(axis=1, how="all"),
+        msg("A small p speaks against an assumption. It is doubtful only if the departure could mislead this test."),
+        headings={"holds": msg("Verdict")},
+    )

@@ -1,0 +1,33 @@
+"""What the three t tests share."""
+
+import numpy as np
+from scipy import special, stats
+
+from workbench.figures.inference import Null
+
+
+def t_values(difference: float, error: float, df: float, alternative: str, confidence: float) -> dict[str, float]:
+    """With no error to measure it by, the difference is all that is defined."""
+    error, alpha = error or np.nan, 1 - confidence
+    t = difference / error
+    reach = -special.stdtrit(df, alpha / 2 if alternative == "two-sided" else alpha) * error
+    p = special.stdtr(df, {"two-sided": -abs(t), "less": t, "greater": -t}[alternative])
+    return {
+        "difference": difference,
+        "std_error": error,
+        "statistic": t,
+        "df": df,
+        "p": 2 * p if alternative == "two-sided" else p,
+        "ci_low": difference - (np.inf * error if alternative == "less" else reach),
+        "ci_high": difference + (np.inf * error if alternative == "greater" else reach),
+    }
+
+
+def effect_sizes(difference: float, sd: float, df: float) -> dict[str, float]:
+    d, half = difference / (sd or np.nan), df / 2
+    unbiasing = special.poch(half - 0.5, 0.5) / np.sqrt(half) if df > 1 else np.nan
+    return {"cohens_d": d, "hedges_g": d * unbiasing}
+
+
+def t_null(values: dict[str, float], alternative: str, confidence: float) -> Null:
+    return Null(lambda: stats.t(values["df"]), "t", values["statistic"], alternative, 1 - confidence)
