@@ -74,6 +74,8 @@ class Choice(Control):
 class ColumnChoice(Control):
     role: Role
     _: KW_ONLY
+    optional: bool = False
+    """Whether the method can do without this column, rather than choosing one itself."""
     section: Section = Section.COLUMNS
 
 
@@ -85,6 +87,11 @@ class LevelChoice(Control):
     _: KW_ONLY
     is_pair: bool = False
     section: Section = Section.COLUMNS
+
+
+@dataclass(frozen=True)
+class LevelShares(LevelChoice):
+    """A number beside each label."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The base of every method's settings: checked, frozen, and described once."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Self, get_args, get_origin
@@ -10,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from workbench.core.controls import Choice, Control, Section, Typed
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, msg
+from workbench.core.typed import typed_items
 
 
 def _as_list(value: Any) -> Any:
@@ -23,11 +25,45 @@ def as_label(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
+def _as_shares(value: Any) -> Any:
+    """
+    >>> _as_shares('north:2, 10:30:1, "a, b":3')
+    {'north': '2', '10:30': '1', 'a, b': '3'}
+    """
+    if not isinstance(value, str):
+        return value.to_dict() if hasattr(value, "to_dict") else value
+    items = [item.rpartition(":") for item in typed_items(value)]
+    for _, colon, text in items:
+        if not colon:
+            raise InputError(
+                msg("“{text}” has no share. Write LABEL:SHARE, and put a label with a comma in quotes.", text=text)
+            )
+    shares = {label.strip(): share for label, _, share in items}
+    if len(shares) < len(items):
+        raise InputError(msg("A label is given twice in “{text}”. Give each label one share.", text=value))
+    return shares
+
+
+def _as_share(value: Any) -> Any:
+    """
+    >>> _as_share("9/16"), _as_share("25%"), _as_share("many")
+    (0.5625, 0.25, 'many')
+    """
+    if isinstance(value, str):
+        above, _, below = value.replace("%", "/100").partition("/")
+        with suppress(ValueError, ZeroDivisionError):
+            return float(above) / float(below)
+    return value
+
+
 Name = Annotated[str, BeforeValidator(str)]
 """A column. In a DataFrame it may be a number."""
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
 Label = Annotated[str, BeforeValidator(as_label)]
 Labels = Annotated[list[Label], BeforeValidator(_as_list)]
+Shares = Annotated[
+    dict[Label, Annotated[float, Field(ge=0, le=1e15), BeforeValidator(_as_share)]], BeforeValidator(_as_shares)
+]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Seed = Annotated[
@@ -122,6 +158,7 @@ _REQUIREMENTS: dict[str, Message] = {
     "int": msg("a whole number"),
     "bool": msg("true or false"),
     "list": msg("a list"),
+    "dict": msg("a set of names, each with its value"),
     "string": msg("a name"),
     "too_short": msg("a list of at least {min_length}"),
     "too_long": msg("a list of at most {max_length}"),

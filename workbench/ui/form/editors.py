@@ -123,8 +123,11 @@ class ChoiceEditor(Editor):
     def options(self, context: Context) -> Mapping[Any, Text]:
         if isinstance(self.control, controls.Choice):
             return self.control.options
-        names: dict[Any, Text] = {name: name for name in _names(self.control, context)}
-        return {None: msg("None")} | names if self.control.section is controls.Section.VALIDATION else names
+        names: dict[Any, Text] = {name: name for name in names_offered(self.control, context)}
+        is_optional = isinstance(self.control, controls.ColumnChoice) and (
+            self.control.optional or self.control.section is not controls.Section.COLUMNS
+        )
+        return {None: msg("None")} | names if is_optional else names
 
 
 class ChecklistEditor(Editor):
@@ -135,7 +138,9 @@ class ChecklistEditor(Editor):
 
     def show_value(self, value: Any, context: Context) -> None:
         names = [
-            name for name in _names(self.control, context) if name != context.values.get("target") or self.control.rare
+            name
+            for name in names_offered(self.control, context)
+            if name != context.values.get("target") or self.control.rare
         ]
         self.box.show_names(names, value or [], msg("Automatic") if value is None else msg("None"))
 
@@ -148,7 +153,7 @@ class PairEditor(Editor):
         return self.beside_label(*self.boxes)
 
     def show_value(self, value: Any, context: Context) -> None:
-        self._labels, self._pair = _names(self.control, context), value or [None, None]
+        self._labels, self._pair = names_offered(self.control, context), value or [None, None]
         for box, chosen in zip(self.boxes, self._pair, strict=True):
             box.show_options({name: name for name in self._labels}, chosen)
 
@@ -174,7 +179,7 @@ def editor_kind(setting: Setting) -> Callable[[Setting], Editor]:
     return ChecklistEditor if setting.many else ChoiceEditor
 
 
-def _names(control: controls.Control, context: Context) -> list[str]:
+def names_offered(control: controls.Control, context: Context) -> list[str]:
     if isinstance(control, controls.ColumnChoice):
         return [column.name for column in context.table.suiting(control.role)]
     assert isinstance(control, controls.LevelChoice)

@@ -52,16 +52,17 @@ class SettingsPanel(QFrame):
         self._holder.addWidget(self.form)
 
     def _edit(self, name: str, value: Any, continues: bool) -> None:
-        """Choosing one column fixes the other single columns as shown, or the method might guess them anew."""
+        """Choosing a column or its labels fixes the single columns as shown, or the method might guess them anew."""
         session = self._controller.session
         columns = {key: one for key, one in session.described.items() if isinstance(one.control, ColumnChoice)}
         guessed = {
             key: self._resolved.get(key) for key, one in columns.items() if not one.many and key not in session.given
         }
+        pins = isinstance(session.described[name].control, ColumnChoice | LevelChoice)
         pinned = {
             key: column
             for key, column in guessed.items()
-            if name in columns and column != value and column in (session.table.columns if session.table else ())
+            if pins and column != value and column in (session.table.columns if session.table else ())
         }
         self._controller.edit(pinned | {name: value}, continues)
 

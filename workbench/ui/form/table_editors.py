@@ -1,4 +1,4 @@
-"""Editors that need the table's own columns and values: formulas, and recoding."""
+"""Editors that need the table's own columns and values: formulas, recoding and shares."""
 
 from functools import partial
 from typing import Any
@@ -7,10 +7,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidget, QTableWidgetItem
 
 from workbench.core.controls import Role
-from workbench.core.messages import msg, tr
-from workbench.ui.form.editors import Context, Editor
+from workbench.core.messages import Text, msg, tr
+from workbench.core.typed import to_text
+from workbench.ui.form.editors import Context, Editor, names_offered
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ComboBox, column, label, row
+from workbench.ui.widgets import ComboBox, column, label, row, tooltip
+
+LINE_HEIGHT, MOST_LINES = 24, 8
 
 
 class FormulaEditor(Editor):
@@ -51,15 +54,8 @@ class ReplacementsEditor(Editor):
     """Lists a column's values if they are few. Otherwise the user types the old ones too."""
 
     def build(self) -> QLayout:
-        self.grid = QTableWidget(0, 2)
-        self.grid.setObjectName("card")
-        self.grid.setAccessibleName(str(self.control.label))
-        self.grid.setHorizontalHeaderLabels([tr("Old value"), tr("New value")])
-        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.grid.verticalHeader().hide()
-        self.grid.verticalHeader().setDefaultSectionSize(24)
+        self.grid = _grid(self.control.label, tr("Old value"), tr("New value"))
         self.grid.setFixedHeight(150)
-        self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
         self.grid.itemChanged.connect(self._collect)
         self._column: object = None
         return column(self.grid, label(self.control.help, "small", wrap=True), gap=SMALL)
@@ -84,3 +80,50 @@ class ReplacementsEditor(Editor):
             for line in range(self.grid.rowCount())
         ]
         self.emit_value({old: new for old, new in pairs if old and old != new})
+
+
+class SharesEditor(Editor):
+    """A share beside each label."""
+
+    def build(self) -> QLayout:
+        self.grid = _grid(self.control.label, tr("Label"), str(self.control.label))
+        self.grid.itemChanged.connect(self._collect)
+        self._labels: list[str] = []
+        self._cells: list[QTableWidgetItem] = []
+        return column(self.grid, label(msg("Any scale will do: 3 and 1, 3/4 or 75%."), "small", wrap=True), gap=SMALL)
+
+    def show_value(self, value: Any, context: Context) -> None:
+        with QSignalBlocker(self.grid):
+            if (labels := names_offered(self.control, context)) != self._labels:
+                self._list(labels)
+            for name, cell in zip(labels, self._cells, strict=True):
+                cell.setText(to_text(value.get(name)) if value else "1")
+
+    def _list(self, labels: list[str]) -> None:
+        self._labels, self._cells = labels, [QTableWidgetItem() for _ in labels]
+        self.grid.setRowCount(len(labels))
+        for line, (name, cell) in enumerate(zip(labels, self._cells, strict=True)):
+            fixed = QTableWidgetItem(name)
+            fixed.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            fixed.setToolTip(tooltip(name))
+            self.grid.setItem(line, 0, fixed)
+            self.grid.setItem(line, 1, cell)
+        self.grid.ensurePolished()
+        heading = self.grid.horizontalHeader().sizeHint().height()
+        self.grid.setFixedHeight(heading + LINE_HEIGHT * min(len(labels), MOST_LINES) + SMALL)
+
+    def _collect(self) -> None:
+        texts = (cell.text().strip() for cell in self._cells)
+        self.emit_value({name: text for name, text in zip(self._labels, texts, strict=True) if text})
+
+
+def _grid(name: Text, *headings: str) -> QTableWidget:
+    grid = QTableWidget(0, len(headings))
+    grid.setObjectName("card")
+    grid.setAccessibleName(str(name))
+    grid.setHorizontalHeaderLabels(headings)
+    grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    grid.verticalHeader().hide()
+    grid.verticalHeader().setDefaultSectionSize(LINE_HEIGHT)
+    grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+    return grid

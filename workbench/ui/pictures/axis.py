@@ -1,25 +1,28 @@
 """An axis of numbers or of names."""
 
 import html
-from math import ceil, floor, log10
+from math import ceil, cos, floor, log10, radians, sin
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontMetrics
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis
 from workbench.ui.theme import theme
 
-LONGEST_NAME = 130
-"""In pixels."""
+LONGEST_NAME, SHORTEST_CUT = 130, 84
+"""In pixels. Names along the bottom slant rather than be cut shorter."""
+SLANT = 40
+"""In degrees."""
 
 
 class AxisItem(pg.AxisItem):
     def __init__(self, side: str, view: pg.ViewBox, font: QFont) -> None:
         self._names: list[str] = []
-        self._is_log = False
+        self._widest = 0
+        self._is_log = self._is_slanted = False
         self._shown: Any = None
         super().__init__(side, linkView=view, maxTickLength=0)
         self._is_across, self._metrics = side == "bottom", QFontMetrics(font)
@@ -30,9 +33,8 @@ class AxisItem(pg.AxisItem):
     def show_axis(self, axis: Axis) -> None:
         if (shown := (axis.label, axis.ticks, axis.log, theme().colours)) != self._shown:
             self._shown, self._is_log = shown, axis.log
-            self._names = [
-                self._metrics.elidedText(str(name), Qt.TextElideMode.ElideRight, LONGEST_NAME) for name in axis.ticks
-            ]
+            self._names = [" ".join(str(name).splitlines()) for name in axis.ticks]
+            self._widest = min(max(map(self._metrics.horizontalAdvance, self._names), default=0) + 1, LONGEST_NAME)
             self.setPen(theme().colour("border"))
             self.setTextPen(theme().colour("muted"))
             self.setLabel(html.escape(str(axis.label)), color=theme().colours["muted"])
@@ -49,13 +51,14 @@ class AxisItem(pg.AxisItem):
         if self._shown:
             self._fit(low, high)
 
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if self._shown and self._is_across:
+            self._fit(*self.range)
+
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         if self._names:
-            room = (
-                max(map(self._metrics.horizontalAdvance, self._names)) + 6
-                if self._is_across
-                else self._metrics.height()
-            )
+            room = self._metrics.height() * (1.15 if self._is_across else 0.85)
             spacing = float(max(1, ceil(room * (high - low) / max(size, 1))))
             low, high = max(low, 0), min(high, len(self._names) - 1)
         else:
@@ -68,7 +71,8 @@ class AxisItem(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._names:
-            return [self._names[round(value)] for value in values]
+            room = self._slot(*self.range) - 6 if self._is_across else LONGEST_NAME
+            return [self._name(value, room) for value in values]
         if self._is_log:
             return [format_number(10 ** min(value, 308), max(2, 1 - floor(log10(spacing)))) for value in values]
         if not 1e-5 <= spacing < 1e7:
@@ -76,15 +80,50 @@ class AxisItem(pg.AxisItem):
         grouping = "," if spacing >= 1000 else ""
         return [f"{value:{grouping}.{max(0, -floor(log10(spacing)))}f}" for value in values]
 
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Slanted names are left to `drawPicture`."""
+        specs = super().generateDrawSpecs(painter)
+        return (*specs[:2], []) if specs and self._is_slanted else specs
+
+    def drawPicture(self, painter: QPainter, *specs: Any) -> None:
+        super().drawPicture(painter, *specs)
+        if not self._is_slanted:
+            return
+        (low, high), height = self.range, self._metrics.height()
+        painter.setClipping(False)
+        for value in self.tickValues(low, high, self.width())[0][1]:
+            x = (value - low) * self._slot(low, high)
+            room = min(self._widest, (self.x() + x) / cos(radians(SLANT)))
+            painter.save()
+            painter.translate(QPointF(x + 2, height / 2 + 1))
+            painter.rotate(-SLANT)
+            painter.drawText(
+                QRectF(-room, -height / 2, room, height), Qt.AlignmentFlag.AlignRight, self._name(value, room)
+            )
+            painter.restore()
+
+    def boundingRect(self) -> QRectF:
+        return super().boundingRect().adjusted(-self.x() if self._is_slanted else 0, 0, 0, 0)
+
+    def _slot(self, low: float, high: float) -> float:
+        """The pixels from one name to the next."""
+        return self.width() / (high - low)
+
+    def _name(self, value: float, room: float) -> str:
+        return self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideMiddle, int(room))
+
     def _fit(self, low: float, high: float) -> None:
         """pyqtgraph measures the labels only as it paints them, which is a frame too late."""
         title = self._metrics.height() + 4 if self.labelText else 0
         if self._is_across:
-            self.setHeight(self._metrics.height() + 7 + title)
+            self._is_slanted = bool(self._names) and self._slot(low, high) - 6 < min(self._widest, SHORTEST_CUT)
+            drop = ceil(self._widest * sin(radians(SLANT))) if self._is_slanted else 0
+            if (height := self._metrics.height() + 7 + title + drop) != self.fixedHeight:
+                self.setHeight(height)
             return
         ((spacing, values),) = self.tickValues(low, high, 400)
-        widest = max(
-            map(self._metrics.horizontalAdvance, self._names or self.tickStrings(values, 1, spacing)), default=0
+        widest = self._widest or max(
+            map(self._metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0
         )
         if (width := 8 * ceil(widest / 8) + 10 + title) != self.fixedWidth:
             self.setWidth(width)
