@@ -118,11 +118,12 @@ class Settings(BaseModel):
     @classmethod
     def _is_an_option(cls, value: Any, info: ValidationInfo) -> Any:
         control = cls.described()[str(info.field_name)].control
-        if isinstance(control, Choice) and value not in control.options:
-            remedy = msg("Choose from: {names}.", names=list(control.options))
-            raise InputError(
-                msg("{setting} cannot be “{value}”. {remedy}", setting=info.field_name, value=value, remedy=remedy)
-            )
+        for one in value if isinstance(value, list) else [value]:
+            if isinstance(control, Choice) and one not in control.options:
+                remedy = msg("Choose from: {names}.", names=list(control.options))
+                raise InputError(
+                    msg("{setting} cannot be “{value}”. {remedy}", setting=info.field_name, value=one, remedy=remedy)
+                )
         return value
 
 

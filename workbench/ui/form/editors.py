@@ -145,6 +145,25 @@ class ChecklistEditor(Editor):
         self.box.show_names(names, value or [], msg("Automatic") if value is None else msg("None"))
 
 
+class OptionsEditor(Editor):
+    """Several of a choice's options."""
+
+    control: controls.Choice
+
+    def build(self) -> QLayout:
+        self._values = {str(text): value for value, text in self.control.options.items()}
+        self.box = Checklist(self.control.label)
+        self.box.picked.connect(self._pick)
+        return self.beside_label(self.box)
+
+    def show_value(self, value: Any, context: Context) -> None:
+        chosen = [text for text, option in self._values.items() if option in (value or ())]
+        self.box.show_names(list(self._values), chosen, msg("None"))
+
+    def _pick(self, texts: list[str]) -> None:
+        self.emit_value([self._values[text] for text in texts])
+
+
 class PairEditor(Editor):
     """Two labels, in order."""
 
@@ -176,6 +195,8 @@ def editor_kind(setting: Setting) -> Callable[[Setting], Editor]:
             return ToggleEditor
         case controls.LevelChoice(is_pair=True):
             return PairEditor
+        case controls.Choice() if setting.many:
+            return OptionsEditor
     return ChecklistEditor if setting.many else ChoiceEditor
 
 
