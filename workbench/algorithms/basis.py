@@ -9,10 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from workbench.algorithms.blockwise import moments, row_blocks, summed
-from workbench.algorithms.parallel import blocks, each
-from workbench.core.arrays import Floats, Mask
-from workbench.core.cancel import checkpoint
+from workbench.algorithms.blockwise import moments, row_blocks
+from workbench.algorithms.parallel import each
+from workbench.core.arrays import Floats
 
 Term = tuple[int, ...]
 """The features to multiply: () is the intercept, (2, 2) the square of feature 2."""
@@ -42,7 +41,7 @@ class Basis:
     def fitted(cls, X: Floats, terms: list[Term], shift: Floats) -> tuple[Self, Floats]:
         """The basis, and its design matrix (terms, rows) for these rows."""
         design, parts = np.empty((len(terms), len(X))), row_blocks(len(X), len(terms))
-        each(lambda part: np.copyto(design[:, part], _products(X[part] - shift, terms)), parts)
+        each(lambda part: np.copyto(design[:, part], products(X[part] - shift, terms)), parts)
         centre, variance = moments(design.T)
         spread = np.where(variance > (1e-14 * centre) ** 2, np.sqrt(variance), np.inf)
         centre[0], spread[0] = 0, 1
@@ -51,21 +50,11 @@ class Basis:
 
     def apply(self, weights: Floats, X: Floats) -> Floats:
         """(outputs, rows) from (outputs, terms)."""
-        return weights / self.spread @ (_products(X - self.shift, self.terms) - self.centre[:, None])
+        return weights / self.spread @ (products(X - self.shift, self.terms) - self.centre[:, None])
 
     def to_units(self, centre: Floats, scale: Floats) -> Floats:
         """The matrix that turns the solver's weights into coefficients of x, where X was (x - centre) / scale."""
-        centre = centre + self.shift * scale
-        place = {term: index for index, term in enumerate(self.terms)}
-        matrix = np.zeros((len(place), len(place)))
-        for column, term in enumerate(self.terms):
-            powers = Counter(term)
-            for kept in product(*(range(power + 1) for power in powers.values())):  # the binomial theorem
-                lower = tuple(feature for feature, times in zip(powers, kept, strict=True) for _ in range(times))
-                matrix[place[lower], column] = prod(
-                    comb(power, times) * (-centre[feature]) ** (power - times) / scale[feature] ** power
-                    for (feature, power), times in zip(powers.items(), kept, strict=True)
-                )
+        matrix = to_units(self.terms, centre + self.shift * scale, scale)
         matrix[0] -= self.centre
         return matrix / self.spread
 
@@ -75,21 +64,23 @@ def unscaled(intercept: float, weights: Floats, centre: Floats, scale: Floats) -
     return np.append(intercept - weights @ (centre / scale), weights / scale)
 
 
-def independent(design: Floats) -> Mask:
-    """The terms that are not combinations of earlier ones, which is how R chooses the ones to keep."""
-    parts = blocks(design.shape[1], len(design) * (len(design) + 4000), 1e9)
-    gram = summed(lambda rows: design[:, rows] @ design[:, rows].T, parts) / design.shape[1]
-    factor, kept = np.zeros_like(gram), np.zeros(len(gram), bool)
-    for term in range(len(gram)):  # Cholesky, skipping terms that have nothing left
-        checkpoint()
-        left = gram[term, term:] - factor[:term, term] @ factor[:term, term:]
-        kept[term] = left[0] > 1e-11
-        if kept[term]:
-            factor[term, term:] = left / np.sqrt(left[0])
-    return kept
+def to_units(terms: list[Term], centre: Floats, scale: Floats) -> Floats:
+    """The matrix that turns the weights of terms in (x - centre) / scale into coefficients of the same terms in x."""
+    place = {term: index for index, term in enumerate(terms)}
+    matrix = np.zeros((len(place), len(place)))
+    for column, term in enumerate(terms):
+        powers = Counter(term)
+        for kept in product(*(range(power + 1) for power in powers.values())):  # the binomial theorem
+            lower = tuple(feature for feature, times in zip(powers, kept, strict=True) for _ in range(times))
+            matrix[place[lower], column] = prod(
+                comb(power, times) * (-centre[feature] / scale[feature]) ** (power - times) / scale[feature] ** times
+                for (feature, power), times in zip(powers.items(), kept, strict=True)
+            )
+    return matrix
 
 
-def _products(X: Floats, terms: list[Term]) -> Floats:
+def products(X: Floats, terms: list[Term]) -> Floats:
+    """(terms, rows). The terms begin with the intercept and every feature."""
     design, n_linear = np.empty((len(terms), len(X))), X.shape[1] + 1
     design[0], design[1:n_linear] = 1, X.T
     place = {term: row for row, term in enumerate(terms)} if len(terms) > n_linear else {}

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
 from workbench.algorithms.estimator import Examples
+from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.tree.estimators import TreeClassifier
@@ -18,6 +19,7 @@ def warm_up() -> None:
     TreeClassifier().drain(few).predict(few.X)
     raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
     LogisticRegression(penalty="l1").drain(few)
+    PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
     next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
 
 

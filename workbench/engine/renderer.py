@@ -13,7 +13,7 @@ from workbench.engine import sampling
 from workbench.engine.scene import Frame, Scene, Viewport
 from workbench.engine.worker import explained
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Curve, Image, Mark, Points, Surface
+from workbench.figures.marks import Curve, Image, Mark, Points, Ribbon, Surface
 from workbench.figures.typeset import typeset
 from workbench.figures.view import Content, Notice, Panel, Tab, View
 from workbench.methods.catalogue import METHODS
@@ -90,7 +90,7 @@ class Renderer:
     def _sampled(self, mark: Mark, window: sampling.Window, fine: bool, rasters: Rasters) -> list[Mark]:
         if isinstance(mark, Surface):
             return self._surface(mark, window, fine)
-        if isinstance(mark, Curve):
+        if isinstance(mark, Curve | Ribbon):
             return sampling.curve(mark, window)
         if isinstance(mark, Points) and sampling.depends_on_view(mark):
             self._rasters[mark, window] = rasters.get((mark, window)) or sampling.raster(mark, window)

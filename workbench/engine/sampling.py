@@ -9,7 +9,19 @@ from workbench.algorithms.parallel import blocks
 from workbench.algorithms.raster import rasterise
 from workbench.core.arrays import Floats, joined
 from workbench.core.cancel import checkpoint
-from workbench.figures.marks import MOST_DRAWN_SINGLY, Band, Curve, Extent, Field, Image, Line, Mark, Points, Surface
+from workbench.figures.marks import (
+    MOST_DRAWN_SINGLY,
+    Band,
+    Curve,
+    Extent,
+    Field,
+    Image,
+    Line,
+    Mark,
+    Points,
+    Ribbon,
+    Surface,
+)
 from workbench.figures.palette import MUTED, rgb
 
 _SHADES = 128
@@ -24,7 +36,7 @@ class Window(NamedTuple):
 
 
 def depends_on_view(mark: Mark) -> bool:
-    return isinstance(mark, Surface | Curve) or (isinstance(mark, Points) and len(mark.x) > MOST_DRAWN_SINGLY)
+    return isinstance(mark, Surface | Curve | Ribbon) or (isinstance(mark, Points) and len(mark.x) > MOST_DRAWN_SINGLY)
 
 
 def raster(points: Points, window: Window) -> list[Mark]:
@@ -41,11 +53,11 @@ def raster(points: Points, window: Window) -> list[Mark]:
     ]
 
 
-def curve(mark: Curve, window: Window) -> list[Mark]:
+def curve(mark: Curve | Ribbon, window: Window) -> list[Mark]:
     x = np.linspace(*window.extent[:2], window.width)
-    y = mark.at(x)
-    tube = [Band(f"{mark.key} tube", x, y - mark.tube, y + mark.tube, MUTED, 0.22)] if mark.tube else []
-    return [*tube, Line(mark.key, x, y, mark.colour, name="")]
+    if isinstance(mark, Ribbon):
+        return [Band(mark.key, x, *mark.at(x), mark.colour, mark.opacity)]
+    return [Line(mark.key, x, mark.at(x), mark.colour, name="")]
 
 
 def surface(mark: Surface, window: Window, n_cells: int) -> list[Mark]:

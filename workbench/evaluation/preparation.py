@@ -6,15 +6,16 @@ from typing import Literal
 import numpy as np
 
 from workbench.algorithms.blockwise import filled
-from workbench.core.arrays import Floats, Mask
+from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import require_memory
 from workbench.core.messages import msg
 from workbench.evaluation.features import Feature
 from workbench.evaluation.scaling import fit_scaler
 
-Encoding = Literal["codes", "one-hot", "baseline"]
-"""Categories stay codes, or become one indicator per level, or one per level after the first."""
+Encoding = Literal["codes", "one-hot", "baseline", "no-intercept"]
+"""Categories stay codes, or become one indicator per level, or one per level after the first. A model with no intercept
+needs every level of its first category."""
 
 
 class Preparation:
@@ -29,8 +30,10 @@ class Preparation:
         self.scaler = None
         if scaling != "none":
             self.scaler = fit_scaler(filled(lambda part: self._numbers(X[part]), (len(X), len(self.numeric))), scaling)
+        n_whole = {"baseline": 0, "no-intercept": 1}.get(encoding, len(self.shares))
         self.indicators = {
-            index: np.flatnonzero(shares)[int(encoding == "baseline") :] for index, shares in self.shares.items()
+            index: np.flatnonzero(shares)[int(place >= n_whole) :]
+            for place, (index, shares) in enumerate(self.shares.items())
         }
         widths = [1 if encoding == "codes" or not f.levels else len(self.indicators[i]) for i, f in enumerate(features)]
         self.starts = np.cumsum([0, *widths])
@@ -40,6 +43,11 @@ class Preparation:
     @property
     def category_columns(self) -> list[int]:
         return [column for index in self.shares for column in range(self.starts[index], self.starts[index + 1])]
+
+    @property
+    def owners(self) -> Ints:
+        """The feature that each column comes from."""
+        return np.repeat(np.arange(len(self.features)), np.diff(self.starts))
 
     @property
     def names(self) -> list[str]:
@@ -64,7 +72,7 @@ class Preparation:
         return centre, scale
 
     def apply(self, X: Floats) -> Floats:
-        if not (self.shares or self.scaler or self.impute):
+        if not (self.shares or self.scaler or (self.impute and np.isnan(X.sum()))):
             return X
         return filled(lambda part: self._prepared(X[part]), (len(X), self.starts[-1]))
 

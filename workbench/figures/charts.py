@@ -79,3 +79,20 @@ def unit_axis(label: Text) -> Axis:
 
 def jitter(n: int, width: float, seed: int = 0) -> Floats:
     return np.random.default_rng(seed).uniform(-width, width, n)
+
+
+def intervals(names: Sequence[Text], values: Floats, reach: Floats, label: Text, caption: Text) -> Figure:
+    """Estimates with their intervals, the largest on top. One whose interval holds zero is muted."""
+    order = np.argsort(-np.abs(values), kind="stable")[: min(MOST_BARS, int(np.isfinite(values).sum()))][::-1]
+    at, shown, low, high = np.arange(len(order)), values[order], (values - reach)[order], (values + reach)[order]
+    is_unsure = (low < 0) & (high > 0)
+    marks = [
+        Rule("zero", 0),
+        *(
+            Line(f"intervals {colour}", segments(low[own], high[own]), segments(at[own], at[own]), colour)
+            for colour, own in ((ACCENT, ~is_unsure), (MUTED, is_unsure))
+        ),
+        Points("estimates", shown, at, [ACCENT, MUTED], is_unsure.astype(int), describe=lambda i: names[order[i]]),
+    ]
+    y = axis_of("", [names[item] for item in order] or [""])
+    return Figure(marks, axis_over(label, 0, shown, low, high), y, caption=caption)

@@ -126,4 +126,12 @@ class Curve(Mark):
 
     at: Callable[[Floats], Floats]
     colour: str = ACCENT
-    tube: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Ribbon(Mark):
+    """A band between two functions of x, across whatever is in view."""
+
+    at: Callable[[Floats], tuple[Floats, Floats]]
+    colour: str = MUTED
+    opacity: float = 0.22

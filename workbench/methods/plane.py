@@ -1,6 +1,7 @@
 """A flat picture of many features: a slice along two of them, or the plane of their principal components."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -33,9 +34,12 @@ class Space:
         response: Floats | Ints | None,
         target: str = "",
         mixes: bool = False,
+        shows_effects: bool = False,
     ) -> None:
         """The first axes are those that best explain `response`: class codes, or the numbers of a `target`.
-        A model that `mixes` can hold a category at the average of its levels."""
+        A model that `mixes` can hold a category at the average of its levels.
+        One that `shows_effects` is first drawn as the target against one feature."""
+        self.shows_effects = shows_effects
         self.features, self.X, self.response, self.target, self.mixes = features, X, response, target, mixes
         self.every = -(-len(X) // SAMPLE_ROWS)
         self.numeric = [index for index, feature in enumerate(features) if not feature.levels]
@@ -118,12 +122,13 @@ class Plane:
         x = choices["x"] if choices.get("x") in x_options else space.first_axes[0]
         y = next(
             name
-            for name in (choices.get("y"), *space.first_axes[::-1], *y_options, TARGET)
+            for name in (choices.get("y"), space.shows_effects and TARGET, *space.first_axes[::-1], *y_options, TARGET)
             if name != x and (name in y_options or name == TARGET)
         )
         self.is_components = x == COMPONENTS
         self.shows_target = y == TARGET and bool(space.target) and not self.is_components
         self.axes = space.numeric if self.is_components else [space.index[name] for name in (x, y) if name != TARGET]
+        self.is_effect = self.shows_target and space.shows_effects and len(space.features) > 1
         self.pickers = (
             [Picker("x", msg("axes") if self.is_components else "x", x_options, x)]
             if len(x_options) > 2 or len(y_options) > 2
@@ -164,6 +169,11 @@ class Plane:
             levels = self.space.features[index].levels
             X[:, index] = np.clip(np.round(values), 0, len(levels) - 1) if levels else values
         return X
+
+    def with_heights(self, y: Floats) -> "Plane":
+        moved = copy(self)
+        moved.y, moved.y_axis = y, axis_over(self.y_axis.label, y, self.y)
+        return moved
 
     def figure(self, marks: Sequence[Mark], **parts: Any) -> Figure:
         parts = {"caption": self.caption, "pickers": self.pickers, "held": self.held, **parts}
@@ -210,6 +220,8 @@ class Plane:
         if (rest := len(self.base) - len(self.axes) - len(settings)) > 0:
             held = msg("{items} and {count} more", items=settings, count=rest)
         caption: Text = msg("A slice of the model at {held}.", held=held) if settings else ""
+        if self.is_effect:
+            caption = msg("Rows are moved to where they would be at {held}.", held=held)
         if self.is_components:
             caption = msg("The model on the plane of the first two principal components.")
         if n_hidden:

@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.basis import Basis, independent, polynomial_terms
+from workbench.algorithms.basis import Basis, polynomial_terms
 from workbench.algorithms.blockwise import moments
+from workbench.algorithms.compression import compressed, independent
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
 from workbench.algorithms.logistic.likelihood import Likelihood, softmax
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN, newton_steps
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Mask
+
+LEAST_NEW = 3e-6
+"""The share of a term that must be new for it to stay. The Hessian has this share squared."""
 
 
 class LogisticModel(NamedTuple):
@@ -82,7 +86,9 @@ class LogisticRegression(SteppedClassifier):
         """Returns the iteration at which an unpenalised fit separated the classes, if it did."""
         n_classes, penalised = examples.n_classes, l1_ratio is not None
         n_free = n_classes if penalised and n_classes > 2 else n_classes - 1
-        kept = np.isfinite(basis.spread) if penalised or len(design) > LARGEST_HESSIAN else independent(design)
+        kept = np.isfinite(basis.spread)
+        if not penalised and len(design) <= LARGEST_HESSIAN:
+            kept = independent(compressed(lambda rows: design[:, rows].T, *design.T.shape), LEAST_NEW)
         # A chosen penalty acts on the features as given. The rescue from separation should not depend on units.
         unit = np.ones(kept.sum()) if separated_at else 1 / basis.spread[kept]
         unit[0] = 0

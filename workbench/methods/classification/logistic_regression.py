@@ -1,6 +1,5 @@
 """Logistic regression."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
@@ -9,13 +8,13 @@ import pandas as pd
 from pydantic import Field
 from scipy import special
 
-from workbench.algorithms.basis import Term, count_terms
+from workbench.algorithms.basis import count_terms
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.logistic.estimator import LogisticModel, LogisticRegression
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN
 from workbench.core.arrays import Mask
 from workbench.core.controls import Choice, Slider, Typed
-from workbench.core.errors import InputError, require_memory
+from workbench.core.errors import require_memory
 from workbench.core.messages import Message, Text, msg
 from workbench.core.settings import Count, Positive
 from workbench.core.steps import Moment
@@ -25,6 +24,7 @@ from workbench.figures.charts import trace
 from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.supervised.runner import Findings, Supervised
 from workbench.methods.supervised.settings import ClassTarget, SupervisedSettings, Validation
+from workbench.methods.supervised.terms import Confidence, check_size, repeated_terms, term_names
 
 MOST_TERMS = 10_000
 RUNAWAY = 1e-2
@@ -68,9 +68,7 @@ class LogisticSettings(SupervisedSettings):
             8,
         ),
     ] = 1
-    confidence: Annotated[
-        float, Field(gt=0, lt=1), Slider(msg("Confidence"), msg("The level of the intervals."), 0.8, 0.999, rare=True)
-    ] = 0.95
+    confidence: Confidence = 0.95
     max_iter: Annotated[Count, Typed(msg("Most iterations"), msg("Give up after this many."), rare=True)] = 100
 
 
@@ -86,13 +84,7 @@ class Logistic(Supervised[LogisticSettings]):
         n_terms = count_terms(examples.X.shape[1], settings.degree, len(indicators))
         n_free = examples.n_classes if examples.n_classes > 2 else 1
         limit = LARGEST_HESSIAN // n_free if settings.penalty in ("l1", "elastic-net") else MOST_TERMS
-        if n_terms > limit:
-            message = msg(
-                "That makes {terms} terms, and the limit is {limit}. Lower the degree or choose fewer features.",
-                terms=n_terms,
-                limit=limit,
-            )
-            raise InputError(message, "degree" if settings.degree > 1 else "features")
+        check_size(n_terms, limit, "degree" if settings.degree > 1 else "features")
         require_memory(3 * 8 * n_terms * len(examples.y), msg("Lower the degree or choose fewer features."))
         names = {"penalty", "C", "l1_ratio", "degree", "max_iter"}
         return LogisticRegression(**settings.model_dump(include=names), indicator_features=indicators)
@@ -147,10 +139,7 @@ class Logistic(Supervised[LogisticSettings]):
     def _warnings(self, fitted: Fitted) -> Iterator[Message]:
         model: LogisticModel = fitted.model
         if not model.kept.all():
-            yield msg(
-                "These terms repeat earlier ones and were left out: {terms}.",
-                terms=_terms(fitted)[~model.kept].tolist(),
-            )
+            yield repeated_terms(_terms(fitted)[~model.kept])
         if model.separated:
             yield msg(
                 "The classes can be separated perfectly, so the likelihood has no maximum. "
@@ -199,9 +188,4 @@ def _runaway(fitted: Fitted) -> Mask:
 
 
 def _terms(fitted: Fitted) -> np.ndarray:
-    names = fitted.training.preparation.names
-
-    def name(term: Term) -> str:
-        return ":".join(names[i] + (f"^{power}" if power > 1 else "") for i, power in Counter(term).items())
-
-    return np.array([name(term) or "intercept" for term in fitted.model.basis.terms])
+    return term_names(fitted.model.basis.terms, fitted.training.preparation.names)

@@ -21,7 +21,7 @@ from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import trace
 from workbench.figures.figure import Key
-from workbench.figures.marks import Line, Mark, Points
+from workbench.figures.marks import Line, Mark, Points, Ribbon
 from workbench.figures.palette import DANGER, INK, MUTED
 from workbench.figures.view import Choices, Panel, Sheet, Tab
 from workbench.methods.plane import Plane
@@ -158,7 +158,10 @@ class Svm(Supervised[SvmSettings]):
         support, pair = self._rows(fitted, fitted.model.support), self._rows(fitted, fitted.model.pair)
         marks: list[Mark] = []
         keys = [Key(msg("margin"), MUTED, "dashes")] if self.problem.n_classes else []
-        keys += [Key(msg("tube"), MUTED, "box")] if plane.shows_target else []
+        if plane.shows_target:
+            reach = np.array([[-1], [1]]) * fitted.model.epsilon
+            marks.append(Ribbon("tube", lambda x: tuple(fitted.predict(plane.lift(x, x)).values + reach)))
+            keys.append(Key(msg("tube"), MUTED, "box"))
         if len(support) <= MOST_RINGED:
             marks.append(Points("support", plane.x[support], plane.y[support], [INK], symbol="halo", size=12))
             keys.append(Key(msg("support vector"), INK, "halo"))

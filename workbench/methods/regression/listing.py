@@ -1,5 +1,79 @@
 """This package's entries in the catalogue."""
 
-from workbench.methods.entry import Method
+from workbench.core.messages import msg
+from workbench.methods.entry import Family, Method
 
-LISTING: list[Method] = []
+LISTING: list[Method] = [
+    Method(
+        "linear-regression",
+        msg("Linear regression"),
+        "线性回归",
+        Family.REGRESSION,
+        "regression.linear_regression.Linear",
+        msg("Explains a number by a weighted sum of other columns."),
+        sample="diabetes",
+        example={"target": "progression", "features": ["age", "sex", "bmi", "bp", "s3", "s5"]},
+        aliases="ols lm least squares multiple ancova 最小二乘",
+        is_model=True,
+    ),
+    Method(
+        "polynomial-regression",
+        msg("Polynomial regression"),
+        "多项式回归",
+        Family.REGRESSION,
+        "regression.polynomial_regression.Polynomial",
+        msg("Fits a curve, and shows how high a degree the data can bear."),
+        sample="wave",
+        example={"target": "y", "degree": 5},
+        aliases="curve fitting overfitting quadratic cubic 曲线拟合",
+        is_model=True,
+    ),
+    Method(
+        "stepwise",
+        msg("Stepwise regression"),
+        "逐步回归",
+        Family.REGRESSION,
+        "regression.stepwise.Stepwise",
+        msg("Adds and removes features one at a time, keeping those that earn their place."),
+        sample="diabetes",
+        example={"target": "progression"},
+        aliases="forward backward selection aic bic",
+        is_model=True,
+    ),
+    Method(
+        "ridge",
+        msg("Ridge regression"),
+        "岭回归",
+        Family.REGRESSION,
+        "regression.penalised.Ridge",
+        msg("Shrinks every coefficient, which steadies features that overlap."),
+        sample="diabetes",
+        example={"target": "progression"},
+        aliases="l2 tikhonov regularisation regularization 正则化",
+        is_model=True,
+    ),
+    Method(
+        "lasso",
+        msg("Lasso"),
+        "套索回归",
+        Family.REGRESSION,
+        "regression.penalised.Lasso",
+        msg("Shrinks some coefficients to zero, and so chooses features."),
+        sample="diabetes",
+        example={"target": "progression"},
+        aliases="l1 sparse regression regularisation regularization 正则化",
+        is_model=True,
+    ),
+    Method(
+        "elastic-net",
+        msg("Elastic net"),
+        "弹性网络",
+        Family.REGRESSION,
+        "regression.penalised.ElasticNet",
+        msg("Chooses features as the lasso does, but keeps those that overlap together."),
+        sample="diabetes",
+        example={"target": "progression"},
+        aliases="glmnet enet regression regularisation regularization 正则化",
+        is_model=True,
+    ),
+]

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
@@ -13,7 +14,7 @@ from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Fitted
 from workbench.figures.figure import Figure, Key
-from workbench.figures.marks import MOST_DRAWN_SINGLY, Curve, Field, Mark, Points, Surface, Symbol
+from workbench.figures.marks import MOST_DRAWN_SINGLY, Curve, Field, Mark, Points, Ribbon, Surface, Symbol
 from workbench.figures.palette import ACCENT, INK, MUTED, RAMP, class_colours
 from workbench.figures.view import Choices, Panel
 from workbench.methods.plane import Plane, Space
@@ -22,14 +23,17 @@ Overlay = Callable[[Plane, Choices], tuple[list[Mark], list[Key]]]
 
 
 class Boundary:
-    def __init__(self, problem: Problem, plan: Plan, table: Table, mixes: bool) -> None:
+    def __init__(self, problem: Problem, plan: Plan, table: Table, mixes: bool, shows_effects: bool) -> None:
         self.table = table
         self.problem, self.train, self.held_out = problem, plan.train, np.concatenate([plan.test, plan.validation])
         if len(problem.y) > MOST_DRAWN_SINGLY:
             self.train, self.held_out = np.arange(len(problem.y)), self.held_out[:0]
-        self.space = Space(problem.features, problem.X, problem.y, "" if problem.n_classes else problem.target, mixes)
+        self.space = Space(
+            problem.features, problem.X, problem.y, "" if problem.n_classes else problem.target, mixes, shows_effects
+        )
         self.colours = class_colours(problem.n_classes) or RAMP
         self.low, self.high = float(problem.y.min()), float(problem.y.max())
+        self._moved: tuple[object, Plane, Plane] | None = None
         self._rows: tuple[Plane, list[Mark]] | None = None
 
     @property
@@ -51,9 +55,10 @@ class Boundary:
 
     def _figure(self, fitted: Fitted, overlay: Overlay, choices: Choices) -> Figure:
         plane = self.space.plane(choices)
+        if plane.is_effect:
+            plane = self._adjusted(fitted, plane)
         if plane.shows_target:
-            tube = getattr(fitted.model, "epsilon", 0)
-            marks: list[Mark] = [Curve("curve", lambda x: fitted.predict(plane.lift(x, x)).values, INK, tube)]
+            marks: list[Mark] = [Curve("curve", lambda x: fitted.predict(plane.lift(x, x)).values, INK)]
             legend = [
                 Key(msg("model"), INK, "line"),
                 Key(msg("training") if len(self.held_out) else msg("data"), ACCENT),
@@ -66,10 +71,22 @@ class Boundary:
         if len(self.held_out):
             legend.append(Key(msg("held out"), MUTED, "ring"))
         own_marks, own_keys = overlay(plane, choices)
-        marks += [*self._all_points(plane), *own_marks]
+        marks = sorted([*marks, *self._all_points(plane), *own_marks], key=lambda mark: not isinstance(mark, Ribbon))
         if (row := choices.get("row")) is not None and row < len(plane.x):
             marks.append(Points("selected", plane.x[[row]], plane.y[[row]], [ACCENT], symbol="halo", size=20))
         return plane.figure(marks, legend=legend + own_keys)
+
+    def _adjusted(self, fitted: Fitted, plane: Plane) -> Plane:
+        """Partial residuals: each row is as far from the slice as it is from the model."""
+        X, y = self.problem.X, self.problem.y
+
+        def heights(part: slice) -> Floats:
+            on_slice = fitted.predict(plane.lift(np.nan_to_num(plane.x[part]), y[part])).values
+            return (on_slice + y[part] - fitted.predict(X[part]).values)[:, None]
+
+        if self._moved is None or self._moved[0] is not fitted.model or self._moved[1] is not plane:
+            self._moved = fitted.model, plane, plane.with_heights(filled(heights, (len(y), 1), width=X.shape[1])[:, 0])
+        return self._moved[2]
 
     def _field(self, fitted: Fitted, plane: Plane, x: Floats, y: Floats) -> Field:
         values, probabilities, margins = fitted.predict(plane.lift(x, y))

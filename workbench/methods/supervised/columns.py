@@ -14,7 +14,7 @@ from workbench.methods.columns import choose_features, usable_rows
 from workbench.methods.supervised.settings import ProblemSettings
 
 MOST_CLASSES = 100
-_TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
+TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
 
 
 def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool) -> tuple[Problem, list[Message]]:
@@ -92,7 +92,7 @@ def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> 
         raise InputError(
             message if regresses else msg("This method needs a column of classes as its target."), "target"
         )
-    named = [column for column in usable if column.name.casefold() in _TARGET_NAMES]
+    named = [column for column in usable if column.name.casefold() in TARGET_NAMES]
     labels = [c for c in usable if not c.n_missing and (c.is_category or c.variety == 2) and c.variety <= MOST_CLASSES]
     return (named or ([usable[-1]] if usable[-1] in labels else labels) or usable[::-1])[0]
 

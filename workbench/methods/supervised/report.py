@@ -20,7 +20,7 @@ from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab
 
 
 def sentence(assessment: Assessment) -> Message:
-    found, baseline, rows = assessment.main_scores, assessment.baseline_scores, _which_rows(assessment)
+    found, baseline, rows = assessment.main_scores, assessment.baseline_scores, which_rows(assessment)
     if assessment.problem.n_classes:
         return msg(
             "It gets {target} right for {accuracy:.1%} of {rows}; guessing the commonest class gets {baseline:.1%}.",
@@ -118,7 +118,7 @@ def notes(assessment: Assessment) -> list[Message]:
 
 
 def tabs(assessment: Assessment) -> list[Tab]:
-    problem, caption = assessment.problem, msg("On {rows}.", rows=_which_rows(assessment))
+    problem, caption = assessment.problem, msg("On {rows}.", rows=which_rows(assessment))
 
     def score_sheet(_: object) -> Sheet:
         table = assessment.table()
@@ -157,7 +157,7 @@ def _n_rows(assessment: Assessment) -> int:
     return int(np.count_nonzero(np.bincount(assessment.main.rows)))
 
 
-def _which_rows(assessment: Assessment) -> Message:
+def which_rows(assessment: Assessment) -> Message:
     n = _n_rows(assessment)
     if assessment.folds:
         return counted("{n} row in cross-validation", "{n} rows in cross-validation", n)

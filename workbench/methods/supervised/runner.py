@@ -56,6 +56,9 @@ class Supervised(Analysis[OwnSettings]):
     """A model that takes codes also takes gaps, and is never scaled."""
     drops_gaps: ClassVar[bool] = False
     regresses: ClassVar[bool] = True
+    scales: ClassVar[bool] = True
+    """Whether it needs its features standardised."""
+    shows_effects: ClassVar[bool] = False
     live_widths: ClassVar[tuple[int, int]] = (5, 3)
 
     @staticmethod
@@ -82,6 +85,7 @@ class Supervised(Analysis[OwnSettings]):
         return {}, 0
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
+        """If they leave out the boundary, it gets a tab of its own."""
         return [boundary]
 
     def relevance(self, fitted: Fitted) -> Floats | None:
@@ -112,7 +116,9 @@ class Supervised(Analysis[OwnSettings]):
         )
         self.recipe = Recipe(
             encoding=self.encoding,
-            scaling="none" if is_native else "standard" if settings.scaling == "auto" else settings.scaling,
+            scaling="none"
+            if is_native
+            else {"auto": "standard" if self.scales else "none"}.get(settings.scaling, settings.scaling),
             impute=not is_native or missing == "impute" or settings.balance == "smote",
             balance=settings.balance,
             threshold=settings.threshold,
@@ -161,11 +167,13 @@ class Supervised(Analysis[OwnSettings]):
         assessment = self._assess(moment.state)
         if self.boundary.space.relevance is None:
             self.boundary.space.relevance = self.relevance(fitted)
-        live = self.live_panels(fitted, moment, self.boundary.panel(fitted, partial(self.overlay, fitted)))
+        boundary = self.boundary.panel(fitted, partial(self.overlay, fitted))
+        live = self.live_panels(fitted, moment, boundary)
         tabs = [
             Tab("live", msg("Live"), live, self.live_widths),
-            *report.tabs(assessment),
+            *([] if any(panel.key == boundary.key for panel in live) else [Tab("model", msg("Model"), [boundary])]),
             *self.own_tabs(fitted),
+            *report.tabs(assessment),
             *self.on_request.tabs(fitted),
         ]
         caption = (
@@ -177,7 +185,7 @@ class Supervised(Analysis[OwnSettings]):
 
     @cached_property
     def boundary(self) -> Boundary:
-        return Boundary(self.problem, self.plan, self.table, mixes=self.encoding != "codes")
+        return Boundary(self.problem, self.plan, self.table, self.encoding != "codes", self.shows_effects)
 
     @cached_property
     def on_request(self) -> OnRequest:
