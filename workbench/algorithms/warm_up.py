@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
+from workbench.algorithms.descent.estimators import DescentClassifier
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
@@ -20,6 +21,7 @@ def warm_up() -> None:
     raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
     LogisticRegression(penalty="l1").drain(few)
     PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
+    DescentClassifier(max_iter=1).drain(few)
     next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
 
 
