@@ -1,4 +1,4 @@
-"""Pictures for hypothesis tests."""
+"""Pictures of what a test assumes: its null distribution, and normality."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,14 +8,14 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
-from workbench.figures.charts import jitter, segments
-from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
+from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Band, Boxes, Line, Mark, Points, Rule
-from workbench.figures.palette import ACCENT, DANGER, INK, MUTED
+from workbench.figures.palette import ACCENT, DANGER, MUTED
 
 FARTHEST = 1.0
 """An observed value more than this many widths of the curve beyond it is pointed at, not drawn."""
 MOST_BARS = 80
+MOST_KEYS = 8
 
 
 class Exact(NamedTuple):
@@ -124,26 +124,6 @@ def _bars(distribution: Exact, null: Null, lower: float, upper: float) -> _Shape
     return _Shape(marks, axis, Axis(msg("probability"), 0, 1.15 * heights.max()), critical)
 
 
-def group_means(
-    samples: Sequence[Floats], half_widths: Floats, keys: Sequence[Key], labels: tuple[Text, Text], confidence: float
-) -> Figure:
-    """Every value, beside its group's mean and confidence interval."""
-    group, values = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]), np.concatenate(samples)
-    at, means = np.arange(len(samples)) + 0.24, np.array([sample.mean() for sample in samples])
-    low, high = means - half_widths, means + half_widths
-    marks = [
-        Points("values", group - 0.08 + jitter(len(group), 0.18), values, [key.colour for key in keys], group, size=7),
-        Line("intervals", segments(at, at), segments(low, high), INK),
-        Points("means", at, means, [INK], describe=lambda i: msg("mean {mean}", mean=means[i])),
-    ]
-    return Figure(
-        marks,
-        axis_of(labels[0], [key.label for key in keys]),
-        axis_over(labels[1], values, low, high),
-        legend=[*keys, Key(msg("mean and {level:g}% interval", level=100 * confidence), INK, "line")],
-    )
-
-
 def normal_quantiles(expected: Sequence[Floats], observed: Sequence[Floats], keys: Sequence[Key]) -> Figure:
     x, y = np.concatenate(expected), np.concatenate(observed)
     group, ends = np.repeat(np.arange(len(expected)), [len(part) for part in expected]), np.array([x.min(), x.max()])
@@ -154,6 +134,6 @@ def normal_quantiles(expected: Sequence[Floats], observed: Sequence[Floats], key
         ],
         axis_over(msg("normal quantile"), x),
         axis_over(msg("standardised value"), x, y),
-        legend=keys,
+        legend=keys if 1 < len(keys) <= MOST_KEYS else (),
         caption=msg("Normal data lie along the line."),
     )

@@ -1,14 +1,17 @@
-"""Checks of what a test of means assumes."""
+"""Checks of what the tests assume, and what to say when one fails."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import special, stats
 
+from workbench.algorithms.statistics.moments import Moments
+from workbench.algorithms.statistics.variance import levene
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Message, msg
 from workbench.core.numbers import p_clause
+from workbench.core.request import Offer
 from workbench.figures.figure import Key
 from workbench.figures.inference import normal_quantiles
 from workbench.figures.view import Content, Notice, Panel
@@ -17,42 +20,66 @@ from workbench.methods.hypothesis.runner import Check
 MOST_FOR_SHAPIRO = 5000
 SMALL_GROUP = 30
 LEVEL = 0.05
+RANKS_ARE_SAFER = msg("With so few rows a rank test is safer.")
+WELCH_ALLOWS = msg("Welch's test allows for that.")
+TOLERATED_BY_RANKS = 4
+NOT_ONLY_A_SHIFT = msg("The groups differ by more than a shift, so this is no test of their medians.")
+_FAULTS = {
+    "shapiro": msg("The values of {labels} do not look normal ({p}). {remedy}"),
+    "levene": msg("The variances look unequal ({p}). {remedy}"),
+    "symmetry": msg("The values of {labels} look skewed ({p}). {remedy}"),
+}
 
 
-def normality(labels: Sequence[str], samples: Sequence[Floats]) -> list[Check]:
-    """For a test of means, which a large sample protects unless it is very skewed (Cochran's rule)."""
-    checks = []
+def normality(labels: Sequence[str], samples: Sequence[Floats], of_variances: bool = False) -> list[Check]:
+    """A large sample protects a test of means unless it is very skewed (Cochran's rule).
+
+    A test of variances needs normal tails at any size. With many groups the level is shared out among them.
+    """
+    checks, level = [], LEVEL * min(1, 2 / len(samples))
     for label, sample in zip(labels, samples, strict=True):
         checkpoint()
-        if len(sample) >= 3 and np.ptp(part := _thinned(sample)) > 0:
-            scores = (part - part.mean()) / part.std()
-            statistic, p = stats.shapiro(scores)
-            is_large = len(sample) >= max(SMALL_GROUP, 25 * np.mean(scores * scores * scores) ** 2)
-            title = msg("Normality (Shapiro–Wilk)")
-            checks.append(Check("shapiro-wilk", title, label, len(part), statistic, p, bool(p >= LEVEL or is_large)))
+        if len(sample) >= 3 and (span := np.ptp(part := _thinned(sample))) > 0:
+            scores = (part - part.mean()) / span
+            scores /= scores.std()
+            (statistic, p), cubes = stats.shapiro(scores), scores * scores * scores
+            is_harmless = (
+                abs(cubes @ scores / len(part) - 3) < 0.5 if of_variances else len(sample) > 25 * cubes.mean() ** 2
+            )
+            holds = bool(p >= level or (is_harmless and len(sample) >= SMALL_GROUP))
+            checks.append(Check("shapiro-wilk", msg("Normality (Shapiro–Wilk)"), label, len(part), statistic, p, holds))
     return checks
 
 
-def equal_variances(samples: Sequence[Floats], is_assumed: bool) -> list[Check]:
-    deviations = [np.abs(sample - np.median(sample)) for sample in samples]
-    if not any(np.ptp(part) > 1e-12 * part.max() for part in deviations):
+def equal_variances(samples: Sequence[Floats], groups: Moments, tolerated: float = 1.5) -> list[Check]:
+    """A ratio of the variances that is `tolerated` does no harm, however sure it is."""
+    ratio, variances = levene(samples), groups.variances[groups.n > 1]
+    if np.isnan(ratio.statistic):
         return []
-    statistic, p = stats.f_oneway(*deviations)  # Levene's test, about the medians
-    n = sum(map(len, samples))
-    return [Check("levene", msg("Equal variances (Levene)"), "", n, statistic, p, bool(p >= LEVEL or not is_assumed))]
+    holds = bool(ratio.p >= LEVEL or variances.max() / tolerated <= variances.min())
+    return [Check("levene", msg("Equal variances (Levene)"), "", groups.n.sum(), ratio.statistic, ratio.p, holds)]
 
 
-def doubts_of_normality(checks: Sequence[Check]) -> list[Message]:
-    doubtful = [check for check in checks if not check.holds]
-    if not doubtful:
+def symmetry(label: str, ordered: Floats) -> list[Check]:
+    """The test of Miao, Gel and Gastwirth, which compares the mean with the median."""
+    n, deviations = len(ordered), ordered - np.median(ordered)
+    if n < 3 or not deviations.any():
         return []
-    return [
-        msg(
-            "The values of {labels} do not look normal ({p}) and are too few to make up for it. A rank test is safer.",
-            labels=[check.group for check in doubtful],
-            p=p_clause(min(check.p for check in doubtful)),
-        )
-    ]
+    skew = deviations.mean() / (np.sqrt(np.pi / 2) * np.abs(deviations).mean())
+    z = skew * np.sqrt(n / (np.pi / 2 - 1))
+    p = 2 * special.ndtr(-abs(z))
+    return [Check("symmetry", msg("Symmetry (mean and median)"), label, n, z, p, bool(p >= LEVEL or abs(skew) < 0.25))]
+
+
+def doubts(checks: Sequence[Check], **advice: tuple[Message, Offer | None]) -> tuple[list[Message], list[Offer]]:
+    """A note for each kind of check that failed, which ends with the remedy given under its name; and their offers."""
+    notes, offers = [], []
+    for name, (remedy, offer) in advice.items():
+        if failed := [check for check in checks if not check.holds and check.check.startswith(name)]:
+            labels, p = [check.group for check in failed], p_clause(min(check.p for check in failed))
+            notes.append(Message(_FAULTS[name].template, {"labels": labels, "p": p, "remedy": remedy}))
+            offers += [offer] if offer else []
+    return notes, offers
 
 
 def quantile_panel(samples: Sequence[Floats], keys: Sequence[Key]) -> Panel:

@@ -1,26 +1,33 @@
-"""One numeric column, divided into two groups by another."""
+"""One numeric column, divided into groups by another."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.controls import ColumnChoice, LevelChoice, Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, counted, msg
+from workbench.core.request import Offer
 from workbench.core.settings import Labels, Name, Settings
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.figures.figure import Key
 from workbench.figures.palette import class_colours
+from workbench.methods.hypothesis.runner import HypothesisTest
+from workbench.methods.hypothesis.settings import Value
 
 
-class TwoGroupSettings(Settings):
-    value: Annotated[Name | None, ColumnChoice(msg("Value"), msg("The numbers to compare."), Role.NUMBER)] = None
+class GroupSettings(Settings):
+    value: Value = None
     group: Annotated[
         Name | None, ColumnChoice(msg("Group"), msg("The column that says which group a row is in."), Role.LABEL)
     ] = None
+
+
+class TwoGroupSettings(GroupSettings):
     groups: Annotated[
         Annotated[Labels, Field(min_length=2, max_length=2)] | None,
         LevelChoice(
@@ -29,74 +36,135 @@ class TwoGroupSettings(Settings):
     ] = None
 
 
-class TwoGroups(NamedTuple):
+class Groups(NamedTuple):
+    """No sample is empty or has gaps."""
+
     value: str
     group: str
     labels: list[str]
     samples: list[Floats]
     keys: list[Key]
-    notes: list[Message]
 
 
-def two_groups(table: Table, settings: TwoGroupSettings) -> TwoGroups:
-    group = _likely_group(table, settings.value) if settings.group is None else table.column(settings.group, "group")
-    value = _likely_value(table, group) if settings.value is None else table.column(settings.value, "value")
-    if not value.has_numbers:
-        raise InputError(msg("“{name}” is not numeric. Choose a column of numbers.", name=value.name), "value")
-    if not group.suits(Role.LABEL) or group.variety < 2 or group is value:
-        raise InputError(
-            msg("“{name}” does not divide the rows into groups. Choose another column.", name=group.name), "group"
-        )
-    if settings.groups is None and settings.group is not None and group.variety > 2:
-        message = msg(
-            "“{name}” has {count} groups: {labels}. Choose the two groups to compare.",
-            name=group.name,
-            count=group.variety,
-            labels=group.labels,
-        )
-        raise InputError(message, "groups")
-    labels = settings.groups or group.labels[:2]
-    for label in labels:
-        if label not in group.labels:
-            raise InputError(
-                msg("There is no group “{name}”. {remedy}", name=label, remedy=suggestion(label, group.labels)),
-                "groups",
+Grouped = TypeVar("Grouped", bound=GroupSettings)
+
+
+class GroupTest(HypothesisTest[Grouped]):
+    """Compares all the groups, or two of them if its settings can name two."""
+
+    def __init__(self, method: str, table: Table, settings: Grouped) -> None:
+        super().__init__(method, table, settings)
+        pair, is_two = getattr(settings, "groups", None), isinstance(settings, TwoGroupSettings)
+        if settings.group is None:
+            group = likely_groups(table, [settings.value], 2 if is_two else 3, "group")[0]
+        else:
+            group = grouping(table, settings.group, settings.value, "group")
+        value = numeric(table, settings.value, "value", [group.name])
+        self.settings = settings.filled(value=value.name, group=group.name)
+        is_known = (group.codes >= 0) & ~np.isnan(value.numbers)
+        samples = split(value.numbers, np.where(is_known, group.codes, -1), len(group.labels))
+        codes = [code for code, sample in enumerate(samples) if len(sample)]
+        if len(codes) < 2:
+            message = msg(
+                "Fewer than two groups of “{group}” have values of “{value}”. Choose other columns.",
+                group=group.name,
+                value=value.name,
             )
-    if labels[0] == labels[1]:
-        raise InputError(msg("Choose two different groups."), "groups")
-    codes, colours = [group.labels.index(label) for label in labels], class_colours(len(group.labels))
-    samples = [value.numbers[group.codes == code] for code in codes]
-    n_offered, samples = sum(map(len, samples)), [sample[~np.isnan(sample)] for sample in samples]
-    notes = []
-    if n := n_offered - sum(map(len, samples)) + group.n_missing:
-        notes.append(
-            counted("{n} row with a missing value was left out.", "{n} rows with missing values were left out.", n)
-        )
-    if group.variety > 2:
-        notes.append(
-            msg(
-                "Only {labels} are compared, of the {count} groups in “{name}”.",
+            raise InputError(message, "value")
+        n_missing = len(table) - np.count_nonzero(is_known)
+        if empty := [label for label, sample in zip(group.labels, samples, strict=True) if not len(sample)]:
+            self.notes.append(msg("Groups without any values were left out: {labels}.", labels=empty))
+        if is_two and (pair or self.needs_two()):
+            labels = [group.labels[code] for code in codes]
+            pair = self._pair(labels, pair, settings.group is not None)
+            self.settings, codes = self.settings.filled(groups=pair), [group.labels.index(label) for label in pair]
+            n_missing = group.n_missing + np.isin(group.codes[~is_known], codes).sum()
+            if len(labels) > 2:
+                note = msg(
+                    "Only {labels} are compared, of the {count} groups in “{name}”.",
+                    labels=pair,
+                    count=len(labels),
+                    name=group.name,
+                )
+                self.notes.append(note)
+        self.notes += rows_left_out(int(n_missing))
+        labels, colours = [group.labels[code] for code in codes], class_colours(len(group.labels))
+        keys = [Key(group.labels[code], colours[code]) for code in codes]
+        self.data = Groups(value.name, group.name, labels, [samples[code] for code in codes], keys)
+
+    def needs_two(self) -> bool:
+        return True
+
+    def for_many(self) -> Offer:
+        """What a test of two groups offers when there are more."""
+        return self.switch(msg("Use Kruskal–Wallis"), "kruskal-wallis")
+
+    def _pair(self, labels: list[str], pair: list[str] | None, is_named: bool) -> list[str]:
+        if pair is None and is_named and len(labels) > 2:
+            message = msg(
+                "“{name}” has {count} groups: {labels}. Choose the two groups to compare, or test them all at once.",
+                name=self.settings.group,
+                count=len(labels),
                 labels=labels,
-                count=group.variety,
-                name=group.name,
             )
+            raise InputError(message, "groups", self.for_many())
+        pair = pair or labels[:2]
+        for label in pair:
+            if label not in labels:
+                message = msg("There is no group “{name}”. {remedy}", name=label, remedy=suggestion(label, labels))
+                raise InputError(message, "groups")
+        if pair[0] == pair[1]:
+            raise InputError(msg("Choose two different groups."), "groups")
+        return pair
+
+
+def split(values: Floats, codes: Ints, n_groups: int) -> list[Floats]:
+    """Rows whose code is -1 are in no group."""
+    small = codes.astype(np.min_scalar_type(-n_groups))  # NumPy sorts small integers in linear time
+    ends = np.bincount(codes + 1, minlength=n_groups + 1).cumsum()
+    return np.split(values[small.argsort(kind="stable")], ends[:-1])[1:]
+
+
+def rows_left_out(n: int) -> list[Message]:
+    note = counted("{n} row with a missing value was left out.", "{n} rows with missing values were left out.", n)
+    return [note] if n else []
+
+
+def grouping(table: Table, name: str, value: str | None, setting: str) -> Column:
+    group = table.column(name, setting)
+    if not group.suits(Role.LABEL) or group.variety < 2 or name == value:
+        raise InputError(
+            msg("“{name}” does not divide the rows into groups. Choose another column.", name=name), setting
         )
-    return TwoGroups(
-        value.name, group.name, labels, samples, [Key(group.labels[code], colours[code]) for code in codes], notes
+    return group
+
+
+def numeric(table: Table, name: str | None, setting: str, taken: Collection[str | None] = ()) -> Column:
+    """The named column, or else the likeliest."""
+    column = likely_values(table, taken, setting)[0] if name is None else table.column(name, setting)
+    if not column.has_numbers:
+        raise InputError(msg("“{name}” is not numeric. Choose a column of numbers.", name=column.name), setting)
+    return column
+
+
+def likely_groups(table: Table, taken: Collection[str | None], ideal: int, setting: str) -> list[Column]:
+    """The best first: those with the `ideal` number of groups, or the fewest above it."""
+    return _ranked(
+        [column for column in table if column.looks_like_labels and column.variety > 1 and column.name not in taken],
+        lambda column: (column.variety < ideal, column.variety, column.is_numeric, column.n_missing > 0),
+        InputError(msg("This test needs a column that divides the rows into groups, and the table has none."), setting),
     )
 
 
-def _likely_group(table: Table, value: str | None) -> Column:
-    columns = [column for column in table if column.looks_like_labels and column.variety > 1 and column.name != value]
-    if not columns:
-        raise InputError(
-            msg("This test needs a column that divides the rows into groups, and the table has none."), "group"
-        )
-    return min(columns, key=lambda column: (column.variety, column.is_numeric))
+def likely_values(table: Table, taken: Collection[str | None], setting: str) -> list[Column]:
+    return _ranked(
+        [column for column in table if column.is_numeric and column.variety > 1 and column.name not in taken],
+        lambda column: (column.kind is Kind.ID, column.looks_like_labels),
+        InputError(msg("This test needs a column of numbers that vary, and the table has none to spare."), setting),
+    )
 
 
-def _likely_value(table: Table, group: Column) -> Column:
-    columns = [column for column in table if column.is_numeric and column.variety > 1 and column is not group]
+def _ranked(columns: Sequence[Column], key: Callable[[Column], Any], if_none: InputError) -> list[Column]:
     if not columns:
-        raise InputError(msg("This test needs a column of numbers that vary, and the table has none."), "value")
-    return min(columns, key=lambda column: (column.kind is Kind.ID, column.looks_like_labels))
+        raise if_none
+    return sorted(columns, key=key)

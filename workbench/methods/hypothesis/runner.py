@@ -15,6 +15,7 @@ from workbench.core.steps import Moment, Step
 from workbench.figures.inference import Null, null_distribution
 from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis, OwnSettings
+from workbench.methods.catalogue import find
 
 
 class Check(NamedTuple):
@@ -104,6 +105,12 @@ class HypothesisTest(Analysis[OwnSettings]):
             checks = Panel("checks", msg("Checks"), lambda _: _checklist(state))
             tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (3, 2)))
         return View(state.undefined or state.sentence, state.headlines, tabs)
+
+    def switch(self, label: Message, method: str, **changes: Any) -> Offer:
+        """The offer of another test, with the columns, the direction and the level that it shares with this one."""
+        fields = find(method).load().Settings.model_fields
+        shared = {name: value for name, value in self.settings.model_dump().items() if name in fields}
+        return Offer(label, method, shared | changes)
 
     def _reports(self, state: Outcome) -> dict[str, Report]:
         sheet = Sheet(pd.DataFrame([state.values]).dropna(axis=1), headings=self.headings)

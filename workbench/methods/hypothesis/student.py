@@ -3,7 +3,13 @@
 import numpy as np
 from scipy import special, stats
 
+from workbench.core import apa
+from workbench.core.messages import Message
+from workbench.core.numbers import format_number
+from workbench.figures.headings import HEADINGS
 from workbench.figures.inference import Null
+from workbench.figures.view import Headline
+from workbench.methods.hypothesis import wording
 
 
 def t_values(difference: float, error: float, df: float, alternative: str, confidence: float) -> dict[str, float]:
@@ -31,3 +37,21 @@ def effect_sizes(difference: float, sd: float, df: float) -> dict[str, float]:
 
 def t_null(values: dict[str, float], alternative: str, confidence: float) -> Null:
     return Null(lambda: stats.t(values["df"]), "t", values["statistic"], alternative, 1 - confidence)
+
+
+def t_sentences(
+    claim: Message, apa_claim: Message, values: dict[str, float], confidence: float
+) -> tuple[Message, Message]:
+    test = values["statistic"], values["p"], values["df"]
+    details = wording.apa_interval(values, confidence), "d = " + apa.number(values["cohens_d"])
+    return wording.sentence(claim, "t", *test), wording.apa_sentence(
+        apa_claim, wording.apa_statistic("t", *test), *details
+    )
+
+
+def t_headlines(name: Message, estimate: float, values: dict[str, float], confidence: float) -> list[Headline]:
+    return [
+        *wording.statistic_headlines("t", values["statistic"], values["p"], values["df"]),
+        wording.interval_headline(name, estimate, values, confidence),
+        Headline(HEADINGS["cohens_d"], format_number(values["cohens_d"], 3)),
+    ]

@@ -1,26 +1,20 @@
 """Welch's and Student's t tests for two independent groups."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
-from workbench.core import apa
+from workbench.algorithms.statistics.moments import moments
 from workbench.core.controls import Section, Toggle
-from workbench.core.errors import InputError
-from workbench.core.messages import msg
-from workbench.core.numbers import format_number, p_clause
-from workbench.data.table import Table
-from workbench.figures.figure import Figure
+from workbench.core.messages import Message, Text, msg
+from workbench.core.request import Offer
 from workbench.figures.headings import HEADINGS
-from workbench.figures.inference import group_means
-from workbench.figures.view import Headline, Panel, Sheet
-from workbench.methods.hypothesis import assumptions, wording
-from workbench.methods.hypothesis.groups import TwoGroupSettings, two_groups
-from workbench.methods.hypothesis.runner import HypothesisTest, Outcome, Report
+from workbench.methods.hypothesis import assumptions, centres, wording
+from workbench.methods.hypothesis.groups import GroupTest, TwoGroupSettings
+from workbench.methods.hypothesis.runner import Outcome
 from workbench.methods.hypothesis.settings import Alternative, Confidence
-from workbench.methods.hypothesis.student import effect_sizes, t_null, t_values
+from workbench.methods.hypothesis.student import effect_sizes, t_headlines, t_null, t_sentences, t_values
 
 
 class TTestSettings(TwoGroupSettings):
@@ -36,75 +30,54 @@ class TTestSettings(TwoGroupSettings):
     confidence: Confidence = 0.95
 
 
-class IndependentTTest(HypothesisTest[TTestSettings]):
+class IndependentTTest(GroupTest[TTestSettings]):
     Settings = TTestSettings
 
-    def __init__(self, method: str, table: Table, settings: TTestSettings) -> None:
-        super().__init__(method, table, settings)
-        self.data = data = two_groups(table, settings)
-        self.settings, self.notes = settings.filled(value=data.value, group=data.group, groups=data.labels), data.notes
-        if not all(map(len, data.samples)):
-            raise InputError(msg("A group has no values of “{name}”. Choose another column.", name=data.value), "value")
+    def for_many(self) -> Offer:
+        return self.switch(msg("Use one-way ANOVA"), "anova", equal_variance=True)
 
     def compute(self) -> Outcome:
-        data, samples, is_pooled = self.data, self.data.samples, self.settings.equal_variance
-        alternative, confidence = self.settings.alternative, self.settings.confidence
-        n, means = np.array([len(sample) for sample in samples]), np.array([sample.mean() for sample in samples])
-        squares = n * np.array([sample.var() if np.ptp(sample) else 0.0 for sample in samples])
-        variances, pooled = squares / (n - 1), squares.sum() / (n.sum() - 2)
-        parts = (pooled if is_pooled else variances) / n
-        df = n.sum() - 2 if is_pooled else 1 / ((parts / parts.sum()) ** 2 / (n - 1)).sum()
-        difference, errors = means[0] - means[1], np.sqrt(variances / n)
+        data, is_pooled = self.data, self.settings.equal_variance
+        alternative, confidence, groups = self.settings.alternative, self.settings.confidence, moments(data.samples)
+        parts = (groups.pooled_variance if is_pooled else groups.variances) / groups.n
+        df = groups.df if is_pooled else 1 / ((parts / parts.sum()) ** 2 / (groups.n - 1)).sum()
+        difference = groups.offsets[0] - groups.offsets[1]
         values = t_values(difference, np.sqrt(parts.sum()), df, alternative, confidence)
-        values |= effect_sizes(difference, np.sqrt(pooled), n.sum() - 2) | {"n": n.sum()}
-        t, p = values["statistic"], values["p"]
-        groups = pd.DataFrame({"group": data.labels, "n": n, "mean": means, "sd": variances**0.5, "std_error": errors})
+        values |= effect_sizes(difference, np.sqrt(groups.pooled_variance), groups.df) | {"n": groups.n.sum()}
 
-        def draw(_: object) -> Figure:
-            reach = special.stdtrit(n - 1, (1 + confidence) / 2) * errors
-            return group_means(samples, reach, data.keys, (data.group, data.value), confidence)
+        def claim(details: Iterable[Text | float]) -> Message:
+            pair = wording.detailed(data.labels, details)
+            verdict = wording.comparison(values["p"] < 1 - confidence, difference, alternative, pair)
+            return msg("The mean of {value} {verdict}", value=data.value, verdict=verdict)
 
-        normal, equal = assumptions.normality(data.labels, samples), assumptions.equal_variances(samples, is_pooled)
-        notes, offers = assumptions.doubts_of_normality(normal), []
-        if equal and not equal[0].holds:
-            notes.append(msg("The variances look unequal ({p}). Welch's test allows for that.", p=p_clause(equal[0].p)))
-            offers.append(self.rerun(msg("Use Welch's test"), equal_variance=False))
-        first, second = (msg("{label} ({mean})", label=row.group, mean=row.mean) for row in groups.itertuples())
-        verdict = wording.comparison(p < 1 - confidence, t, alternative, first, second)
+        checks = assumptions.normality(data.labels, data.samples)
+        checks += assumptions.equal_variances(data.samples, groups, 1.5 if is_pooled else np.inf)
+        notes, offers = assumptions.doubts(
+            checks,
+            shapiro=(assumptions.RANKS_ARE_SAFER, self.switch(msg("Use Mann–Whitney"), "mann-whitney")),
+            levene=(assumptions.WELCH_ALLOWS, self.rerun(msg("Use Welch's test"), equal_variance=False)),
+        )
+        undefined = None
+        if not groups.squares.any():
+            undefined = msg("“{name}” does not vary within either group, so t is undefined.", name=data.value)
+            offers.append(self.switch(msg("Use Mann–Whitney"), "mann-whitney"))
+        elif np.isnan(df):
+            undefined = msg(
+                "“{label}” has one value, so Welch's t is undefined. Student's test uses the other's variance.",
+                label=data.labels[groups.n.argmin()],
+            )
+            offers.insert(0, self.rerun(msg("Use Student's test"), equal_variance=True))
         return Outcome(
             msg("Student's t test") if is_pooled else msg("Welch's t test"),
             values,
-            msg(
-                "The mean of {value} {verdict}: t({df}) = {t:.2f}, {p}.",
-                value=data.value,
-                verdict=verdict,
-                df=df,
-                t=t,
-                p=p_clause(p),
-            ),
-            msg(
-                "The mean of {value} {verdict}, {statistics}.",
-                value=data.value,
-                verdict=verdict,
-                statistics=[
-                    wording.apa_statistic("t", t, p, df),
-                    "d = " + apa.number(values["cohens_d"]),
-                    wording.apa_interval(values, confidence),
-                ],
-            ),
-            [
-                *wording.statistic_headlines("t", t, p, df),
-                wording.interval_headline(HEADINGS["difference"], difference, values, confidence),
-                Headline(HEADINGS["cohens_d"], format_number(values["cohens_d"], 3)),
-            ],
-            Panel("data", msg("The two groups"), draw),
+            *t_sentences(claim(groups.means), claim(centres.apa_means(groups)), values, confidence),
+            t_headlines(HEADINGS["difference"], difference, values, confidence),
+            centres.picture(data, centres.means(groups, confidence)),
             t_null(values, alternative, confidence),
-            undefined=msg("t is undefined: each group needs two values or more, and they must vary.")
-            if np.isnan(t)
-            else None,
-            tables={"groups": Report(msg("Groups"), Sheet(groups))},
-            checks=normal + equal,
-            diagnostics=[assumptions.quantile_panel(samples, data.keys)],
+            undefined=undefined,
+            tables={"groups": centres.table_of_means(data.labels, groups)},
+            checks=checks,
+            diagnostics=[assumptions.quantile_panel(data.samples, data.keys)],
             notes=notes,
             offers=offers,
         )

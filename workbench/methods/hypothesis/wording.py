@@ -1,10 +1,10 @@
 """The headlines and phrases that tests share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.core import apa
 from workbench.core.messages import Message, Text, msg
-from workbench.core.numbers import format_number, format_p
+from workbench.core.numbers import format_number, format_p, p_clause
 from workbench.figures.view import Headline
 
 
@@ -37,16 +37,60 @@ def apa_statistic(symbol: str, statistic: float, p: float, *df: float) -> str:
     return f"{symbol}{f'({degrees})' if df else ''} = {apa.number(statistic)}, {apa.p_value(p)}"
 
 
-def comparison(is_significant: bool, direction: float, alternative: str, first: Text, second: Text) -> Message:
+def sentence(claim: Message, symbol: str, statistic: float, p: float, *df: float) -> Message:
+    """
+    >>> print(sentence(msg("They differ"), "F", 4.8461, 0.0159, 2, 27))
+    They differ: F(2, 27) = 4.85, p = 0.016.
+    """
+    name = f"{symbol}({', '.join(map(format_number, df))})" if df else symbol
+    value = apa.number(statistic) if df else format_number(statistic)
+    return msg("{claim}: {name} = {value}, {p}.", claim=claim, name=name, value=value, p=p_clause(p))
+
+
+def apa_sentence(claim: Message, *statistics: str) -> Message:
+    """A statistic that is undefined is left out."""
+    return msg("{claim}, {statistics}.", claim=claim, statistics=[one for one in statistics if "–" not in one])
+
+
+def detailed(labels: Sequence[str], details: Iterable[Text | float]) -> list[Message]:
+    return [msg("{label} ({mean})", label=label, mean=one) for label, one in zip(labels, details, strict=True)]
+
+
+def comparison(is_significant: bool, direction: float, alternative: str, pair: Sequence[Text]) -> Message:
     """What is said of a quantity in two groups. `direction` is positive if it is higher in the first."""
-    if is_significant and (alternative == "greater" or (alternative == "two-sided" and direction > 0)):
-        verdict = msg("is significantly higher for {first} than for {second}")
-    elif is_significant:
-        verdict = msg("is significantly lower for {first} than for {second}")
-    else:
-        verdict = {
-            "two-sided": msg("does not differ significantly between {first} and {second}"),
-            "less": msg("is not significantly lower for {first} than for {second}"),
-            "greater": msg("is not significantly higher for {first} than for {second}"),
-        }[alternative]
-    return Message(verdict.template, {"first": first, "second": second})
+    verdict = {
+        "higher": msg("is significantly higher for {first} than for {second}"),
+        "lower": msg("is significantly lower for {first} than for {second}"),
+        "two-sided": msg("does not differ significantly between {first} and {second}"),
+        "less": msg("is not significantly lower for {first} than for {second}"),
+        "greater": msg("is not significantly higher for {first} than for {second}"),
+    }[_finding(is_significant, direction, alternative)]
+    return Message(verdict.template, {"first": pair[0], "second": pair[1]})
+
+
+def against(is_significant: bool, direction: float, alternative: str, other: Text | float) -> Message:
+    """What is said of one quantity beside another."""
+    verdict = {
+        "higher": msg("is significantly higher than {other}"),
+        "lower": msg("is significantly lower than {other}"),
+        "two-sided": msg("does not differ significantly from {other}"),
+        "less": msg("is not significantly lower than {other}"),
+        "greater": msg("is not significantly higher than {other}"),
+    }[_finding(is_significant, direction, alternative)]
+    return Message(verdict.template, {"other": other})
+
+
+def among(is_significant: bool, groups: Text | Sequence[str]) -> Message:
+    if is_significant:
+        return msg("differs significantly by {groups}", groups=groups)
+    return msg("does not differ significantly by {groups}", groups=groups)
+
+
+def all_tied(name: str) -> Message:
+    return msg("Every value of “{name}” is the same, so there is nothing to rank.", name=name)
+
+
+def _finding(is_significant: bool, direction: float, alternative: str) -> str:
+    if not is_significant:
+        return alternative
+    return "higher" if alternative == "greater" or (alternative == "two-sided" and direction > 0) else "lower"
