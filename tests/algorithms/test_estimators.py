@@ -1,5 +1,8 @@
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from workbench.algorithms.linear.least_squares import LinearRegression
+from workbench.algorithms.linear.penalised import PenalisedRegression
+from workbench.algorithms.linear.stepwise import StepwiseRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.svm.estimators import SvmClassifier, SvmRegressor
 from workbench.algorithms.tree.estimators import TreeClassifier, TreeRegressor
@@ -13,7 +16,17 @@ def known_differences(estimator):
 
 
 @parametrize_with_checks(
-    [TreeClassifier(), TreeRegressor(), SvmClassifier(), SvmRegressor(), LogisticRegression(penalty="l2")],
+    [
+        TreeClassifier(),
+        TreeRegressor(),
+        SvmClassifier(),
+        SvmRegressor(),
+        LogisticRegression(penalty="l2"),
+        LinearRegression(),
+        StepwiseRegression(),
+        PenalisedRegression(alpha=0.01),
+        PenalisedRegression("ridge", alpha=1),
+    ],
     expected_failed_checks=known_differences,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -56,6 +56,16 @@ def test_edits_of_a_large_table_queue_and_none_is_lost(user, table, monkeypatch)
     assert frame(user).a[:3].tolist() == [0, 1, 2]
 
 
+def test_an_export_waits_for_an_edit_and_an_opening_file_for_both(user, table, monkeypatch):
+    monkeypatch.setattr(changes, "CELLS_EDITED_AT_ONCE", 0)
+    user.open(table)
+    user.window.changes.apply(SetCells(rows=[0], texts={"a": ["7"]}))
+    user.window.changes.export(path := user.folder / "out.csv")
+    user.controller.open_sample("iris")
+    user.idle()
+    assert pd.read_csv(path).a[0] == 7 and "species" in frame(user)
+
+
 def test_scaling_shows_before_and_after_and_then_adds_the_column(user, table):
     user.open(table)
     (inspector := pick(user, "c")).use("scale")

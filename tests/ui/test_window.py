@@ -20,7 +20,10 @@ LEFT = Qt.MouseButton.LeftButton
 
 def click_method(user, method):
     tree = user.window.sidebar.tree
-    user.qtbot.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(user.window.sidebar.items[method]).center())
+    item = user.window.sidebar.items[method]
+    for entry in [item] if item.parent().isExpanded() else [item.parent(), item]:
+        tree.scrollToItem(entry)
+        user.qtbot.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(entry).center())
 
 
 def type_into(user, box, text):

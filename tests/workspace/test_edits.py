@@ -127,3 +127,8 @@ def test_drawing_adds_moves_and_erases():
     ):
         table = edit.apply(table)
     assert table.frame.reset_index().to_numpy().tolist() == [[0, 7, 8, "A"], [2, 5, 6, "B"]]
+
+
+def test_recoding_to_an_ambiguous_number_is_refused():
+    with pytest.raises(workbench.InputError, match="two ways"):
+        Recode(column="n", values={"1": "1,250"}).apply(Table(pd.DataFrame({"n": [1, 2]})))

@@ -1,6 +1,6 @@
 """Scores, defined as scikit-learn defines them. Its functions cost a millisecond each, and a redraw needs dozens."""
 
-from math import nan
+from math import hypot, nan
 
 import numpy as np
 
@@ -75,6 +75,4 @@ def mean_and_sd(values: list[float]) -> tuple[float, float]:
     """Over the folds in which the score is defined."""
     defined = [value for value in values if value == value]
     mean = sum(defined) / len(defined) if defined else nan
-    return mean, (sum((value - mean) ** 2 for value in defined) / (len(defined) - 1)) ** 0.5 if len(
-        defined
-    ) > 1 else nan
+    return mean, hypot(*(value - mean for value in defined)) / (len(defined) - 1) ** 0.5 if len(defined) > 1 else nan

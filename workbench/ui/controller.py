@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,7 @@ GRACE_MILLISECONDS = 150
 @dataclass
 class Loading:
     text: Message
+    must_finish: bool
     progress: float = 0.0
 
     def report(self, progress: float) -> None:
@@ -60,6 +62,7 @@ class Controller(QObject):
         self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
         """The last source that failed to open, its options and its error."""
         self.refits = True
+        self._waiting: deque[Callable[[], object]] = deque()
         self._announced: Table | None = None
         self._worker, self._loader, self._relay = Worker("jobs"), Worker("files"), Relay(self)
         self._overdue = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
@@ -183,6 +186,7 @@ class Controller(QObject):
         """The load, if there is one, or else the fit."""
         if self.loading:
             self._loader.cancel()
+            self._waiting.clear()
             self.loading = None
         else:
             self._worker.cancel()
@@ -197,29 +201,15 @@ class Controller(QObject):
     def dismiss_error(self) -> None:
         self.show_error(None)
 
-    def in_background(self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
-        """With progress and Cancel. It replaces any such work that is under way."""
+    def when_free(self, action: Callable[[], object]) -> None:
+        """Now, or after the work that must finish. If that fails or is cancelled, what relied on it is dropped."""
+        self._waiting.append(action) if self.loading and self.loading.must_finish else action()
 
-        def task() -> None:
-            try:
-                outcome = work(loading)
-            except Exception as error:
-                outcome = explained(error)
-            self._relay.post(finish, outcome)
-
-        def finish(outcome: Any) -> None:
-            if loading is self.loading:
-                self.loading = None
-                if isinstance(outcome, InputError):
-                    self.error = outcome
-                else:
-                    then(outcome)
-                self.announce()
-
-        self.loading = loading = Loading(text)
-        self.error = self.unopened = None
-        self._loader.submit(task)
-        self.announce()
+    def in_background(
+        self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None], must_finish: bool = False
+    ) -> None:
+        """With progress and Cancel. It replaces any such work that is under way, unless that must finish."""
+        self.when_free(partial(self._load, Loading(text, must_finish), work, then))
 
     def announce(self) -> None:
         if self.session.table is not self._announced:
@@ -232,6 +222,31 @@ class Controller(QObject):
         self._overdue.stop()
         self._worker.close()
         self._loader.close()
+
+    def _load(self, loading: Loading, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
+        def task() -> None:
+            try:
+                outcome = work(loading)
+            except Exception as error:
+                outcome = explained(error)
+            self._relay.post(finish, outcome)
+
+        def finish(outcome: Any) -> None:
+            if loading is self.loading:
+                self.loading = None
+                if isinstance(outcome, InputError):
+                    self.error = outcome
+                    self._waiting.clear()
+                else:
+                    then(outcome)
+                while self._waiting and not (self.loading and self.loading.must_finish):
+                    self._waiting.popleft()()
+                self.announce()
+
+        self.loading = loading
+        self.error = self.unopened = None
+        self._loader.submit(task)
+        self.announce()
 
     def _start_afresh(self) -> None:
         self._worker.cancel()

@@ -66,6 +66,7 @@ class Sidebar(QFrame):
         self.tree.itemCollapsed.connect(self._tint)
         theme().changed.connect(self._tint)
         controller.table_changed.connect(self._describe_table)
+        controller.chosen.connect(self._reveal_chosen)
         controller.changed.connect(self._refresh)
         self._tint()
         self._refresh()
@@ -90,7 +91,6 @@ class Sidebar(QFrame):
                 item = self.items[method.id] = QTreeWidgetItem(group, [str(method.title)])
                 item.setData(0, _ID, method.id)
                 item.setToolTip(0, tooltip(method.summary))
-            group.setExpanded(True)
 
     def _tint(self) -> None:
         for item in self.items.values():
@@ -110,7 +110,12 @@ class Sidebar(QFrame):
             item.setHidden(not METHODS[method].matches(query))
         for group in filter(None, map(self.tree.topLevelItem, range(self.tree.topLevelItemCount()))):
             group.setHidden(all(item.isHidden() for item in self.items.values() if item.parent() is group))
-            group.setExpanded(True)
+            group.setExpanded(bool(query))
+        self._reveal_chosen()
+
+    def _reveal_chosen(self) -> None:
+        if (item := self.items.get(self._controller.session.method or "")) and not item.isHidden():
+            self.tree.scrollToItem(item)  # which opens its family
 
     def _describe_table(self) -> None:
         table = self._controller.session.table

@@ -9,8 +9,8 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QCursor, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QFrame, QToolTip, QWidget
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.apa import italicised
 from workbench.core.messages import Text, msg, tr
@@ -43,7 +43,7 @@ class Notes(QFrame):
         self.hide()
 
     def show_notes(self, notes: Sequence[Text]) -> None:
-        if (text := "  ".join(map(without_flags, notes))) != self.text.text():
+        if (text := _unbroken("  ".join(map(without_flags, notes)))) != self.text.text():
             self.text.setText(text)
             self.setVisible(bool(notes))
             self._fit()
@@ -108,6 +108,7 @@ class Actions(QWidget):
         for widget, offer in zip_longest(self.offers, self._offers[:MOST_OFFERS]):
             widget.setText(str(offer.label).replace("&", "&&") if offer else "")
             widget.setVisible(offer is not None)
+        self.copy.setText(tr("Copy APA"))
         self.copy.setVisible(bool(self._apa))
         self.copy.setToolTip(tooltip(self._apa))
 
@@ -119,7 +120,7 @@ class Actions(QWidget):
         content.setText(self._apa)
         content.setHtml(italicised(self._apa))
         QGuiApplication.clipboard().setMimeData(content)
-        QToolTip.showText(QCursor.pos(), tooltip(msg("Copied: {text}", text=self._apa)))
+        self.copy.setText(tr("Copied"))
 
 
 class Summary(QWidget):
@@ -144,7 +145,7 @@ class Summary(QWidget):
     def show_in_place(self, view: View | None) -> None:
         """New words and numbers, in the room that the old ones had."""
         sentence = str(view.sentence) if view else ""
-        self.sentence.setText(re.sub(" ([<=]) ", "\u00a0\\1\u00a0", sentence))  # keeps "p < 0.001" on one line
+        self.sentence.setText(_unbroken(sentence))
         for card, headline in zip(self.cards, view.headlines if view else (), strict=False):
             card.show_headline(headline)
 
@@ -159,3 +160,8 @@ class Summary(QWidget):
             0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.sentence.text() or " "
         ).height()
         self.sentence.setFixedHeight(needed if may_shrink else max(needed, self.sentence.minimumHeight()))
+
+
+def _unbroken(text: str) -> str:
+    """Keeps "p < 0.001" on one line."""
+    return re.sub(" ([<=]) ", "\u00a0\\1\u00a0", text)

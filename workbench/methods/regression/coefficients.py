@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import linalg, special
 
 from workbench.algorithms.linear.inference import Inference
-from workbench.algorithms.linear.least_squares import LeastSquaresModel
+from workbench.algorithms.linear.least_squares import LeastSquaresModel, wald
 from workbench.core.arrays import Floats
 from workbench.evaluation.training import Fitted
 from workbench.methods.regression.runner import names_of
@@ -71,12 +71,14 @@ class Coefficients:
         for index in self.solution.kept[self.solution.has_intercept :]:
             groups[tuple(sorted({owners[column] for column in self.model.design.terms[index]}))].append(index)
         contained = {(feature,) for group in groups if len(group) > 1 for feature in group}
-        rows = [
-            (":".join(preparation.features[feature].name for feature in group), len(terms), test.statistic, test.p)
-            for group, terms in groups.items()
-            if group not in contained and (test := self.inference.f_test(np.array(terms)))
-        ]
-        return pd.DataFrame(rows, columns=["term", "df", "f", "p"])
+        rows = []
+        for group, terms in groups.items():
+            if group not in contained:
+                name = ":".join(preparation.features[feature].name for feature in group)
+                squares = wald(self.solution.weights[terms], self.solution.root[terms])
+                f, df, p, _ = self.inference.f_test(np.array(terms))
+                rows.append((name, df, squares, squares / df, f, p))
+        return pd.DataFrame(rows, columns=["term", "df", "sum_of_squares", "mean_square", "f", "p"])
 
     @cached_property
     def _to_units(self) -> Floats:

@@ -18,10 +18,10 @@ from workbench.methods.regression.runner import sheet
 MOST_INFLUENTIAL, MOST_FOR_SHAPIRO, MOST_BINS = 20, 5000, 12
 COOKS_LIMIT = 0.5
 CHECKS = {
-    "breusch-pagan": msg("Equal variance (Breusch–Pagan)"),
-    "reset": msg("No curve left (RESET)"),
+    "breusch-pagan": msg("Spread (Breusch–Pagan)"),
+    "reset": msg("Straightness (RESET)"),
     "shapiro-wilk": msg("Normality (Shapiro–Wilk)"),
-    "durbin-watson": msg("Independence (Durbin–Watson)"),
+    "durbin-watson": msg("Order (Durbin–Watson)"),
 }
 
 
@@ -52,7 +52,7 @@ class Diagnostics:
         columns = {
             "actual": inference.y,
             "fitted": inference.fitted,
-            "standardised": inference.standardised,
+            "std_residual": inference.standardised,
             "leverage": inference.leverage,
             "cooks_distance": inference.cooks_distance,
         }
@@ -116,7 +116,7 @@ class Diagnostics:
 
         ringed = rows == choices.get("row", -1)
         return [
-            Points("rows", x, y, size=6, rows=rows, describe=describe),
+            Points("rows", x, y, size=5, rows=rows, describe=describe),
             Points("selected", x[ringed], y[ringed], [ACCENT], symbol="halo", size=20),
         ]
 

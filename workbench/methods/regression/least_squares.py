@@ -177,18 +177,17 @@ class LeastSquares(Regression[OwnSettings]):
             return sheet(coefficients.table, self.baselines(fitted))
 
         def anova(_: Choices) -> Content:
-            return sheet(coefficients.anova().assign(source=list(SOURCES.values())))
+            table = coefficients.anova().assign(source=list(SOURCES.values()))
+            if has_errors:
+                table = pd.concat([table, coefficients.effects().rename(columns={"term": "source"})])
+            return sheet(table, msg("Each feature is tested as a whole, with the others kept.") if has_errors else "")
 
-        def effects(_: Choices) -> Content:
-            return sheet(coefficients.effects(), msg("Each is tested as a whole, with the others kept."))
-
-        tests = [Panel("anova", msg("Analysis of variance"), anova)]
+        tables = [Panel("anova", msg("Analysis of variance"), anova)]
         if has_errors:
-            influence = Panel("influence", msg("Most influential rows"), lambda _: sheet(diagnostics.influence()))
-            tests = [*tests, influence, Panel("effects", msg("Features"), effects)]
+            tables.append(Panel("influence", msg("Most influential rows"), lambda _: sheet(diagnostics.influence())))
         return [
             Tab("coefficients", msg("Coefficients"), [Panel("terms", msg("Coefficients, in the data's units"), terms)]),
-            Tab("tables", msg("Tables"), tests, (5, 3), "two then one"),
+            Tab("tables", msg("ANOVA"), tables, arrangement="stacked"),
             diagnostics.tab() if has_errors else NO_RESIDUALS,
         ]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.engine.worker import explained
-from workbench.ui.controller import Controller, Loading
+from workbench.ui.controller import Controller
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
@@ -28,8 +27,8 @@ class Changes(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
-        self._waiting: deque[tuple[Edit, bool]] = deque()
-        self._loading: Loading | None = None
+        self._next: list[Edit] = []
+        """The last edit to be queued, until it starts."""
         self._exported: Edit | None = None
 
     @property
@@ -41,15 +40,16 @@ class Changes(QObject):
         return edits[-1] is not self._exported and not isinstance(edits[-1], Generate)
 
     def apply(self, edit: Edit, continues: bool = False) -> None:
-        if self._loading is None or self._loading is not self._controller.loading:
-            self._waiting.clear()  # an earlier edit failed or was cancelled, and those after it relied on it
-            self._start(edit, continues)
-        elif continues and self._waiting:
-            self._waiting[-1] = edit, self._waiting[-1][1]
-        else:
-            self._waiting.append((edit, continues))
+        if continues and self._next and self._controller.loading:  # of a drag, only the latest position matters
+            self._next[0] = edit
+            return
+        self._next = slot = [edit]
+        self._controller.when_free(lambda: self._start(slot.pop(), continues))
 
     def export(self, path: Path) -> None:
+        self._controller.when_free(partial(self._export, path))
+
+    def _export(self, path: Path) -> None:
         from workbench.workspace.export import export_table
 
         table, edits = self._controller.session.table, self._controller.session.state.edits
@@ -60,7 +60,9 @@ class Changes(QObject):
 
         if table is not None:
             text = msg("Saving {name}…", name=path.name)
-            self._controller.in_background(text, lambda loading: export_table(table, path, loading.report), then)
+            self._controller.in_background(
+                text, lambda loading: export_table(table, path, loading.report), then, must_finish=True
+            )
 
     def _start(self, edit: Edit, continues: bool) -> None:
         controller, table = self._controller, self._controller.session.table
@@ -68,9 +70,8 @@ class Changes(QObject):
         finish = partial(self._finish, table, edit, continues)
         if edit.cost(table) > CELLS_EDITED_AT_ONCE:
             controller.in_background(
-                msg("{edit}…", edit=edit.describe()), lambda _: edit.apply(table).profiled(), finish
+                msg("{edit}…", edit=edit.describe()), lambda _: edit.apply(table).profiled(), finish, must_finish=True
             )
-            self._loading = controller.loading
             return
         try:
             finish(edit.apply(table))
@@ -84,5 +85,3 @@ class Changes(QObject):
         controller.session.edit_table(edit, after, continues)
         controller.refit_if_quick() if edit.is_live else controller.dismiss_error()
         self.applied.emit(edit)
-        if self._waiting:
-            self._start(*self._waiting.popleft())

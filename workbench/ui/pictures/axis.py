@@ -62,7 +62,7 @@ class AxisItem(pg.AxisItem):
             spacing = float(max(1, ceil(room * (high - low) / max(size, 1))))
             low, high = max(low, 0), min(high, len(self._names) - 1)
         else:
-            rough = (high - low) / max(size / (72 if self._is_across else 44), 3)
+            rough = (high - low) / max(size / (72 if self._is_across else 44), 4)
             power = 10.0 ** floor(log10(rough))
             spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.8 * rough)
             if self._is_log and high - low > 2:

@@ -47,7 +47,7 @@ def paint_symbol(painter: QPainter, at: QPointF, symbol: str, size: float, colou
     radius = size / 2
     match symbol:
         case "dot":
-            painter.setPen(QPen(paper, 0.9))
+            painter.setPen(QPen(paper if size > 5 else colour, 0.9))  # a row of small dots would be all outline
             painter.setBrush(colour)
             painter.drawEllipse(at, radius, radius)
         case "ring":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
 from workbench.core.messages import tr
@@ -26,7 +26,8 @@ _DISPLAY, _TOOLTIP, _ALIGNMENT = (
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
-ROWS_MEASURED, COLUMNS_MEASURED, WIDEST_COLUMN = 30, 100, 320
+ROWS_MEASURED, COLUMNS_MEASURED, WIDEST_COLUMN = 30, 100, 300
+PADDING, LEAST_PADDING, SHORTEST_NAME = 24, 16, 110
 MOST_CELLS_COPIED = 200_000
 
 
@@ -114,7 +115,7 @@ class FrameModel(QAbstractTableModel):
 class SheetView(QTableView):
     def __init__(self, model: FrameModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
-        self.table = model or FrameModel()
+        self.table, self._is_result, self._text_widths = model or FrameModel(), model is None, list[int]()
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setAlternatingRowColors(True)
         self.setModel(self.table)
@@ -165,10 +166,32 @@ class SheetView(QTableView):
         header, metrics, headings = self.horizontalHeader(), self.fontMetrics(), self.table.headings
         header.setDefaultSectionSize(max(narrowest, 90))
         n_rows = min(self.table.rowCount(), ROWS_MEASURED, 300 // max(len(headings), 1))
-        for column, heading in enumerate(headings[:COLUMNS_MEASURED]):
-            texts = [heading, *(self.table.text(row, column) for row in range(n_rows))]
-            widest = max(*map(metrics.horizontalAdvance, texts), narrowest - 24) + 24
-            header.resizeSection(column, widest if column == len(headings) - 1 else min(widest, WIDEST_COLUMN))
+        self._text_widths = [
+            max(
+                metrics.horizontalAdvance(heading),
+                narrowest - PADDING,
+                *(metrics.horizontalAdvance(self.table.text(row, column)) for row in range(n_rows)),
+            )
+            for column, heading in enumerate(headings[:COLUMNS_MEASURED])
+        ]
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_result and event.size().width() != event.oldSize().width():
+            self._share_width()
+
+    def _share_width(self) -> None:
+        """A result that nearly fits gives up its padding, and then the ends of its long names, to show every number."""
+        widths = [min(width, WIDEST_COLUMN) for width in self._text_widths[:-1]] + self._text_widths[-1:]
+        padding, spare = PADDING, self.viewport().width() - sum(widths)
+        if self._is_result and widths:
+            padding = min(max(spare // len(widths), LEAST_PADDING), PADDING)
+            longest = max(range(len(widths)), key=widths.__getitem__)
+            if 0 < (lack := padding * len(widths) - spare) < widths[longest] - SHORTEST_NAME:
+                widths[longest] -= lack
+        for column, width in enumerate(widths):
+            self.horizontalHeader().resizeSection(column, width + padding)
 
 
 def _format_for(column: pd.Series) -> Callable[[float], str]:
@@ -176,4 +199,11 @@ def _format_for(column: pd.Series) -> Callable[[float], str]:
     if column.name == "p" or str(column.name).endswith("_p"):
         return format_p
     sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
-    return format_number if ((sizes > 0) & (sizes < 0.001) | (sizes >= 100)).any() else "{:.3f}".format
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if not len(sizes) or 0.01 <= sizes.min() <= sizes.max() < 1000:
+        return _fixed(3)
+    return _fixed(1) if 10 <= sizes.min() <= sizes.max() < 1e5 else format_number
+
+
+def _fixed(decimals: int) -> Callable[[float], str]:
+    return lambda value: f"{value + 0.0:,.{decimals}f}" if np.isfinite(value) else format_number(value)

@@ -43,6 +43,10 @@ class SetCells(Edit):
         return counted("Edit {n} cell", "Edit {n} cells", len(self.rows) * len(self.texts))
 
 
+class Unsuited(InputError):
+    """Text that is no value of a column's type at all, as against one that can be read in two ways."""
+
+
 class Recode(Edit):
     column: Selected
     values: Annotated[
@@ -67,7 +71,7 @@ class Recode(Edit):
         news = [changes.get(label, label).strip() for label in column.labels]
         try:
             levels = typed_values(column, news) if column.has_numbers else None
-        except InputError:  # numbers that are given names become categories
+        except Unsuited:  # numbers that are given names become categories
             levels = None
         if levels is None:
             levels = pd.Series([new or None for new in news], dtype=str)
@@ -101,7 +105,7 @@ def typed_values(column: Column, texts: Sequence[str]) -> pd.Series:
             name=column.name,
             example=str(next(iter(column.series.dropna()), 1)),
         )
-        raise InputError(message)
+        raise Unsuited(message)
     return values.dt.tz_localize(dtype.tz) if isinstance(dtype, pd.DatetimeTZDtype) and values.dt.tz is None else values
 
 
