@@ -20,7 +20,7 @@ from workbench.algorithms.logistic.likelihood import softmax
 from workbench.algorithms.optimisers import Optimiser, rows_per_update
 from workbench.core.arrays import Floats
 
-MOST_ROWS_AT_ONCE, LARGE_BATCH = 100_000, 256
+MOST_ROWS_AT_ONCE, LARGE_BATCH = 20_000, 256
 """Where a gradient needs more rows than this, the optimisers that are free to choose take batches."""
 TOL, NOISY_TOL = 2e-5, 1e-2
 """Small batches never settle exactly. If one is in the race, all get its tolerance, so that the finish is the same."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from workbench.algorithms.descent.bowl import Bowl
 from workbench.algorithms.descent.estimators import Race
 from workbench.algorithms.descent.racer import Racer, Status, safe_rate
-from workbench.core.messages import Message, Text, msg
+from workbench.core.messages import Message, msg
 from workbench.methods.descent.settings import TITLES, DescentSettings
 
 NARROW = 100
@@ -30,8 +30,7 @@ def remarks(race: Race, settings: DescentSettings) -> Iterator[Remark]:
     for racer in race.racers:
         if statuses[racer] is Status.DIVERGED or (racer in unfinished and _is_too_fast(racer)):
             yield _overshoot(race, racer, settings)
-    is_unscaled = needs_scaling(bowl) and settings.scaling not in ("auto", "standard")
-    if is_unscaled:
+    if _is_unscaled(bowl, settings):
         note = msg(
             "The loss is a narrow valley, {condition} times as curved across as along (its condition number). "
             "A rate small enough for the steep sides crawls along the floor. Standardising the features widens it.",
@@ -39,7 +38,7 @@ def remarks(race: Race, settings: DescentSettings) -> Iterator[Remark]:
         )
         yield Remark(note, msg("Scale the features"), {"scaling": "standard", "learning_rate": None})
     if slow := [racer for racer in unfinished if not _is_too_fast(racer)]:
-        yield _unfinished(race, slow, settings, is_unscaled)
+        yield _unfinished(race, slow, settings)
     if race.leader.status is Status.SEPARATED:
         yield Remark(
             msg(
@@ -51,6 +50,10 @@ def remarks(race: Race, settings: DescentSettings) -> Iterator[Remark]:
         yield Remark(
             msg("Some terms are combinations of others, so many sets of coefficients fit equally well. These are one.")
         )
+
+
+def _is_unscaled(bowl: Bowl, settings: DescentSettings) -> bool:
+    return needs_scaling(bowl) and settings.scaling not in ("auto", "standard")
 
 
 def _rough(bowl: Bowl) -> float:
@@ -81,31 +84,25 @@ def _overshoot(race: Race, racer: Racer, settings: DescentSettings) -> Remark:
     return Remark(note, msg("Use a safe rate") if settings.learning_rate else None, {"learning_rate": None})
 
 
-def _unfinished(race: Race, racers: list[Racer], settings: DescentSettings, is_unscaled: bool) -> Remark:
-    first, bowl = racers[0], race.bowl
-    standing, remedy, changes = race.standing(first), None, dict[str, Any]()
-    advice: Text = ""
-    if standing.status is Status.RUNNING or is_unscaled:
-        pass
-    elif first.jitters and not first.slows:
-        advice = msg("At a constant rate its steps keep circling the minimum.")
-        remedy, changes = msg("Let the rate fall"), {"schedule": "auto"}
-    elif standing.rate == settings.learning_rate and standing.rate < safe_rate(first.optimiser, bowl, first.size) / 3:
-        advice = msg("The learning rate is smaller than it need be.")
-        remedy, changes = msg("Use the automatic rate"), {"learning_rate": None}
-    else:
-        if bowl.n_classes and not settings.max_iter:
-            advice = msg("If some classes can be separated, the loss falls ever more slowly and has no minimum.")
-        elif (bowl.condition or 0) >= NARROW:
-            advice = msg(
-                "The features overlap, which narrows the valley: its condition number is {condition}.",
-                condition=_rough(bowl),
-            )
-        remedy, changes = msg("Allow more epochs"), {"max_iter": min(10 * first.max_iter, 10**9)}
-    note = msg(
-        "Not converged by epoch {epochs}: {names}. {advice}",
-        epochs=max(race.standing(racer).epochs for racer in racers),
-        names=[TITLES[racer.name] for racer in racers],
-        advice=advice,
-    )
-    return Remark(note, remedy, changes)
+def _unfinished(race: Race, racers: list[Racer], settings: DescentSettings) -> Remark:
+    """Why the first of them is slow, unless it was stopped or the lack of scaling has been blamed already."""
+    racer, bowl = racers[0], race.bowl
+    standing, names = race.standing(racer), [TITLES[one.name] for one in racers]
+    fact = msg("Not converged by epoch {epochs}: {names}.", epochs=standing.epochs, names=names)
+    if standing.status is Status.RUNNING or _is_unscaled(bowl, settings):
+        return Remark(fact)
+    if racer.jitters and not racer.slows:
+        note = msg("{fact} At a constant rate its steps keep circling the minimum.", fact=fact)
+        return Remark(note, msg("Let the rate fall"), {"schedule": "auto"})
+    if standing.rate == settings.learning_rate and standing.rate < safe_rate(racer.optimiser, bowl, racer.size) / 3:
+        note = msg("{fact} The learning rate is smaller than it need be.", fact=fact)
+        return Remark(note, msg("Use the automatic rate"), {"learning_rate": None})
+    if (bowl.condition or 0) >= 10 * NARROW:
+        fact = msg(
+            "{fact} Correlated features or rare categories narrow the valley: its condition number is {condition}.",
+            fact=fact,
+            condition=_rough(bowl),
+        )
+    elif bowl.n_classes and not settings.max_iter:
+        fact = msg("{fact} If a class can be separated from the rest, the loss has no minimum to reach.", fact=fact)
+    return Remark(fact, msg("Allow more epochs"), {"max_iter": min(10 * racer.max_iter, 10**9)})
