@@ -12,7 +12,7 @@ def sleep() -> pd.DataFrame:
     """Hours of sleep gained."""
     return pd.DataFrame(
         {
-            "patient": range(1, 11),
+            "patient": list("ABCDEFGHIJ"),
             "drug 1": [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0],
             "drug 2": [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4],
         }

@@ -45,6 +45,7 @@ def strips(
     marks: list[Mark] = []
     caption: Text = ""
     if paired:
+        at[0] -= 0.56  # clear of the lines
         n = len(samples[0])
         rows = np.linspace(0, n - 1, min(n, MOST_JOINED)).astype(int)
         across, up = (

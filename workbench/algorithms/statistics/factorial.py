@@ -41,6 +41,14 @@ class Design:
     def is_estimable(self) -> bool:
         return self.full.rank == len(self.owners)
 
+    @property
+    def variance(self) -> float:
+        return self.ss_error / self.df_error if self.ss_error and self.df_error else np.nan
+
+    @property
+    def fitted(self) -> Floats:
+        return self.cells.means - (self.y - self.full.means) / np.sqrt(self.cells.n)
+
     def fit(self, terms: Sequence[Term]) -> Fit:
         checkpoint()
         wanted = set(terms)

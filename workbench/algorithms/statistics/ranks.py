@@ -11,6 +11,8 @@ from workbench.algorithms.statistics.selection import PairSums
 from workbench.core.arrays import Floats
 
 EXACT_BELOW = 50
+MOST_COMPARED_IN_PAIRS = 50
+"""Up to this many columns, comparing each with each is quicker than sorting every row."""
 
 
 def tie_term(ordered: Floats) -> float:
@@ -37,11 +39,17 @@ def row_rank_sums(columns: Sequence[Floats]) -> tuple[Floats, float]:
     k = len(columns)
 
     def part(rows: slice) -> Floats:
-        ranks = stats.rankdata(np.column_stack([column[rows] for column in columns]), axis=1)
-        return np.append(ranks.sum(axis=0), np.square(ranks - (k + 1) / 2).sum())
+        block = np.array([column[rows] for column in columns])
+        if k > MOST_COMPARED_IN_PAIRS:
+            distances = stats.rankdata(block, axis=0) - (k + 1) / 2
+        else:
+            distances = (
+                np.sum([(block > one).view(np.int8) - (block < one) for one in block], axis=0, dtype=np.int8) / 2
+            )
+        return np.append(distances.sum(axis=1), np.square(distances).sum())
 
     totals = np.sum(each(part, blocks(len(columns[0]), 20 * k)), axis=0)
-    return totals[:-1], totals[-1]
+    return totals[:-1] + len(columns[0]) * (k + 1) / 2, totals[-1]
 
 
 class RankSum(NamedTuple):

@@ -13,10 +13,10 @@ from workbench.core.controls import Choice, Section, Toggle
 from workbench.core.messages import Message, Text, msg
 from workbench.core.numbers import format_number
 from workbench.figures.inference import Null
-from workbench.figures.view import Headline, Sheet
+from workbench.figures.view import Headline, Sheet, Tab
 from workbench.methods.hypothesis import assumptions, centres, post_hoc, wording
 from workbench.methods.hypothesis.groups import GroupSettings, GroupTest
-from workbench.methods.hypothesis.runner import Outcome, Report
+from workbench.methods.hypothesis.runner import Outcome, Report, panel
 from workbench.methods.hypothesis.settings import Confidence
 
 HEADINGS: dict[str, Text] = {
@@ -27,8 +27,12 @@ HEADINGS: dict[str, Text] = {
     "df_between": msg("df between"),
     "df_within": msg("df within"),
     "critical_f": msg("Critical F"),
+    "ss_between": msg("SS between"),
+    "ss_within": msg("SS within"),
+    "welch_statistic": msg("Welch's F"),
+    "welch_df": msg("Welch's df"),
+    "welch_p": msg("Welch's p"),
     "eta_squared": "η²",
-    "omega_squared": "ω²",
     "partial_eta_squared": msg("Partial η²"),
 }
 
@@ -65,6 +69,7 @@ class Anova(GroupTest[AnovaSettings]):
         claim = msg(
             "The mean of {value} {verdict}", value=data.value, verdict=wording.among(ratio.p < alpha, data.group)
         )
+        claim = claim if is_pooled else msg("{claim} in Welch's test", claim=claim)
         title = msg("One-way ANOVA") if is_pooled else msg("Welch's ANOVA")
         checks = assumptions.normality(data.labels, data.samples)
         checks += assumptions.equal_variances(data.samples, groups, 1.5 if is_pooled else np.inf)
@@ -85,8 +90,9 @@ class Anova(GroupTest[AnovaSettings]):
             notes.append(_no_welch(flat))
         elif flat:
             undefined, offers = _no_welch(flat), [self.rerun(msg("Assume equal variances"), equal_variance=True)]
-        shown = ["statistic", "df_between", "df_within", "p", "critical_f", "eta_squared", "omega_squared", "n"]
+        shown = ["statistic", "df_between", "df_within", "p", "critical_f", "welch_statistic", "welch_df", "welch_p"]
         test = pd.DataFrame([{name: values[name] for name in shown}]).dropna(axis=1)
+        means = centres.table_of_means(data.labels, groups)._replace(is_placed=True)
         outcome = Outcome(
             title,
             values,
@@ -105,8 +111,9 @@ class Anova(GroupTest[AnovaSettings]):
             tables={
                 "test": Report(title, Sheet(test, headings=HEADINGS)),
                 "sources": _sources(values, groups),
-                "groups": centres.table_of_means(data.labels, groups),
+                "groups": means,
             },
+            tabs=[Tab("groups", means.title, [panel("groups", means)])],
             checks=checks,
             diagnostics=[assumptions.quantile_panel(data.samples, data.keys)],
             notes=notes,

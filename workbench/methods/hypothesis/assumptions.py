@@ -26,6 +26,7 @@ TOLERATED_BY_RANKS = 4
 NOT_ONLY_A_SHIFT = msg("The groups differ by more than a shift, so this is no test of their medians.")
 _FAULTS = {
     "shapiro": msg("The values of {labels} do not look normal ({p}). {remedy}"),
+    "residuals": msg("The residuals do not look normal ({p}). {remedy}"),
     "levene": msg("The variances look unequal ({p}). {remedy}"),
     "symmetry": msg("The values of {labels} look skewed ({p}). {remedy}"),
 }

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from workbench.algorithms.statistics.moments import Moments
+from workbench.algorithms.statistics.factorial import Design
 from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
@@ -70,9 +70,7 @@ def cells(value: Column, factors: Sequence[Column]) -> Cells:
     )
 
 
-def interaction_plot(
-    data: Cells, groups: Moments, variance: float, df: int, confidence: float, choices: Choices
-) -> Figure:
+def interaction_plot(data: Cells, design: Design, confidence: float, choices: Choices) -> Figure:
     """Cells count equally where other factors are averaged over, as they do in a type III test."""
     by_size = sorted(data.factors, key=lambda name: -len(data.names[data.factors.index(name)]))
     across = choices["across"] if choices.get("across") in by_size else by_size[0]
@@ -86,8 +84,9 @@ def interaction_plot(
         return np.bincount(line_of * width + data.levels[:, x], weights, len(lines) * width).reshape(-1, width)
 
     counts = np.where(total(None) > 0, total(None), np.nan)
-    means = total(groups.means) / counts
-    reach = special.stdtrit(max(df, 1), (1 + confidence) / 2) * np.sqrt(variance * total(1 / groups.n)) / counts
+    means = total(design.cells.means) / counts
+    errors = np.sqrt(design.variance * total(1 / design.cells.n)) / counts
+    reach = special.stdtrit(max(design.df_error, 1), (1 + confidence) / 2) * errors
     estimates = [Estimates(*line) for line in zip(lines, means, means - reach, means + reach, strict=True)]
     pickers = [Picker("across", msg("Across"), {name: name for name in data.factors}, across)] * bool(others)
     pickers += [Picker("lines", msg("Lines"), {name: name for name in others}, by)] * (len(others) > 1)

@@ -109,7 +109,7 @@ def _studentized(title: Message, groups: Moments, errors: Floats, df: Floats, co
     t = differences / np.where(errors > 0, errors, np.nan)
     reach = studentized_range.critical(1 - confidence, k, df) / np.sqrt(2) * errors
     columns = {"difference": differences, "ci_low": differences - reach, "ci_high": differences + reach}
-    columns |= {"p": studentized_range.tail(np.sqrt(2) * np.abs(t), k, df), "std_error": errors, "t": t, "df": df}
+    columns |= {"p": studentized_range.tail(np.sqrt(2) * np.abs(t), k, df), "std_error": errors, "df": df}
     return Pairs(
         title,
         msg("difference in means, with its {level:g}% interval", level=100 * confidence),

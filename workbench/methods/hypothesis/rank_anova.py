@@ -97,9 +97,9 @@ class Friedman(HypothesisTest[FriedmanSettings]):
         variance = (squares or np.nan) / (k - 1)
         statistic = np.square(sums - n * (k + 1) / 2).sum() / variance
         p, w = special.chdtrc(k - 1, statistic), statistic / (n * (k - 1))
-        claim = msg("By rank, {names} do not differ significantly", names=data.labels)
+        claim = msg("By rank, the {count} measurements do not differ significantly", count=k)
         if p < 1 - confidence:
-            claim = msg("By rank, {names} differ significantly", names=data.labels)
+            claim = msg("By rank, the {count} measurements differ significantly", count=k)
         medians = centres.medians(each(np.sort, data.samples), confidence)
         size = Check("size", _ENOUGH, "", n, np.nan, np.nan, n * k >= FEWEST_RANKED and n >= FEWEST_IN_GROUP)
         notes, offers = [_ROUGH] if squares and not size.holds else [], []

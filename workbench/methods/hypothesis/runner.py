@@ -57,7 +57,7 @@ class Outcome:
     undefined: Message | None = None
     """Why this data has no statistic, if it has none. It takes the place of the sentences and of the null."""
     tables: Mapping[str, Report] = field(default_factory=dict)
-    """Up to three that are not placed. One named `test` replaces the usual one."""
+    """Those that are not placed share a tab with `test`, which has room for two. One named `test` replaces it."""
     tabs: Sequence[Tab] = ()
     checks: Sequence[Check] | None = None
     diagnostics: Sequence[Panel] = ()
@@ -103,7 +103,7 @@ class HypothesisTest(Analysis[OwnSettings]):
         ]
         if state.checks is not None:
             checks = Panel("checks", msg("Checks"), lambda _: _checklist(state))
-            tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (3, 2)))
+            tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (5, 3)))
         return View(state.undefined or state.sentence, state.headlines, tabs)
 
     def switch(self, label: Message, method: str, **changes: Any) -> Offer:
@@ -138,7 +138,7 @@ def _checklist(state: Outcome) -> Content:
     frame = _frame(state)
     shown = frame.assign(check=frame["title"], holds=[msg("fine") if ok else msg("doubtful") for ok in frame["holds"]])
     return Sheet(
-        shown.drop(columns=["title"] if any(frame["group"]) else ["title", "group"]).dropna(axis=1, how="all"),
+        shown[["check", *["group"] * any(frame["group"]), "holds", "p", "statistic", "n"]].dropna(axis=1, how="all"),
         msg("A small p speaks against an assumption. It is doubtful only if the departure could mislead this test."),
         headings={"holds": msg("Verdict")},
     )

@@ -61,6 +61,7 @@ class SingleTTest(HypothesisTest[Single]):
 
         def claim(details: Sequence[Text | float], of_all: Text | float) -> Message:
             subject, other = data.sides(details, of_all, mu)
+            other = msg("that of {column}", column=other) if isinstance(other, Message) else other
             verdict = wording.against(values["p"] < 1 - confidence, excess, alternative, other)
             return msg("The mean of {value} {verdict}", value=subject, verdict=verdict)
 
