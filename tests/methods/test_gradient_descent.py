@@ -119,6 +119,12 @@ def test_a_fit_that_has_not_converged_says_so_and_its_offer_mends_it(table, sett
     assert follow(result, table, remedy).values["status"] == "converged"
 
 
+def test_jitter_on_pure_noise_is_not_called_divergence(table):
+    noise = table.assign(amount=np.random.default_rng(1).normal(size=len(table)))
+    result = run(noise, optimiser="stochastic", learning_rate=0.05, max_iter=3)
+    assert result.values["train_r2"] < 0 and result.values["status"] == "unfinished"
+
+
 def test_separation_collinearity_and_an_exact_fit(table):
     separated = run(table.assign(label=table.b > 0), "label", features=["b"], optimiser="adam")
     assert separated.values["train_accuracy"] == 1 and "no minimum" in separated.notes[0]

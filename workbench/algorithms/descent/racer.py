@@ -131,7 +131,7 @@ class Racer:
             return Status.CONVERGED
         if epochs < self.max_iter:
             return Status.RUNNING
-        return Status.DIVERGED if point.loss > first else Status.UNFINISHED
+        return Status.DIVERGED if point.loss > 2 * first else Status.UNFINISHED
 
     def _slow_down_if_stalled(self, loss: float) -> None:
         self._best, self._stalls = (loss, 0) if loss < self._best else (self._best, self._stalls + 1)

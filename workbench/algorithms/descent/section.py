@@ -78,5 +78,7 @@ class Section:
             move = axes @ ((self._tilt + self._derivatives(place)[0]) @ axes / curvatures)
             tried = place - lengths * move * (reach / max(np.abs(move).max(), reach))
             tried = tried[np.abs(tried).max(axis=1) <= reach]
-            place = tried[self.loss(tried).argmin()]
+            before, place = place, tried[self.loss(tried).argmin()]
+            if np.abs(place - before).max() < 1e-4 * reach:
+                break
         return place

@@ -58,6 +58,8 @@ def race_sheet(race: Race) -> Sheet:
     table = race_table(race)
     table["optimiser"] = [TITLES[name] for name in table["optimiser"]]
     table["status"] = [OUTCOMES[Status(status)] for status in table["status"]]
+    if race.clock[race.step] >= 1:
+        table["epochs"] = table["epochs"].round().astype(int)
     headings = {
         "optimiser": msg("Optimiser"),
         "status": msg("Outcome"),

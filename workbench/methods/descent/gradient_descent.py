@@ -107,7 +107,10 @@ class GradientDescent(Supervised[DescentSettings]):
         if ended:
             return msg("epoch {epoch}: {events}", epoch=epoch, events=ended)
         if len(race.racers) > 1:
-            return msg("epoch {epoch}: {name} leads, {height}", epoch=epoch, name=name, height=height)
+            if leader.status is Status.RUNNING:
+                return msg("epoch {epoch}: {name} leads, {height}", epoch=epoch, name=name, height=height)
+            running = [TITLES[racer.name] for racer in race.ranking if race.standing(racer).status is Status.RUNNING]
+            return msg("epoch {epoch}, still going: {names}", epoch=epoch, names=running)
         return msg("epoch {epoch}, update {update}: {height}", epoch=epoch, update=leader.updates, height=height)
 
     def findings(self, fitted: Fitted) -> Findings:
