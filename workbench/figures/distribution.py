@@ -18,6 +18,11 @@ def histogram(values: Floats, label: Text, caption: Text = "") -> Figure:
     """`values` has no gaps."""
     x = axis_over(label, values, margin=0.02)
     counts, edges = np.histogram(values, np.linspace(x.low, x.high, BINS + 1))
+    y = Axis(msg("rows"), 0, 1.08 * max(int(counts.max()), 1))
+    return Figure([histogram_bars(counts, edges, ACCENT)], x, y, caption=caption)
+
+
+def histogram_bars(counts: Ints, edges: Floats, colour: str) -> Boxes:
     gap = (edges[1] - edges[0]) / 20
 
     def describe(bar: int) -> Text:
@@ -29,13 +34,8 @@ def histogram(values: Floats, label: Text, caption: Text = "") -> Figure:
             high=edges[bar + 1],
         )
 
-    bars = Boxes(
-        "bars",
-        np.column_stack([edges[:-1] + gap, edges[1:] - gap, 0 * counts, counts]),
-        [ACCENT] * BINS,
-        describe=describe,
-    )
-    return Figure([bars], x, Axis(msg("rows"), 0, 1.08 * max(int(counts.max()), 1)), caption=caption)
+    extents = np.column_stack([edges[:-1] + gap, edges[1:] - gap, 0 * counts, counts])
+    return Boxes("bars", extents, [colour] * len(counts), describe=describe)
 
 
 def level_counts(labels: Sequence[str], counts: Ints, caption: Text = "") -> Figure:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QWidget
 
 from workbench.core.messages import msg, tr
@@ -48,8 +48,17 @@ class DataPage(QWidget):
             button(msg("Import options…"), reimport),
             button(msg("Export…"), self.ask_where_to_export),
         )
+        self.which_test = button(msg("Which test?"), self._ask_which_test)
+        self.which_test.setToolTip(tr("Find the test for the selected columns. Ctrl-click headings to select several."))
+        self._gathered: list[str] = []
         heading = row(
-            column(self.title, self.status, gap=2), self.undo, self.redo, self.find_column, self.reimport, self.export
+            column(self.title, self.status, gap=2),
+            self.undo,
+            self.redo,
+            self.find_column,
+            self.which_test,
+            self.reimport,
+            self.export,
         )
         heading.setStretch(0, 1)
         self._body = row()
@@ -95,6 +104,7 @@ class DataPage(QWidget):
         self.grid.customContextMenuRequested.connect(self._open_menu)
         self.grid.cells.edited.connect(self._changes.apply, Qt.ConnectionType.QueuedConnection)
         self.grid.column_picked.connect(self._inspect)
+        self.grid.column_picked.connect(self._gather)
         self._body.addWidget(framed(column(self.grid, margin=SMALL), "card"), 1)
         self._body.addWidget(self.inspector)
 
@@ -114,7 +124,9 @@ class DataPage(QWidget):
         runs = groupby(state.edits[::-1], lambda edit: edit.describe().template if edit.is_live else id(edit))
         latest = [next(run).describe() for _, run in runs]  # a drag is many edits
         self.title.show_text(state.table.title)
-        self.status.show_text(msg("Changes, latest first: {edits}", edits=latest) if latest else hint)
+        self._usual_status = msg("Changes, latest first: {edits}", edits=latest) if latest else hint
+        self._gathered = []
+        self.status.show_text(self._usual_status)
         self.notes.show_notes(state.table.notes)
         self.reimport.setVisible(state.table.reading is not None)
         self.grid.show_table(state.table)
@@ -132,6 +144,21 @@ class DataPage(QWidget):
     def _inspect(self) -> None:
         if (table := self._controller.session.table) is not None and self._is_current:
             self.inspector.show_column(table, self.grid.column.name)
+
+    def _gather(self) -> None:
+        """The grid selects one block of cells, but a test's columns may lie apart."""
+        name, adds = self.grid.column.name, QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        names = self._gathered if adds else []
+        self._gathered = [one for one in names if one != name] if name in names else [*names, name]
+        is_several = len(self._gathered) > 1
+        self.status.show_text(msg("Selected: {names}", names=self._gathered) if is_several else self._usual_status)
+
+    def _ask_which_test(self) -> None:
+        """With nothing selected, the method picks its own columns."""
+        if self._is_built:
+            block = [self.grid.cells.headings[at] for at in self.grid.selected()[1]]
+            names = self._gathered if len(self._gathered) > 1 else block or self._gathered
+            self._controller.choose("which-test", {"columns": names} if names else {})
 
     def _show_edited(self, edit: Edit) -> None:
         if (

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from workbench.data.table import Table
 
 LABEL_WIDTH = 98
+MOST_LISTED = 100
+"""Labels of a column that is not a category, such as those of a table of counts, which never repeat."""
 
 
 class Context(NamedTuple):
@@ -205,4 +207,4 @@ def names_offered(control: controls.Control, context: Context) -> list[str]:
         return [column.name for column in context.table.suiting(control.role)]
     assert isinstance(control, controls.LevelChoice)
     source = context.table.columns.get(context.values.get(control.of) or "")
-    return source.labels if source and source.suits(controls.Role.LABEL) else []
+    return source.labels if source and (source.is_category or source.variety <= MOST_LISTED) else []

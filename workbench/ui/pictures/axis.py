@@ -121,9 +121,9 @@ class AxisItem(pg.AxisItem):
             if (height := self._metrics.height() + 7 + title + drop) != self.fixedHeight:
                 self.setHeight(height)
             return
-        ((spacing, values),) = self.tickValues(low, high, 400)
-        widest = self._widest or max(
-            map(self._metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0
-        )
+        # A tall plot has finer ticks. Its real height is not used, as that may in turn depend on this width.
+        ticks = [] if self._names else [self.tickValues(low, high, height)[0] for height in (300, 600)]
+        texts = [text for spacing, values in ticks for text in self.tickStrings(values, 1, spacing)]
+        widest = max(map(self._metrics.horizontalAdvance, texts), default=self._widest)
         if (width := 8 * ceil(widest / 8) + 10 + title) != self.fixedWidth:
             self.setWidth(width)

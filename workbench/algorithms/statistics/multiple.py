@@ -1,0 +1,17 @@
+"""Adjusting p-values for having made many tests."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+
+
+def holm(p: Floats) -> Floats:
+    """A test without a p does not count.
+
+    >>> holm(np.array([0.04, np.nan, 0.01, 0.03])).round(2).tolist()
+    [0.06, nan, 0.03, 0.06]
+    """
+    order, adjusted = np.argsort(p), np.empty(len(p))
+    remaining = np.count_nonzero(~np.isnan(p)) - np.arange(len(p))
+    adjusted[order] = np.minimum(np.maximum.accumulate(remaining * p[order]), 1)
+    return adjusted
