@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import workbench
+from workbench.data import studies
 
 
 def t_test(table, **settings):
@@ -48,3 +49,44 @@ def test_more_than_two_groups_need_a_choice(table):
     with pytest.raises(workbench.InputError, match="3 groups: blue, green, red"):
         t_test(table, group="colour")
     assert t_test(table, group="colour", groups=["red", "blue"]).values["n"] == (table.colour != "green").sum()
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "less", "greater"])
+def test_one_sample_and_paired_match_scipy(table, alternative):
+    gappy = table.assign(c=table.c.mask(table.b > 1))
+    for method, columns, sample in [
+        ("t-test-one-sample", {"value": "c"}, gappy.c.dropna()),
+        ("t-test-paired", {"first": "c", "second": "amount"}, (gappy.c - gappy.amount).dropna()),
+    ]:
+        result = workbench.run(method, gappy, **columns, mu=5.5, alternative=alternative, confidence=0.9)
+        peer = stats.ttest_1samp(sample, 5.5, alternative=alternative)
+        ours = [result.values[name] for name in ("statistic", "df", "p", "ci_low", "ci_high", "cohens_d")]
+        d = (sample.mean() - 5.5) / sample.std()
+        assert ours == pytest.approx([peer.statistic, peer.df, peer.pvalue, *peer.confidence_interval(0.9), d])
+        assert f"{len(table) - len(sample)} rows with missing values were left out." in result.notes
+
+
+def test_students_own_example_in_apa_style():
+    assert workbench.run("t-test-paired", studies.sleep()).values["apa"] == (
+        "The mean of drug 1 (M = 0.75, SD = 1.79) is significantly lower than that of drug 2 (M = 2.33, SD = 2.00), "
+        "t(9) = -4.06, p = .003, 95% CI [-2.46, -0.70], d = -1.28."
+    )
+
+
+def test_differences_that_are_equal_on_paper_have_no_t():
+    result = workbench.run("t-test-paired", pd.DataFrame({"x": [0.3, 10.4, 7.7], "y": [0.2, 10.3, 7.6]}))
+    assert result.values == {"difference": 0.1, "df": 2, "n": 3}
+    assert "is 0.1 in every row" in result.notes[0]
+
+
+def test_a_group_of_one_is_sent_to_students_test():
+    data = pd.DataFrame({"amount": [9, 1, 2, 4], "label": list("abbb")})
+    result = t_test(data)
+    assert "p" not in result.values and result.values["difference"] == pytest.approx(9 - 7 / 3)
+    offered = t_test(data, **result.offers[0].settings)
+    assert offered.values["p"] == pytest.approx(stats.ttest_ind([9], [1, 2, 4]).pvalue)
+
+
+def test_a_group_without_values_does_not_count_as_a_third(table):
+    result = t_test(table.assign(amount=table.amount.mask(table.colour == "green")), group="colour")
+    assert result.settings["groups"] == ["blue", "red"] and "left out: green" in result.notes[0]

@@ -122,7 +122,7 @@ class Anova(GroupTest[AnovaSettings]):
         if (kind := self.settings.post_hoc) == "none":
             return outcome
         compare = post_hoc.tukey if kind == "tukey" or (kind == "auto" and is_pooled) else post_hoc.games_howell
-        return post_hoc.followed_up(outcome, data.labels, lambda: compare(groups, confidence), alpha)
+        return post_hoc.followed_up(outcome, data, lambda: compare(groups, confidence), alpha)
 
 
 def _values(groups: Moments, ratio: variance.FRatio, confidence: float) -> dict[str, float]:

@@ -40,15 +40,15 @@ def normality(labels: Sequence[str], samples: Sequence[Floats], of_variances: bo
     checks, level = [], LEVEL * min(1, 2 / len(samples))
     for label, sample in zip(labels, samples, strict=True):
         checkpoint()
-        if len(sample) >= 3 and (span := np.ptp(part := _thinned(sample))) > 0:
-            scores = (part - part.mean()) / span
-            scores /= scores.std()
+        if len(scores := _scores(sample)) >= 3:
             (statistic, p), cubes = stats.shapiro(scores), scores * scores * scores
             is_harmless = (
-                abs(cubes @ scores / len(part) - 3) < 0.5 if of_variances else len(sample) > 25 * cubes.mean() ** 2
+                abs(cubes @ scores / len(scores) - 3) < 0.5 if of_variances else len(sample) > 25 * cubes.mean() ** 2
             )
             holds = bool(p >= level or (is_harmless and len(sample) >= SMALL_GROUP))
-            checks.append(Check("shapiro-wilk", msg("Normality (Shapiro–Wilk)"), label, len(part), statistic, p, holds))
+            checks.append(
+                Check("shapiro-wilk", msg("Normality (Shapiro–Wilk)"), label, len(scores), statistic, p, holds)
+            )
     return checks
 
 
@@ -85,17 +85,19 @@ def doubts(checks: Sequence[Check], **advice: tuple[Message, Offer | None]) -> t
 
 def quantile_panel(samples: Sequence[Floats], keys: Sequence[Key]) -> Panel:
     def draw(_: object) -> Content:
-        parts = [(np.sort(_thinned(sample)), key) for sample, key in zip(samples, keys, strict=True) if len(sample)]
-        parts = [(part, key) for part, key in parts if np.ptp(part) > 0]
+        parts = {key: np.sort(one) for key, one in zip(keys, map(_scores, samples), strict=True) if len(one)}
         if not parts:
             return Notice(msg("The values do not vary."))
-        expected = [special.ndtri((np.arange(len(part)) + 0.5) / len(part)) for part, _ in parts]
-        return normal_quantiles(
-            expected, [(part - part.mean()) / part.std(ddof=1) for part, _ in parts], [key for _, key in parts]
-        )
+        expected = [special.ndtri((np.arange(len(part)) + 0.5) / len(part)) for part in parts.values()]
+        return normal_quantiles(expected, list(parts.values()), list(parts))
 
     return Panel("qq", msg("Normal Q-Q"), draw)
 
 
-def _thinned(sample: Floats) -> Floats:
-    return sample[:: -(-len(sample) // MOST_FOR_SHAPIRO)]
+def _scores(sample: Floats) -> Floats:
+    """Evenly spaced values of a large sample, standardised. There are none if they do not vary."""
+    part = sample[:: max(-(-len(sample) // MOST_FOR_SHAPIRO), 1)]
+    if not len(part) or not (span := np.ptp(part)):
+        return part[:0]
+    scaled = (part - part.mean()) / span  # or the squares of tiny numbers would vanish
+    return scaled / scaled.std()

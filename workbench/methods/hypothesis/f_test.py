@@ -77,7 +77,7 @@ class FTest(GroupTest[FTestSettings]):
             verdict = wording.among(p < 1 - confidence, data.group)
             if k == 2:
                 verdict = wording.comparison(
-                    p < 1 - confidence, sds[0] - sds[1], alternative, wording.detailed(data.labels, details)
+                    p < 1 - confidence, sds[0] - sds[1], alternative, wording.detailed(data.names, details)
                 )
             return msg("The variance of {value} {verdict}", value=data.value, verdict=verdict)
 

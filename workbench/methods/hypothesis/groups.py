@@ -12,7 +12,7 @@ from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, counted, msg
 from workbench.core.request import Offer
 from workbench.core.settings import Labels, Name, Settings
-from workbench.data.column import Column, Kind
+from workbench.data.column import FEW_VALUES, Column, Kind
 from workbench.data.table import Table
 from workbench.figures.figure import Key
 from workbench.figures.palette import class_colours
@@ -44,6 +44,8 @@ class Groups(NamedTuple):
     labels: list[str]
     samples: list[Floats]
     keys: list[Key]
+    names: list[str]
+    """The labels as a sentence has them: “dose 2”, where a bare 2 would be taken for a value."""
 
 
 Grouped = TypeVar("Grouped", bound=GroupSettings)
@@ -90,7 +92,8 @@ class GroupTest(HypothesisTest[Grouped]):
         self.notes += rows_left_out(int(n_missing))
         labels, colours = [group.labels[code] for code in codes], class_colours(len(group.labels))
         keys = [Key(group.labels[code], colours[code]) for code in codes]
-        self.data = Groups(value.name, group.name, labels, [samples[code] for code in codes], keys)
+        names = [f"{group.name} {label}" for label in labels] if group.is_numeric else labels
+        self.data = Groups(value.name, group.name, labels, [samples[code] for code in codes], keys, names)
 
     def needs_two(self) -> bool:
         return True
@@ -149,9 +152,11 @@ def numeric(table: Table, name: str | None, setting: str, taken: Collection[str 
 
 def likely_groups(table: Table, taken: Collection[str | None], ideal: int, setting: str) -> list[Column]:
     """The best first: those with the `ideal` number of groups, or the fewest above it."""
+    few = min(FEW_VALUES, len(table) / 10)  # such as doses of 0.5, 1 and 2
+    columns = [column for column in table if column.variety > 1 and column.name not in taken]
     return _ranked(
-        [column for column in table if column.looks_like_labels and column.variety > 1 and column.name not in taken],
-        lambda column: (column.variety < ideal, column.variety, column.is_numeric, column.n_missing > 0),
+        [column for column in columns if column.looks_like_labels or (column.is_numeric and column.variety <= few)],
+        lambda one: (not one.looks_like_labels, one.variety < ideal, one.variety, one.is_numeric, one.n_missing > 0),
         InputError(msg("This test needs a column that divides the rows into groups, and the table has none."), setting),
     )
 

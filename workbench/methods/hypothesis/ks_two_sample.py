@@ -84,12 +84,12 @@ class Smirnov(GroupTest[SmirnovSettings]):
 
     def _claim(self, is_significant: bool) -> Message:
         data, alternative = self.data, self.settings.alternative
-        verdict = wording.comparison(is_significant, 0, alternative, data.labels)
+        verdict = wording.comparison(is_significant, 0, alternative, data.names)
         if alternative != "two-sided":
             return msg("The cumulative curve of {value} {verdict}", value=data.value, verdict=verdict)
         if is_significant:
             verdict = msg(
-                "differs significantly between {first} and {second}", first=data.labels[0], second=data.labels[1]
+                "differs significantly between {first} and {second}", first=data.names[0], second=data.names[1]
             )
         return msg("The distribution of {value} {verdict}", value=data.value, verdict=verdict)
 

@@ -31,7 +31,7 @@ class MannWhitney(GroupTest[MannWhitneySettings]):
         values, remarks = rank_values(test, alternative, confidence)
 
         def claim(details: Iterable[Text | float]) -> Message:
-            pair = wording.detailed(data.labels, details)
+            pair = wording.detailed(data.names, details)
             verdict = wording.comparison(values["p"] < 1 - confidence, test.z, alternative, pair)
             return msg("By rank, {value} {verdict}", value=data.value, verdict=verdict)
 

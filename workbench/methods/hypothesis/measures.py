@@ -20,8 +20,8 @@ from workbench.methods.hypothesis.groups import likely_values, numeric, rows_lef
 from workbench.methods.hypothesis.wording import detailed
 
 ROWS_COMPARED, COLUMNS_COMPARED = 2000, 30
-ALIKE, UNLIKE = 1.5, 4
-"""Distances within which columns are taken for one measure, and beyond which the user is warned."""
+ALIKE, UNLIKE = 1.25, 4
+"""Distances within which columns are taken for one measure, and beyond which even the user's choice is doubted."""
 
 First = Annotated[Name | None, ColumnChoice(msg("First"), msg("The first measurement of each row."), Role.NUMBER)]
 SECOND = ColumnChoice(msg("Second"), msg("The second measurement, which is subtracted from the first."), Role.NUMBER)
@@ -56,7 +56,7 @@ class Measures(NamedTuple):
         return detailed([self.subject], [of_differences])[0], mu
 
 
-def measures(columns: Sequence[Column], setting: str) -> Measures:
+def measures(columns: Sequence[Column], setting: str, are_named: bool = True) -> Measures:
     names, samples = [column.name for column in columns], [column.numbers for column in columns]
     if len(set(names)) < len(names):
         raise InputError(msg("A column cannot be compared with itself. Choose different columns."), setting)
@@ -64,8 +64,8 @@ def measures(columns: Sequence[Column], setting: str) -> Measures:
     if has_gap.all():
         raise InputError(msg("No row has a value in each of {names}. Choose other columns.", names=names), setting)
     notes = rows_left_out(int(has_gap.sum()))
-    if any(_distance(columns[0], other) > UNLIKE for other in columns[1:COLUMNS_COMPARED]):
-        notes.append(msg("{names} are on very different scales. Check that they measure the same thing.", names=names))
+    if any(_distance(columns[0], other) > (UNLIKE if are_named else ALIKE) for other in columns[1:COLUMNS_COMPARED]):
+        notes.append(msg("{names} are on different scales. Check that they measure the same thing.", names=names))
     return Measures(names, [sample[~has_gap] for sample in samples] if has_gap.any() else samples, notes)
 
 

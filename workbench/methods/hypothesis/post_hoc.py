@@ -15,6 +15,8 @@ from workbench.core.messages import Message, msg
 from workbench.figures.comparison import Estimates, forest
 from workbench.figures.figure import Figure
 from workbench.figures.view import Panel, Sheet, Tab
+from workbench.methods.hypothesis.groups import Groups
+from workbench.methods.hypothesis.measures import Measures
 from workbench.methods.hypothesis.runner import Outcome, Report, panel
 
 MOST_GROUPS = 200
@@ -59,15 +61,16 @@ def holm(p: Floats) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def followed_up(outcome: Outcome, labels: Sequence[str], compare: Callable[[], Pairs], alpha: float) -> Outcome:
+def followed_up(outcome: Outcome, data: Groups | Measures, compare: Callable[[], Pairs], alpha: float) -> Outcome:
     """With the table `post_hoc`, its tab, and its findings in the sentence."""
+    labels = data.labels
     if outcome.undefined:
         return outcome
     if len(labels) > MOST_GROUPS:
         note = msg("Pairs are compared for up to {limit} groups. Merge or filter some to see them.", limit=MOST_GROUPS)
         return replace(outcome, notes=[*outcome.notes, note])
-    pairs, names = compare(), np.array(labels, object)
-    first, second = (names[side] for side in np.triu_indices(len(labels), 1))
+    pairs, both = compare(), np.array(np.triu_indices(len(labels), 1))
+    first, second = np.array(labels, object)[both]
     differences, p = pairs.columns["difference"], pairs.columns["p"]
     frame = pd.DataFrame({"first": first, "second": second, **pairs.columns})
     report = Report(pairs.title, Sheet(frame, pairs.caption, headings={"unadjusted_p": msg("Unadjusted p")}), True)
@@ -84,7 +87,8 @@ def followed_up(outcome: Outcome, labels: Sequence[str], compare: Callable[[], P
     )
     sentence, notes = outcome.sentence, list(outcome.notes)
     if len(labels) > 2 and outcome.values["p"] < alpha:
-        higher, lower = np.where(differences > 0, [first, second], [second, first])[:, p < alpha]
+        names = np.array(data.names if isinstance(data, Groups) else labels, object)
+        higher, lower = names[np.where(differences > 0, both, both[::-1])[:, p < alpha]]
         sentence = msg(
             "{sentence} {pairs}", sentence=sentence, pairs=_findings(pairs.title, higher + " > " + lower, len(p))
         )

@@ -70,7 +70,7 @@ class KruskalWallis(GroupTest[KruskalWallisSettings]):
             notes=notes,
             offers=offers,
         )
-        return post_hoc.followed_up(outcome, data.labels, lambda: post_hoc.dunn(sums / n, variance / n), 1 - confidence)
+        return post_hoc.followed_up(outcome, data, lambda: post_hoc.dunn(sums / n, variance / n), 1 - confidence)
 
 
 class FriedmanSettings(Settings):
@@ -88,7 +88,7 @@ class Friedman(HypothesisTest[FriedmanSettings]):
     def __init__(self, method: str, table: Table, settings: FriedmanSettings) -> None:
         super().__init__(method, table, settings)
         named = [numeric(table, name, "columns") for name in settings.columns or ()]
-        self.data = measures(named or likely_measures(table, COLUMNS_COMPARED, "columns"), "columns")
+        self.data = measures(named or likely_measures(table, COLUMNS_COMPARED, "columns"), "columns", bool(named))
         self.settings, self.notes = settings.filled(columns=self.data.labels), self.data.notes
 
     def compute(self) -> Outcome:
@@ -128,7 +128,7 @@ class Friedman(HypothesisTest[FriedmanSettings]):
             offers=offers,
         )
         variances = np.full(k, variance / n**2)
-        return post_hoc.followed_up(outcome, data.labels, lambda: post_hoc.dunn(sums / n, variances), 1 - confidence)
+        return post_hoc.followed_up(outcome, data, lambda: post_hoc.dunn(sums / n, variances), 1 - confidence)
 
 
 def _sentences(

@@ -46,7 +46,7 @@ class IndependentTTest(GroupTest[TTestSettings]):
         values |= effect_sizes(difference, np.sqrt(groups.pooled_variance), groups.df) | {"n": groups.n.sum()}
 
         def claim(details: Iterable[Text | float]) -> Message:
-            pair = wording.detailed(data.labels, details)
+            pair = wording.detailed(data.names, details)
             verdict = wording.comparison(values["p"] < 1 - confidence, difference, alternative, pair)
             return msg("The mean of {value} {verdict}", value=data.value, verdict=verdict)
 

@@ -103,5 +103,7 @@ class PairedTTest(SingleTTest[PairedSettings]):
 
     def __init__(self, method: str, table: Table, settings: PairedSettings) -> None:
         super().__init__(method, table, settings)
-        self.data = measures(pair(table, settings.first, settings.second), "second")
+        self.data = measures(
+            pair(table, settings.first, settings.second), "second", bool(settings.first and settings.second)
+        )
         self.settings = settings.filled(first=self.data.labels[0], second=self.data.labels[1])

@@ -34,7 +34,10 @@ def apa_statistic(symbol: str, statistic: float, p: float, *df: float) -> str:
     'F(2, 17.13) = 4.85, p = .016'
     """
     degrees = ", ".join(f"{one:.2f}".removesuffix(".00") for one in df)
-    return f"{symbol}{f'({degrees})' if df else ''} = {apa.number(statistic)}, {apa.p_value(p)}"
+    name, value = (
+        (f"{symbol}({degrees})", apa.number(statistic)) if df else (symbol, apa.number(statistic).removesuffix(".00"))
+    )
+    return f"{name} = {value}, {apa.p_value(p)}"
 
 
 def sentence(claim: Message, symbol: str, statistic: float, p: float, *df: float) -> Message:
