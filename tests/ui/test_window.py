@@ -236,3 +236,10 @@ def test_a_missing_system_library_is_reported_with_the_command_to_install_it(mon
     monkeypatch.setattr(system_libraries.os, "environ", {"DISPLAY": ":0"})
     with pytest.raises(workbench.InputError, match=r"sudo .* install .*absent"):
         system_libraries.require_display()
+
+
+def test_headlines_share_the_width_whether_or_not_they_have_remarks(user):
+    user.controller.open_example("t-test-independent")
+    user.settle()
+    widths = [card.width() for card in user.results.summary.cards]
+    assert max(widths) - min(widths) <= 1

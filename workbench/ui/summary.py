@@ -133,7 +133,10 @@ class Summary(QWidget):
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cards = [HeadlineCard() for _ in range(4)]
         heading = column(row(self.title, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
-        self.setLayout(column(heading, self.notes, row(*self.cards)))
+        cards = row()
+        for card in self.cards:
+            cards.addWidget(card, stretch=1)
+        self.setLayout(column(heading, self.notes, cards))
         self.stale.hide()
 
     def show_view(self, view: View | None) -> None:
