@@ -64,9 +64,9 @@ class Race:
         return int(self.leader.epochs)
 
     def weights(self, theta: Floats) -> Floats:
-        """The solver's weights, or a stack of them, in the target's units."""
+        """The solver's weights in the target's units."""
         weights = theta * self.bowl.scale
-        weights[..., 0] += self.bowl.centre
+        weights[:, 0] += self.bowl.centre
         return weights
 
     def of(self, racer: Racer) -> "Race":

@@ -14,7 +14,9 @@ BLOWN_UP = 1e6
 LARGEST_LOSS = 1e40
 """Beyond this, scores and pictures could overflow, so the weights before it are kept."""
 SEPARATED_LOSS = 0.01
+LONG_EPOCH = 20_000
 WORK_PER_CALL, WORK_PER_FIT = 1e7, 1e10
+"""In multiplications: some ten milliseconds, and the several seconds that set the default `max_iter`."""
 
 
 class Status(Enum):
@@ -80,7 +82,7 @@ class Racer:
         # Momentum overshoots for a while before it gains, and an epoch of few rows says little.
         self._patience = 20 if optimiser.rule in (MOMENTUM, ADAM, NADAM) else 6
         if self.is_noisy:
-            self._patience = 1 if bowl.n_rows > 20_000 else 6
+            self._patience = 1 if bowl.n_rows > LONG_EPOCH else 6
 
     @property
     def is_running(self) -> bool:

@@ -145,10 +145,10 @@ class GradientDescent(Supervised[DescentSettings]):
         return panels
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
-        """Each racer's own line or boundary."""
+        """Each racer's own line or boundary, until it joins the model's or flies off."""
         race, marks = fitted.model, list[Mark]()
         for racer in race.racers if len(race.racers) > 1 else ():
-            if race.standing(racer).status is Status.DIVERGED:
+            if race.standing(racer).status in (Status.CONVERGED, Status.DIVERGED):
                 continue
             alone, colour = fitted._replace(model=race.of(racer)), COLOURS[racer.name]
             if plane.shows_target:
