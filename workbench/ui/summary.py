@@ -167,4 +167,4 @@ class Summary(QWidget):
 
 def _unbroken(text: str) -> str:
     """Keeps "p < 0.001" on one line."""
-    return re.sub(" ([<=]) ", "\u00a0\\1\u00a0", text)
+    return re.sub(" ([<=>]) ", "\u00a0\\1\u00a0", text)

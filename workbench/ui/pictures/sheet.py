@@ -202,8 +202,8 @@ def _format_for(column: pd.Series) -> Callable[[float], str]:
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
     if not len(sizes) or 0.01 <= sizes.min() <= sizes.max() < 1000:
         return _fixed(3)
-    return _fixed(1) if 10 <= sizes.min() <= sizes.max() < 1e5 else format_number
+    return _fixed(2 if (sizes % 1).any() else 0) if 1 <= sizes.min() <= sizes.max() < 1e5 else format_number
 
 
 def _fixed(decimals: int) -> Callable[[float], str]:
-    return lambda value: f"{value + 0.0:,.{decimals}f}" if np.isfinite(value) else format_number(value)
+    return lambda value: f"{value + 0.0:.{decimals}f}" if np.isfinite(value) else format_number(value)
