@@ -10,6 +10,7 @@ from scipy import special
 
 from workbench.algorithms.statistics import studentized_range
 from workbench.algorithms.statistics.moments import Moments
+from workbench.algorithms.statistics.multiple import holm
 from workbench.core.arrays import Floats
 from workbench.core.messages import Message, msg
 from workbench.figures.comparison import Estimates, forest
@@ -53,12 +54,6 @@ def dunn(mean_ranks: Floats, variances: Floats) -> Pairs:
     raw = 2 * special.ndtr(-np.abs(z))
     columns = {"difference": differences, "z": z, "unadjusted_p": raw, "p": holm(raw)}
     return Pairs(msg("Dunn's test"), msg("difference in mean rank"), msg("p is adjusted by Holm's method."), columns)
-
-
-def holm(p: Floats) -> Floats:
-    order, adjusted = p.argsort(), np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(adjusted, 1)
 
 
 def followed_up(outcome: Outcome, data: Groups | Measures, compare: Callable[[], Pairs], alpha: float) -> Outcome:
