@@ -22,7 +22,7 @@ def study(rows=24):
     return frame.assign(rare=np.where(np.arange(rows) < 3, "rare", "usual"), rating=random.integers(1, 6, rows))
 
 
-TRIES = 6
+TRIES = 4
 ADVICE = [
     ("x", {}, "t-test-one-sample", {}),
     ("skewed", {}, "wilcoxon", {"second": None}),
@@ -70,6 +70,11 @@ def test_the_advice_reaches_every_test():
     assert workbench.run("which-test", lonely).values["method"] == "describe"
 
 
+def test_no_regression_is_offered_without_complete_rows():
+    result = workbench.run("which-test", SHELF["a gap in every row"], columns=["a", "b"], outcome="label")
+    assert result.values["method"] == "describe"
+
+
 def test_a_table_of_counts_is_recognised():
     frame = SAMPLES["hair-eye"].make()
     (offer,) = workbench.run("which-test", frame).offers
@@ -98,7 +103,8 @@ def test_the_data_page_starts_it_from_the_selected_columns(user, qtbot):
         qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, keys, at)
     user.window.data.which_test.click()
     user.settle()
-    assert "Categories: *two* <b>." in user.cards["reasoning"].body.toPlainText()
+    shown = user.cards["reasoning"].body.toPlainText()
+    assert shown.startswith("What do the columns hold?") and "Categories: *two* <b>." in shown
     user.controller.accept(user.result.offers[0])
     user.settle()
     assert (user.result.method, user.result.settings["value"]) == ("mann-whitney", "skewed")

@@ -6,15 +6,22 @@ from scipy import special
 from workbench.core.arrays import Floats
 
 QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
+"""Interpolated between the two nearest values, which is R's type 7."""
+MOST_SELECTED = 16
+"""To find more order statistics than this, sorting is quicker."""
 
 
 @np.errstate(all="ignore")
 def summarise(samples: Floats, confidence: float) -> dict[str, Floats]:
     """Each row is a sample, with NaN for its gaps. Whatever a sample leaves undefined is NaN."""
-    ordered = np.sort(samples, axis=1)  # gaps go last
-    gaps = np.isnan(ordered)
-    n = ordered.shape[1] - np.count_nonzero(gaps, axis=1)
-    quantiles = {name: _quantile(ordered, n, share) for name, share in QUANTILES.items()}
+    n = samples.shape[1] - np.count_nonzero(np.isnan(samples), axis=1)
+    places = np.outer(list(QUANTILES.values()), np.maximum(n - 1, 0))
+    ends = np.array([np.floor(places), np.ceil(places)], int)
+    needed = np.unique(ends)
+    # Either way gaps go last.
+    ordered = np.sort(samples, axis=1) if len(needed) > MOST_SELECTED else np.partition(samples, needed, axis=1)
+    (below, above), gaps = ordered[np.arange(len(n)), ends], np.isnan(ordered)
+    quantiles = dict(zip(QUANTILES, below + places % 1 * (above - below), strict=True))
     # Measured from the median in units of the range, fourth powers cannot overflow and a constant is exactly zero.
     centre, unit = quantiles["median"], quantiles["max"] - quantiles["min"]
     scaled = ordered
@@ -46,10 +53,3 @@ def summarise(samples: Floats, confidence: float) -> dict[str, Floats]:
         "ci_low": mean - reach,
         "ci_high": mean + reach,
     }
-
-
-def _quantile(ordered: Floats, n: Floats, share: float) -> Floats:
-    """Interpolated between the two nearest values, which is R's type 7."""
-    place, sample = share * np.maximum(n - 1, 0), np.arange(len(ordered))
-    below, above = ordered[sample, np.floor(place).astype(int)], ordered[sample, np.ceil(place).astype(int)]
-    return below + place % 1 * (above - below)

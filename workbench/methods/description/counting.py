@@ -197,5 +197,5 @@ def brief_headline(name: Text, interval: Iterable[float], confidence: float) -> 
 
 
 def _binned(draws: Floats) -> Exact:
-    counts, edges = np.histogram(draws, SIMULATED_BINS)
+    counts, edges = np.histogram(draws, SIMULATED_BINS, (0, draws.max() + 0.1))
     return Exact((edges[:-1] + edges[1:]) / 2, counts / len(draws))

@@ -51,7 +51,7 @@ LISTING: list[Method] = [
     ),
     Method(
         "chi-square-independence",
-        msg("Chi-square independence"),
+        msg("χ² independence"),
         "卡方独立性检验",
         Family.HYPOTHESIS,
         "description.chi_square_independence.Independence",
@@ -62,7 +62,7 @@ LISTING: list[Method] = [
     ),
     Method(
         "chi-square-fit",
-        msg("Chi-square fit"),
+        msg("χ² goodness of fit"),
         "卡方拟合优度检验",
         Family.HYPOTHESIS,
         "description.chi_square_fit.GoodnessOfFit",

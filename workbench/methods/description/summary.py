@@ -70,7 +70,9 @@ class Summary:
     def _counted(self, column: Column) -> Ints:
         """Each group's gaps, then its count of each label."""
         width, n_groups = len(column.labels) + 1, len(self._split.keys)
-        cells = column.codes + 1 + width * (self._split.codes + 1)
+        cells = self._split.codes * width
+        cells += column.codes
+        cells += width + 1  # rows that are in no group come first
         return np.bincount(cells, minlength=width * (n_groups + 1)).reshape(-1, width)[1:]
 
     def _framed(self, columns: list[Column], rows_per_group: Callable[[Column], int], facts: Facts) -> pd.DataFrame:

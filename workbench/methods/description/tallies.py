@@ -20,7 +20,10 @@ _COUNT_NAME = re.compile(r"(?i)n|counts?|freq(uency)?|number|observed|cases|tota
 def cross_tabulated(columns: Sequence[Column], weights: Floats | None = None) -> Ints:
     """The cases with each combination of the columns' labels. A row with a gap counts for nothing."""
     shape = [len(column.labels) + 1 for column in columns]  # the first place is for gaps
-    cells = np.ravel_multi_index([column.codes + 1 for column in columns], shape)
+    cells = columns[0].codes + 1
+    for column, size in zip(columns[1:], shape[1:], strict=True):
+        cells *= size
+        cells += column.codes + 1
     found = np.bincount(cells, None if weights is None else np.nan_to_num(weights), np.prod(shape)).reshape(shape)
     return found[(slice(1, None),) * len(shape)].astype(np.int64)
 

@@ -71,26 +71,21 @@ class WhichTest(Analysis[ChooserSettings]):
     def __init__(self, method: str, table: Table, settings: ChooserSettings) -> None:
         super().__init__(method, table, settings)
         tally = likely_counts(table)
-        self.counts = tally.name if tally and settings.columns != [tally.name] != [settings.outcome] else None
         outcome = [] if settings.outcome is None else [table.column(settings.outcome, "outcome").name]
-        named = self._likely_columns() if settings.columns is None else settings.columns
-        self.columns, self.notes = usable_columns(table, named + outcome, unless_constant, self.counts)
+        named = self._likely_columns(tally) if settings.columns is None else settings.columns
+        self.columns, self.notes = usable_columns(table, named + outcome, unless_constant)
         if not self.columns:
             raise too_few(msg("Tick a column of numbers or categories that vary."), self.notes)
-        self.outcome = next((column for column in self.columns if column.name in outcome), None)
-        if (
-            len(self.columns) > 2
-            or tally in self.columns
-            or not all(column.suits(Role.LABEL) for column in self.columns)
-        ):
-            self.counts = None
-        if self.counts:
+        self.outcome, self.counts = next((column for column in self.columns if column.name in outcome), None), None
+        labels = [column for column in self.columns if column is not tally]
+        if tally and tally is not self.outcome and len(labels) in (1, 2) and labels[0].suits(Role.LABEL):
+            self.columns, self.counts = labels, tally.name
             self.notes.append(msg("“{name}” is taken as the number of cases in each row.", name=self.counts))
         self.settings = settings.filled(columns=named)
 
-    def _likely_columns(self) -> list[str]:
+    def _likely_columns(self, tally: Column | None) -> list[str]:
         """A number and the category with the fewest labels, or else two of a kind."""
-        usable, _ = usable_columns(self.table, None, unless_constant, self.counts)
+        usable, _ = usable_columns(self.table, None, unless_constant, tally.name if tally else None)
         labels = sorted((one for one in usable if one.looks_like_labels), key=lambda one: (one.variety, one.is_numeric))
         numbers = [column for column in usable if not column.looks_like_labels]
         return [column.name for column in (numbers[:1] + labels[:1] if numbers and labels else numbers + labels)[:2]]
@@ -103,7 +98,7 @@ class WhichTest(Analysis[ChooserSettings]):
 
     def result(self, state: Adviser) -> Result:
         def tables() -> dict[str, pd.DataFrame]:
-            reasons = [(str(question), str(answer)) for question, answer in state.reasons]
+            reasons = [(str(question), str(answer)) for question, answer in state.why.steps]
             return {"reasoning": pd.DataFrame(reasons, columns=["question", "answer"])}
 
         values = dict(zip(("method", "runner_up"), (offer.method for offer in state.offers), strict=False))
@@ -118,9 +113,8 @@ class WhichTest(Analysis[ChooserSettings]):
         return View(self._sentence(state), [], [Tab("live", msg("Advice"), panels)])
 
     def _sentence(self, state: Adviser) -> Message:
-        best = state.offers[0]
         names = [column.name for column in self.columns]
-        return msg("For {names}, the best choice is: {test}.", names=names, test=best.label)
+        return msg("{test} suits these columns best: {names}.", names=names, test=state.offers[0].label)
 
     def _picture(self, state: Adviser) -> Content:
         numbers, labels = state.numbers, state.labels
@@ -155,11 +149,11 @@ class WhichTest(Analysis[ChooserSettings]):
 def _reasoning(advice: Adviser) -> Guide:
     best, *others = (find(offer.method) for offer in advice.offers)
     steps = [
-        *advice.reasons,
+        *advice.why.steps,
         (msg("Best: {test}", test=best.title), best.summary),
         *((msg("Runner-up: {test}", test=other.title), other.summary) for other in others),
     ]
-    return Guide("\n\n".join(f"**{_plain(question)}** {_plain(answer)}" for question, answer in steps), {})
+    return Guide("\n\n".join(f"**{_plain(question)}** \u2028{_plain(answer)}" for question, answer in steps), {})
 
 
 def _plain(text: Message) -> str:
