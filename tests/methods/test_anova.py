@@ -7,7 +7,11 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
 import workbench
+from workbench.core.request import Request
+from workbench.core.steps import Moment
 from workbench.data import studies
+from workbench.data.table import Table
+from workbench.methods.analysis import start
 
 
 def values(result, names):
@@ -162,3 +166,13 @@ def test_a_constant_group_has_levenes_test_but_no_ratio():
     result = workbench.run("f-test", pd.DataFrame({"y": [0.1] * 4 + FIRST, "g": ["a"] * 4 + ["b"] * 10}))
     assert "p" not in result.values and "no variance in a" in result.notes[0]
     assert result.values["levene_p"] == approx(stats.levene([0.1] * 4, FIRST).pvalue)
+
+
+def test_many_pairs_are_drawn_as_a_grid():
+    data = pd.DataFrame({"y": np.sin(np.arange(70)) + 9 * (np.arange(70) % 7 == 0), "g": list("abcdefg") * 10})
+    analysis = start(Request("anova"), Table(data))
+    tabs = {tab.key: tab for tab in analysis.view(Moment(next(analysis.steps()).state, 1, {})).tabs}
+    figure = tabs["post_hoc"].panels[0].draw({})
+    (boxes,) = figure.marks
+    coloured = boxes.extents[np.array(boxes.colours) == figure.legend[0].colour].round().astype(int)
+    assert [figure.y.ticks[y] + figure.x.ticks[x] for x, _, y, _ in coloured] == ["ab", "ac", "ad", "ae", "af", "ag"]

@@ -167,7 +167,7 @@ SAMPLES = {
         _study(
             "peas",
             msg("Mendel's peas"),
-            msg("556 seeds against 9 : 3 : 3 : 1"),
+            msg("556 seeds against 9:3:3:1"),
             "G. Mendel (1866)",
             "chi-square-fit",
             value="kind",

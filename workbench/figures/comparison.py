@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Mask
 from workbench.core.messages import Text, msg
-from workbench.figures.charts import MOST_BARS, jitter, segments
+from workbench.figures.charts import jitter, segments
 from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
-from workbench.figures.marks import Line, Mark, Points, Rule
-from workbench.figures.palette import ACCENT, DANGER, INK, MUTED
+from workbench.figures.marks import Boxes, Line, Mark, Points, Rule
+from workbench.figures.palette import ACCENT, DANGER, INK, MUTED, class_colours
 
 MOST_JOINED = 100
 MOST_STEPS = 500
@@ -78,23 +78,44 @@ def against(figure: Figure, level: float) -> Figure:
     )
 
 
-def forest(names: Sequence[Text], estimates: Estimates, differs: Mask, order: Floats) -> Figure:
-    """Differences, from the top down. Of too many, those that come first by `order`."""
-    shown = np.sort(np.argsort(order, kind="stable")[:MOST_BARS])[::-1]
-    part, at = Estimates(estimates.name, *(one[shown] for one in estimates[1:])), np.arange(len(shown), dtype=float)
+def forest(names: Sequence[Text], estimates: Estimates, differs: Mask) -> Figure:
+    """Differences, from the top down."""
+    at = np.arange(len(names), dtype=float)[::-1]
     marks: list[Mark] = [Rule("none", 0, INK)]
-    for colour, rows in (MUTED, ~differs[shown]), (ACCENT, differs[shown]):
+    for colour, rows in (MUTED, ~differs), (ACCENT, differs):
         y = np.where(rows, at, np.nan)
-        marks.append(Line(f"intervals {colour}", part.strokes(), segments(y, y), colour))
-    marks.append(Points("centres", part.centres, at, [MUTED, ACCENT], differs[shown] * 1, describe=part.describe))
+        marks.append(Line(f"intervals {colour}", estimates.strokes(), segments(y, y), colour))
+    marks.append(Points("centres", estimates.centres, at, [MUTED, ACCENT], differs * 1, describe=estimates.describe))
     return Figure(
         marks,
-        axis_over(part.name, 0, *part[1:]),
-        axis_of("", [names[place] for place in shown]),
+        axis_over(estimates.name, 0, *estimates[1:]),
+        axis_of("", names[::-1]),
         legend=[Key(msg("significant"), ACCENT), Key(msg("not significant"), MUTED)],
-        caption=msg("The clearest {shown} of {all}.", shown=len(shown), all=len(names))
-        if len(names) > MOST_BARS
-        else "",
+    )
+
+
+def pair_grid(labels: Sequence[str], differences: Floats, differs: Mask) -> Figure:
+    """For more pairs than a forest can name. They are in the order of `np.triu_indices`."""
+    first, second = np.triu_indices(len(labels), 1)
+    x, y, (higher, lower) = second - 1, len(labels) - 2 - first, class_colours(2)
+
+    def describe(pair: int) -> Text:
+        return msg("{name}: {value}", name=f"{labels[first[pair]]} − {labels[second[pair]]}", value=differences[pair])
+
+    boxes = Boxes(
+        "pairs",
+        np.column_stack([x - 0.46, x + 0.46, y - 0.46, y + 0.46]),
+        np.where(differs, np.where(differences > 0, higher, lower), MUTED).tolist(),
+        opacities=np.where(differs, 0.85, 0.15),
+        describe=describe,
+    )
+    legend = [Key(msg("first is higher"), higher, "box"), Key(msg("first is lower"), lower, "box")]
+    return Figure(
+        [boxes],
+        axis_of(msg("Second"), labels[1:]),
+        axis_of(msg("First"), labels[-2::-1]),
+        legend=legend,
+        caption=msg("Grey pairs do not differ significantly."),
     )
 
 

@@ -15,6 +15,11 @@ MOST_COMPARED_IN_PAIRS = 50
 """Up to this many columns, comparing each with each is quicker than sorting every row."""
 
 
+def sided_p(alternative: str, less: float, greater: float) -> float:
+    """From the probabilities of the two tails."""
+    return np.minimum({"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}[alternative], 1)
+
+
 def tie_term(ordered: Floats) -> float:
     """Σ(t³ - t) over the runs of equal values."""
     runs = np.diff(np.flatnonzero(ordered[1:] != ordered[:-1]), prepend=-1, append=len(ordered) - 1)
@@ -78,7 +83,7 @@ class RankSum(NamedTuple):
             less, greater = special.ndtr([self.z + continuity, continuity - self.z])
         else:
             less, greater = self.exact[: int(self.statistic) + 1].sum(), self.exact[int(self.statistic) :].sum()
-        return np.minimum({"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}[alternative], 1)
+        return sided_p(alternative, less, greater)
 
     def shift(self, alternative: str, confidence: float) -> tuple[float, float, float, float]:
         """The estimate, the ends of its interval, and the confidence, which is lower if the rows are too few for it."""

@@ -46,10 +46,12 @@ class PairSums(NamedTuple):
             margin = 1.5 * n_drawn**0.5 if total < before / 2 else 0
             picks = np.clip(wanted[0] / total * n_drawn + np.array([-margin, margin]), 0, n_drawn - 1).astype(int)
             least, most = np.partition(sample, picks)[picks]
+            checkpoint()
             slack = 2 * EPSILON * (np.abs(x) + max(abs(least), abs(most)))
             left = y.searchsorted(least - x - slack).clip(low, high)
             checkpoint()
             right = y.searchsorted(most - x + slack, "right").clip(low, high)
+            checkpoint()
             n_left, n_right, before = (left - low).sum(), (right - low).sum(), total
             sides = np.searchsorted([n_left, n_right], wanted, "right")
             if sides[0] != sides[-1]:

@@ -62,18 +62,18 @@ def explained_interval(ratio: FRatio, confidence: float) -> tuple[float, float]:
         return np.nan, np.nan
 
     def below(noncentrality: float) -> float:
-        if f * df < LARGEST_EXACT_NONCENTRALITY:
-            return np.nan_to_num(special.ncfdtr(df, df_error, noncentrality, f))
-        mean = df + noncentrality  # Patnaik's approximation
+        if noncentrality and f * df < LARGEST_EXACT_NONCENTRALITY:
+            return np.nan_to_num(special.ncfdtr(df, df_error, noncentrality, f))  # NaN where it underflows
+        mean = df + noncentrality  # Patnaik's approximation, which is exact at 0
         return special.fdtr(mean * (mean / (mean + noncentrality)), df_error, f * df / mean)
 
     def bound(tail: float) -> float:
-        if special.fdtr(df, df_error, f) <= tail:
+        if below(0) <= tail:
             return 0.0
         high = f * df + 10
         while below(high) > tail:
             high *= 2
-        noncentrality = optimize.brentq(lambda guess: below(guess) - tail, 1e-300, high, rtol=1e-9)
+        noncentrality = optimize.brentq(lambda guess: below(guess) - tail, 0, high, rtol=1e-9)
         return noncentrality / (noncentrality + df_error)
 
     return bound((1 + confidence) / 2), bound((1 - confidence) / 2)

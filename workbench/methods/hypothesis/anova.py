@@ -78,7 +78,7 @@ class Anova(GroupTest[AnovaSettings]):
         notes, offers = assumptions.doubts(
             checks,
             shapiro=(assumptions.RANKS_ARE_SAFER, ranks),
-            levene=(assumptions.WELCH_ALLOWS, welch) if groups.squares.all() else (msg("A rank test is safer."), ranks),
+            levene=(assumptions.WELCH_ALLOWS, welch) if groups.squares.all() else (assumptions.RANKS_ARE_SAFER, ranks),
         )
         undefined, flat = (
             None,
@@ -90,7 +90,8 @@ class Anova(GroupTest[AnovaSettings]):
             notes.append(_no_welch(flat))
         elif flat:
             undefined, offers = _no_welch(flat), [self.rerun(msg("Assume equal variances"), equal_variance=True)]
-        shown = ["statistic", "df_between", "df_within", "p", "critical_f", "welch_statistic", "welch_df", "welch_p"]
+        shown = ["statistic", "df_between", "df_within", "p", "critical_f"]
+        shown += ["welch_statistic", "welch_df", "welch_p"] if is_pooled else []
         test = pd.DataFrame([{name: values[name] for name in shown}]).dropna(axis=1)
         means = centres.table_of_means(data.labels, groups)._replace(is_placed=True)
         outcome = Outcome(

@@ -96,8 +96,12 @@ class FactorialAnova(HypothesisTest[FactorialSettings]):
             undefined = msg("No effect can be tested: too few rows vary within the cells, or the factors coincide.")
         elif untested := list(table["term"].drop(tested.index)):
             notes.append(msg("Too few cells have rows that vary to test {terms}.", terms=untested))
+        elif np.isnan(values["p"]):
+            notes.append(msg("Too few cells have rows that vary to test the model as a whole."))
         residuals = np.concatenate(data.samples) - np.repeat(design.fitted, design.cells.n)
         checks, doubts, offers = self._checks(design, residuals, is_robust)
+        if is_robust and table["p"].isna().any():
+            offers.append(self.rerun(msg("Assume equal variances"), equal_variance=True))
         return Outcome(
             msg("The whole model"),
             values,

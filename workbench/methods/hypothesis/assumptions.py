@@ -20,7 +20,7 @@ from workbench.methods.hypothesis.runner import Check
 MOST_FOR_SHAPIRO = 5000
 SMALL_GROUP = 30
 LEVEL = 0.05
-RANKS_ARE_SAFER = msg("With so few rows a rank test is safer.")
+RANKS_ARE_SAFER = msg("A rank test is safer.")
 WELCH_ALLOWS = msg("Welch's test allows for that.")
 TOLERATED_BY_RANKS = 4
 NOT_ONLY_A_SHIFT = msg("The groups differ by more than a shift, so this is no test of their medians.")

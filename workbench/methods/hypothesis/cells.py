@@ -88,11 +88,13 @@ def interaction_plot(data: Cells, design: Design, confidence: float, choices: Ch
     errors = np.sqrt(design.variance * total(1 / design.cells.n)) / counts
     reach = special.stdtrit(max(design.df_error, 1), (1 + confidence) / 2) * errors
     estimates = [Estimates(*line) for line in zip(lines, means, means - reach, means + reach, strict=True)]
-    pickers = [Picker("across", msg("Across"), {name: name for name in data.factors}, across)] * bool(others)
-    pickers += [Picker("lines", msg("Lines"), {name: name for name in others}, by)] * (len(others) > 1)
+    pickers = [
+        Picker("across", msg("Across"), {name: name for name in data.factors}, across),
+        Picker("lines", msg("Lines"), {name: name for name in others}, by),
+    ]
     return replace(
         profiles(estimates, class_colours(len(lines)), axis_of(across, data.names[x]), data.value),
-        pickers=pickers,
+        pickers=pickers if others else (),
         caption=msg(
             "Means with {level:g}% intervals. Lines that are not parallel suggest an interaction.",
             level=100 * confidence,

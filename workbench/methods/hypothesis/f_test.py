@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import numpy as np
+import pandas as pd
 from scipy import special, stats
 
 from workbench.algorithms.statistics import variance
 from workbench.algorithms.statistics.moments import Moments, moments
+from workbench.algorithms.statistics.ranks import sided_p
 from workbench.core import apa
 from workbench.core.controls import Choice, Section
 from workbench.core.messages import Message, Text, msg
@@ -16,10 +18,10 @@ from workbench.core.numbers import format_number
 from workbench.core.request import Offer
 from workbench.figures.comparison import Estimates
 from workbench.figures.inference import Null
-from workbench.figures.view import Headline
+from workbench.figures.view import Headline, Sheet
 from workbench.methods.hypothesis import assumptions, centres, wording
 from workbench.methods.hypothesis.groups import GroupTest, TwoGroupSettings
-from workbench.methods.hypothesis.runner import Outcome
+from workbench.methods.hypothesis.runner import Outcome, Report
 from workbench.methods.hypothesis.settings import ALTERNATIVE, Confidence
 
 TESTS = {"f": msg("Variance ratio"), "levene": msg("Levene's test"), "bartlett": msg("Bartlett's test")}
@@ -41,16 +43,6 @@ class FTestSettings(TwoGroupSettings):
 
 class FTest(GroupTest[FTestSettings]):
     Settings = FTestSettings
-    headings: ClassVar = {
-        "df_first": msg("First df"),
-        "df_second": msg("Second df"),
-        "variance_ratio": TESTS["f"],
-        "sd_ratio": msg("Ratio of SDs"),
-        "levene_statistic": msg("Levene's F"),
-        "levene_p": msg("Levene's p"),
-        "bartlett_statistic": msg("Bartlett's χ²"),
-        "bartlett_p": msg("Bartlett's p"),
-    }
 
     def needs_two(self) -> bool:
         return self.settings.test == "f"
@@ -63,15 +55,22 @@ class FTest(GroupTest[FTestSettings]):
         alternative, groups = self.settings.alternative if test == "f" else "two-sided", moments(data.samples)
         k, sds = len(groups.n), np.sqrt(groups.variances)
         levene, bartlett = variance.levene(data.samples), variance.bartlett(groups)
-        values = _ratio(groups, alternative, confidence) if k == 2 else {"sd_ratio": sds.max() / (sds.min() or np.nan)}
-        values |= {"levene_statistic": levene.statistic, "levene_p": levene.p}
-        values |= {"bartlett_statistic": bartlett, "bartlett_p": special.chdtrc(k - 1, bartlett), "n": groups.n.sum()}
-        statistic = values["variance_ratio" if test == "f" else f"{test}_statistic"]
-        p = values["p" if test == "f" else f"{test}_p"]
-        df = {"f": list(groups.n - 1), "levene": list(levene[1:]), "bartlett": [k - 1]}[test]
+        tests: dict[str, tuple[float, float, list[float]]] = {}
+        if k == 2:
+            sizes = _ratio(groups, alternative, confidence)
+            tests["f"] = sizes["variance_ratio"], sizes.pop("p"), list(groups.n - 1)
+        else:
+            sizes = {"sd_ratio": sds.max() / (sds.min() or np.nan)}
+        tests["levene"] = levene.statistic, levene.p, list(levene[1:])
+        tests["bartlett"] = bartlett, special.chdtrc(k - 1, bartlett), [k - 1]
+        statistic, p, df = tests[test]
         symbol, family = ("χ²", stats.chi2) if test == "bartlett" else ("F", stats.f)
         degrees = dict(zip(["df_first", "df_second"] if len(df) == 2 else ["df"], df, strict=True))
-        values = {"statistic": statistic, **degrees, "p": p} | values | {"p": p}
+        values = {"statistic": statistic, **degrees, "p": p, **sizes, "n": groups.n.sum()}
+        for name in "levene", "bartlett":
+            values[f"{name}_statistic"], values[f"{name}_p"], _ = tests[name]
+        rows = [(name, *one[:2], ", ".join(map(str, one[2]))) for name, one in tests.items() if np.isfinite(one[1])]
+        sheet = Sheet(pd.DataFrame(rows, columns=["test", "statistic", "p", "df"]), headings={"test": msg("Test")})
 
         def claim(details: Iterable[Text | float]) -> Message:
             verdict = wording.among(p < 1 - confidence, data.group)
@@ -100,11 +99,11 @@ class FTest(GroupTest[FTestSettings]):
             wording.apa_sentence(
                 claim("SD = " + apa.number(sd) for sd in sds), wording.apa_statistic(symbol, statistic, p, *df)
             ),
-            [*headlines, Headline(self.headings["sd_ratio"], format_number(values["sd_ratio"], 3))],
+            [*headlines, Headline(msg("Ratio of SDs"), format_number(values["sd_ratio"], 3))],
             centres.picture(data, spread),
             Null(lambda: family(*df), symbol, statistic, alternative if test == "f" else "greater", 1 - confidence),
             undefined=undefined,
-            tables={"groups": centres.table_of_means(data.labels, groups)},
+            tables={"test": Report(msg("Tests"), sheet), "groups": centres.table_of_means(data.labels, groups)},
             checks=checks,
             diagnostics=[assumptions.quantile_panel(data.samples, data.keys)],
             notes=[*gaps.values(), *notes],
@@ -118,7 +117,7 @@ def _ratio(groups: Moments, alternative: str, confidence: float) -> dict[str, An
     less, greater = special.fdtr(*df, ratio), special.fdtrc(*df, ratio)
     level = (1 + confidence) / 2 if alternative == "two-sided" else confidence
     return {
-        "p": {"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}[alternative],
+        "p": sided_p(alternative, less, greater),
         "variance_ratio": ratio,
         "ci_low": ratio * (0 if alternative == "less" else 1 / special.fdtri(*df, level)),
         "ci_high": ratio * (np.inf if alternative == "greater" else special.fdtri(*df[::-1], level)),

@@ -25,6 +25,7 @@ ALIKE, UNLIKE = 1.25, 4
 
 First = Annotated[Name | None, ColumnChoice(msg("First"), msg("The first measurement of each row."), Role.NUMBER)]
 SECOND = ColumnChoice(msg("Second"), msg("The second measurement, which is subtracted from the first."), Role.NUMBER)
+Sides = tuple[Message, Message | float]
 
 
 class Measures(NamedTuple):
@@ -46,9 +47,7 @@ class Measures(NamedTuple):
         """Between two columns; one column stands for itself."""
         return subtract(self.samples[0], self.samples[1]) if len(self.samples) == 2 else self.samples[0]
 
-    def sides(
-        self, details: Sequence[Text | float], of_differences: Text | float, mu: float
-    ) -> tuple[Message, Message | float]:
+    def sides(self, details: Sequence[Text | float], of_differences: Text | float, mu: float) -> Sides:
         """What a sentence compares: one column with the other, or else the differences with `mu`."""
         if len(self.labels) == 2 and mu == 0:
             first, second = detailed(self.labels, details)

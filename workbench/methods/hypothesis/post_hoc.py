@@ -13,7 +13,7 @@ from workbench.algorithms.statistics.moments import Moments
 from workbench.algorithms.statistics.multiple import holm
 from workbench.core.arrays import Floats
 from workbench.core.messages import Message, msg
-from workbench.figures.comparison import Estimates, forest
+from workbench.figures.comparison import Estimates, forest, pair_grid
 from workbench.figures.figure import Figure
 from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.hypothesis.groups import Groups
@@ -21,7 +21,7 @@ from workbench.methods.hypothesis.measures import Measures
 from workbench.methods.hypothesis.runner import Outcome, Report, panel
 
 MOST_GROUPS = 200
-MOST_NAMED = 3
+MOST_NAMED, MOST_IN_FOREST = 3, 10
 
 
 class Pairs(NamedTuple):
@@ -52,7 +52,7 @@ def dunn(mean_ranks: Floats, variances: Floats) -> Pairs:
     differences = mean_ranks[first] - mean_ranks[second]
     z = differences / np.sqrt(variances[first] + variances[second])
     raw = 2 * special.ndtr(-np.abs(z))
-    columns = {"difference": differences, "z": z, "unadjusted_p": raw, "p": holm(raw)}
+    columns = {"difference": differences, "z": z, "p": holm(raw), "unadjusted_p": raw}
     return Pairs(msg("Dunn's test"), msg("difference in mean rank"), msg("p is adjusted by Holm's method."), columns)
 
 
@@ -70,15 +70,20 @@ def followed_up(outcome: Outcome, data: Groups | Measures, compare: Callable[[],
     frame = pd.DataFrame({"first": first, "second": second, **pairs.columns})
     report = Report(pairs.title, Sheet(frame, pairs.caption, headings={"unadjusted_p": msg("Unadjusted p")}), True)
 
+    is_many = len(p) > MOST_IN_FOREST
+
     def draw(_: object) -> Figure:
+        if is_many:
+            return pair_grid(labels, differences, p < alpha)
         ends = (pairs.columns.get(end, differences) for end in ("ci_low", "ci_high"))
-        return forest(list(first + " − " + second), Estimates(pairs.measure, differences, *ends), p < alpha, p)
+        return forest(list(first + " − " + second), Estimates(pairs.measure, differences, *ends), p < alpha)
 
     tab = Tab(
         "post_hoc",
         msg("Post hoc"),
         [Panel("pairs", msg("Pairs"), draw), panel("post_hoc", report)],
-        arrangement="stacked",
+        widths=(2, 3),
+        arrangement="usual" if is_many else "stacked",
     )
     sentence, notes = outcome.sentence, list(outcome.notes)
     if len(labels) > 2 and outcome.values["p"] < alpha:

@@ -26,7 +26,6 @@ from workbench.methods.hypothesis.settings import Confidence
 FEWEST_IN_GROUP, FEWEST_RANKED = 5, 30
 """What χ² needs to be a fair approximation: rows in each group; or, for repeated measures, values in all."""
 _ENOUGH = msg("Enough rows for χ²")
-_ROUGH = msg("With so few rows, the p-value is only a rough approximation.")
 
 
 class KruskalWallisSettings(GroupSettings):
@@ -55,7 +54,7 @@ class KruskalWallis(GroupTest[KruskalWallisSettings]):
             "size", _ENOUGH, data.labels[n.argmin()], n.min(), np.nan, np.nan, bool(n.min() >= FEWEST_IN_GROUP)
         )
         if varies and not size.holds:
-            notes.append(_ROUGH)
+            notes.append(msg("“{label}” has so few rows that the p-value is only approximate.", label=size.group))
             offers += [self.switch(msg("Use Mann–Whitney"), "mann-whitney")] if df == 1 else []
         outcome = Outcome(
             msg("Kruskal–Wallis test"),
@@ -102,7 +101,9 @@ class Friedman(HypothesisTest[FriedmanSettings]):
             claim = msg("By rank, the {count} measurements differ significantly", count=k)
         medians = centres.medians(each(np.sort, data.samples), confidence)
         size = Check("size", _ENOUGH, "", n, np.nan, np.nan, n * k >= FEWEST_RANKED and n >= FEWEST_IN_GROUP)
-        notes, offers = [_ROUGH] if squares and not size.holds else [], []
+        notes, offers = [], []
+        if squares and not size.holds:
+            notes.append(msg("With so few rows, the p-value is only a rough approximation."))
         if k == 2:
             notes.append(
                 msg("With two columns this uses only the signs of the differences. Wilcoxon's test uses more.")

@@ -11,6 +11,7 @@ from workbench.figures.inference import Exact, Null
 from workbench.figures.view import Headline
 from workbench.methods.hypothesis import wording
 
+MOST_PAIRS_ON_AXIS = 10**6
 HEADINGS: dict[str, Text] = {
     "estimate": msg("Hodges–Lehmann"),
     "rank_biserial": msg("Rank-biserial r"),
@@ -55,6 +56,8 @@ def rank_null(test: RankSum, symbol: str, alternative: str, confidence: float) -
     if (exact := test.exact) is not None:
         return Null(lambda: Exact(np.arange(len(exact)), exact), symbol, test.statistic, alternative, 1 - confidence)
     remark = msg("This is the normal approximation; p is corrected for ties and continuity.")
+    if test.pairs.size > MOST_PAIRS_ON_AXIS:
+        return Null(stats.norm, "z", test.z, alternative, 1 - confidence, remark)
     return Null(
         lambda: stats.norm(test.pairs.size / 2, test.sd), symbol, test.statistic, alternative, 1 - confidence, remark
     )

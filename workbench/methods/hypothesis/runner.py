@@ -138,7 +138,7 @@ def _checklist(state: Outcome) -> Content:
     frame = _frame(state)
     shown = frame.assign(check=frame["title"], holds=[msg("fine") if ok else msg("doubtful") for ok in frame["holds"]])
     return Sheet(
-        shown[["check", *["group"] * any(frame["group"]), "holds", "p", "statistic", "n"]].dropna(axis=1, how="all"),
+        shown[["check", *["group"] * any(frame["group"]), "holds", "p", "statistic"]].dropna(axis=1, how="all"),
         msg("A small p speaks against an assumption. It is doubtful only if the departure could mislead this test."),
         headings={"holds": msg("Verdict")},
     )

@@ -1,23 +1,33 @@
 """The headlines and phrases that tests share."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import isnan
 
 from workbench.core import apa
 from workbench.core.messages import Message, Text, msg
 from workbench.core.numbers import format_number, format_p, p_clause
 from workbench.figures.view import Headline
 
+WIDEST_HEADLINE = 21
+"""In characters. Beyond it, an interval moves up beside the name."""
+
 
 def statistic_headlines(symbol: str, statistic: float, p: float, *df: float) -> list[Headline]:
-    degrees = msg("df {df}", df=", ".join(map(format_number, df))) if df else ""
+    degrees = msg("df {df}", df=", ".join(map(format_number, df))) if df and not isnan(sum(df)) else ""
     return [Headline(symbol, format_number(statistic), degrees), Headline("p", format_p(p))]
 
 
 def interval_headline(name: Text, estimate: float, values: Mapping[str, float], confidence: float) -> Headline:
     """The interval is `ci_low` to `ci_high`."""
-    low, high = (format_number(values[end], 3) for end in ("ci_low", "ci_high"))
-    label = msg("{name} · {level:g}% CI", name=name, level=100 * confidence)
-    return Headline(label, format_number(estimate), f"[{low}, {high}]")
+    value, level, low, high = format_number(estimate), 100 * confidence, values["ci_low"], values["ci_high"]
+    if isnan(low):
+        return Headline(name, value)
+    interval = f"[{format_number(low, 3)}, {format_number(high, 3)}]"
+    if len(value + interval) > WIDEST_HEADLINE:
+        return Headline(
+            msg("{name} · {interval}", name=name, interval=interval), value, msg("{level:g}% CI", level=level)
+        )
+    return Headline(msg("{name} · {level:g}% CI", name=name, level=level), value, interval)
 
 
 def apa_interval(values: Mapping[str, float], confidence: float) -> str:
