@@ -1,10 +1,10 @@
-"""python -m benchmarks [fits] [loading] [launch] [window]"""
+"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window]"""
 
 import os
 import subprocess
 import sys
 
-from benchmarks import fits, launch, loading
+from benchmarks import descent, description, fits, hypothesis, launch, loading, regression
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     print("There is no display, so the window is painted off screen.")
@@ -12,6 +12,8 @@ if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get(
 
 PARTS = {
     "fits": fits.main,
+    "tests": lambda: (hypothesis.main(), description.main()),
+    "regression": lambda: (regression.main(), descent.main()),
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

@@ -117,7 +117,9 @@ def test_coefficients_give_the_predictions_when_part_of_a_product_is_redundant(t
     np.testing.assert_allclose(by_hand, result.predict(table).prediction)
 
 
-def test_an_empty_cell_loses_only_its_own_interaction(table):
+@pytest.mark.parametrize("rows", [120, 30_000])
+def test_an_empty_cell_loses_only_its_own_interaction(rows):
+    table = ordinary(rows)
     table = table[(table.colour != "red") | (table.label != "yes")]
     terms = by_term(linear(table, features=["colour", "label"], interactions=True))
     assert terms.p.isna().tolist() == [name == "colour[red]:label[yes]" for name in terms.index]
@@ -170,3 +172,17 @@ def test_too_many_terms_are_refused(table):
         workbench.run(
             "polynomial-regression", table[["a", "b", "c", "amount"]].eval("d = a * b"), target="amount", degree=20
         )
+
+
+def test_many_rows_are_as_accurate_as_few():
+    random = np.random.default_rng(0)
+    few = pd.DataFrame({"x": random.lognormal(0, 0.6, 100), "flat": 3.0, "y": random.normal(size=100)})
+    many = workbench.run("polynomial-regression", pd.concat([few] * 300), degree=10, validation="none")
+    np.testing.assert_allclose(by_term(many).estimate, exact_polynomial(few.x, few.y, 10), rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [120, 30_000])
+def test_a_binary_column_has_no_square_and_an_exact_fit_is_seen(rows):
+    table = ordinary(rows).eval("c = 1 * (c > 5)").eval("amount = a * c - b ** 2")
+    notes = linear(table, "polynomial-regression").notes
+    assert "exact" in notes[0] and "left out: c^2." in notes[1]

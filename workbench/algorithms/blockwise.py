@@ -26,10 +26,10 @@ def filled(rows: Callable[[slice], Floats], shape: tuple[int, int], dtype: type 
     return matrix
 
 
-def summed(term: Callable[[slice], Floats], parts: list[slice], add: Callable[..., Floats] = np.add) -> Floats:
+def summed(term: Callable[[slice], Floats], parts: list[slice]) -> Floats:
     """Added in order, and a few at a time, so that large terms do not pile up in memory."""
     terms = (one for start in range(0, len(parts), 16) for one in each(term, parts[start : start + 16]))
-    return reduce(add, terms)
+    return reduce(np.add, terms)
 
 
 def take_rows(X: Floats, rows: Ints) -> Floats:

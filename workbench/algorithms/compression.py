@@ -14,22 +14,28 @@ from workbench.core.arrays import Floats, Mask
 from workbench.core.cancel import checkpoint
 
 WORST_CONDITION = 1e3
-"""Cholesky's factor loses twice the digits that Householder's does, so it serves only up to this."""
+"""Cholesky's factor loses twice the digits that Householder's does, so by itself it serves only up to this."""
+SHIFT = 1e-11
 
 
 def compressed(rows: Callable[[slice], Floats], n_rows: int, width: int) -> Floats:
-    """R of the QR decomposition of all `rows(part)`; or the rows themselves, if they are no more than the columns."""
-    if n_rows <= width:
-        return rows(slice(0, n_rows))
-    size = max(CELLS_PER_BLOCK // 4 // width, 512)
-    if n_rows > size:
-        gram = summed(lambda part: (block := rows(part)).T @ block, blocks(n_rows, 1, size))
-        norms = np.sqrt(gram.diagonal()) + 1e-150
-        factor, failed = lapack.dpotrf(gram / norms / norms[:, None])
-        if not failed and lapack.dtrcon(factor)[0] * WORST_CONDITION > 1:
-            return factor * norms
-    parts = blocks(n_rows, 1, max(size, 2 * width))
-    return summed(lambda part: triangle(rows(part)), parts, lambda one, other: triangle(np.vstack([one, other])))
+    """At most `width` rows that stand for all `rows(part)`, as accurately as their QR decomposition would."""
+    parts = blocks(n_rows, 1, max(CELLS_PER_BLOCK // 4 // width, 512))
+    if n_rows <= width or len(parts) == 1:
+        return rows(slice(0, n_rows)) if n_rows <= width else triangle(rows(parts[0]))
+    gram = summed(lambda part: (block := rows(part)).T @ block, parts)
+    lengths = np.sqrt(gram.diagonal())
+    units = np.where(lengths > 0, lengths, 1)
+    gram = gram / units / units[:, None]
+    factor, failed = lapack.dpotrf(gram)
+    if not failed and lapack.dtrcon(factor)[0] * WORST_CONDITION > 1:
+        return factor * lengths
+    # A rough factor makes the columns nearly orthogonal, so that a second pass loses nothing (shifted CholeskyQR).
+    rough = np.linalg.cholesky(gram + SHIFT * np.eye(width)).T
+    checkpoint()
+    straighten = lapack.dtrtri(rough)[0] / units[:, None]
+    sizes, directions = np.linalg.eigh(summed(lambda part: (block := rows(part) @ straighten).T @ block, parts))
+    return (directions * np.sqrt(np.maximum(sizes, 0))).T @ rough * lengths
 
 
 def triangle(rows: Floats) -> Floats:

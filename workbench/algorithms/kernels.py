@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from time import perf_counter
 from typing import Any
 
 import numba
@@ -34,6 +35,7 @@ def plain(array: Floats, dtype: DTypeLike = np.float64) -> Floats:
 
 class Kernel:
     every: "list[Kernel]" = []  # noqa: RUF012
+    seconds_compiling = 0.0
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         self.name = f"{function.__module__}.{function.__name__}"
@@ -49,8 +51,10 @@ class Kernel:
         checkpoint()
         if self.compiled.overloads:
             return self.compiled(*arguments)
+        started = perf_counter()
         kernel_cache.wait_for(self.name)
         answer = self.compiled(*arguments)
+        Kernel.seconds_compiling += perf_counter() - started
         with suppress(OSError):
             kernel_cache.stamp(self.name).touch()
         return answer

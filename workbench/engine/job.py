@@ -36,7 +36,7 @@ class Job:
         self.error: InputError | None = None
         self.progress = 0.0
         self.seconds = 0.0
-        """How long it ran, pauses apart."""
+        """How long it ran, pauses and compiling apart."""
         self._pause_at: int | None = None
         self._is_stopping = False
 
@@ -60,13 +60,14 @@ class Job:
         self._is_stopping = True
 
     def run(self) -> None:
+        from workbench.algorithms.kernels import Kernel
         from workbench.algorithms.parallel import serial_blas
 
-        self._started = perf_counter()
+        self._started, compiling = perf_counter(), Kernel.seconds_compiling
         try:
             with serial_blas():
                 result = self._fit()
-            self.seconds = perf_counter() - self._started
+            self.seconds = max(perf_counter() - self._started - (Kernel.seconds_compiling - compiling), 1e-3)
             self.result = result
         except Exception as error:
             self.error = explained(error)

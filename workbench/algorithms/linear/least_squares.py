@@ -16,7 +16,7 @@ from workbench.core.arrays import Floats, Ints
 
 TOLERANCE = 1e-7
 """R's: a term is left out if less than this share of it is new."""
-EXACT = 1e-24
+EXACT = 1e-22
 """A residual sum of squares below this share of the total is rounding."""
 
 

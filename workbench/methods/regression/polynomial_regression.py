@@ -31,6 +31,7 @@ from workbench.methods.supervised.on_request import WORKING
 from workbench.methods.supervised.terms import check_size
 
 HIGHEST_DEGREE, DEGREES_SHOWN = 20, 12
+ROWS_FOR_ONE_SPLIT = 100_000
 WORK_FOR_HIGHER_DEGREES = 3e8
 """Rows times terms squared. The picture goes beyond the chosen degree only while that is quick."""
 
@@ -73,10 +74,9 @@ class Polynomial(LeastSquares[PolynomialSettings]):
         if self._errors is None:
             if self.problem.X.size > 20_000:
                 yield WORKING
-            splits = list(islice(self.plan.folds(), 10)) if self.settings.validation == "k-fold" else []
-            if len(self.plan.test):
-                splits = [Split(self.plan.train, self.plan.test)]
-            splits = splits or list(islice(self.on_request.k_fold().folds(), 10))
+            plan = self.on_request.k_fold() if self.settings.validation in ("none", "leave-one-out") else self.plan
+            n_splits = 10 if len(self.problem.y) < ROWS_FOR_ONE_SPLIT else 1
+            splits = list(islice(plan.folds(), n_splits)) or [Split(plan.train, plan.test)]
             highest = self._highest_shown(fitted.training.preparation)
             self._errors = np.sqrt(np.mean([self._squared_errors(split, highest) for split in splits], axis=0))
         training, held_out = self._errors.T
