@@ -53,10 +53,11 @@ def test_rank_sums_match_scipy_and_every_pair(n, decimals, alternative):
     assert values(ours, "p estimate") == approx([peer.pvalue, np.median(walsh)])
 
 
-def test_paired_decimals_that_are_equal_on_paper_are_ties():
-    tenths = np.random.default_rng(0).integers(0, 900, 30)
-    whole = pd.DataFrame({"x": tenths, "y": tenths + np.arange(30) % 7 - 2})
-    exact, decimal = (workbench.run("wilcoxon", data, first="x", second="y") for data in (whole, whole * 0.1))
+@pytest.mark.parametrize("unit", [0.1, 1 / 3])
+def test_differences_that_are_equal_on_paper_are_ties(unit):
+    counts = np.random.default_rng(0).integers(0, 900, 30)
+    whole = pd.DataFrame({"x": counts, "y": counts + np.arange(30) % 7 - 2})
+    exact, decimal = (workbench.run("wilcoxon", data, first="x", second="y") for data in (whole, whole * unit))
     assert values(decimal, "statistic p n_zeros") == values(exact, "statistic p n_zeros")
 
 

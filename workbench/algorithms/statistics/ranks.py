@@ -11,6 +11,7 @@ from workbench.algorithms.statistics.selection import PairSums
 from workbench.core.arrays import Floats
 
 EXACT_BELOW = 50
+BITS_RANKED = 40
 MOST_COMPARED_IN_PAIRS = 50
 """Up to this many columns, comparing each with each is quicker than sorting every row."""
 
@@ -121,9 +122,11 @@ def mann_whitney(first: Floats, second: Floats) -> tuple[RankSum, Floats]:
 def signed_ranks(differences: Floats) -> RankSum:
     """Of sorted differences, not all zero. Zeros are dropped."""
     kept = differences[differences != 0]
-    n, n_negative = len(kept), kept.searchsorted(0)
-    sums, ties = rank_sums([kept[n_negative:], -kept[:n_negative][::-1]])
-    sd, shifted_sd = np.sqrt(n * (n + 1) * (2 * n + 1) / 24 - np.array([ties, tie_term(kept)]) / 48)
+    n, n_negative, (mantissas, exponents) = len(kept), kept.searchsorted(0), np.frexp(kept)
+    # Twelve digits are ranked, so that thirds and the like tie too, as in the means of rating scales.
+    rounded = np.ldexp(np.rint(mantissas * 2.0**BITS_RANKED), exponents - BITS_RANKED)
+    sums, ties = rank_sums([rounded[n_negative:], -rounded[:n_negative][::-1]])
+    sd, shifted_sd = np.sqrt(n * (n + 1) * (2 * n + 1) / 24 - np.array([ties, tie_term(rounded)]) / 48)
     exact = _signed_rank_distribution(n) if n == len(differences) < EXACT_BELOW and not ties else None
     return RankSum(sums[0], PairSums(kept / 2, kept / 2, np.arange(n)), sd, shifted_sd, exact)
 

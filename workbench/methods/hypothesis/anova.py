@@ -66,9 +66,8 @@ class Anova(GroupTest[AnovaSettings]):
         groups, alpha = moments(data.samples), 1 - confidence
         ratio = variance.fisher(groups) if is_pooled else variance.welch(groups)
         values, (f, *df) = _values(groups, ratio, confidence), ratio
-        claim = msg(
-            "The mean of {value} {verdict}", value=data.value, verdict=wording.among(ratio.p < alpha, data.group)
-        )
+        verdict = wording.among(ratio.p < alpha, data.group)
+        claim = msg("The mean of {value} {verdict}", value=data.value, verdict=verdict)
         claim = claim if is_pooled else msg("{claim} in Welch's test", claim=claim)
         title = msg("One-way ANOVA") if is_pooled else msg("Welch's ANOVA")
         checks = assumptions.normality(data.labels, data.samples)
@@ -80,10 +79,7 @@ class Anova(GroupTest[AnovaSettings]):
             shapiro=(assumptions.RANKS_ARE_SAFER, ranks),
             levene=(assumptions.WELCH_ALLOWS, welch) if groups.squares.all() else (assumptions.RANKS_ARE_SAFER, ranks),
         )
-        undefined, flat = (
-            None,
-            [label for label, squares in zip(data.labels, groups.squares, strict=True) if not squares],
-        )
+        undefined, flat = None, data.without_variance(groups)
         if not groups.squares.any():
             undefined = msg("“{name}” does not vary within any group, so F is undefined.", name=data.value)
         elif flat and is_pooled:

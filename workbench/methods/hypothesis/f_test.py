@@ -85,7 +85,7 @@ class FTest(GroupTest[FTestSettings]):
         notes, offers = assumptions.doubts(
             checks, shapiro=(msg("Levene's test does not need them to."), self.for_many())
         )
-        gaps = _gaps(data.labels, groups, levene)
+        gaps = _gaps(data.without_variance(groups), levene)
         undefined = gaps.pop("levene" if test == "levene" else "others", None)
         offers += [self.for_many()] if undefined and np.isfinite(levene.statistic) else []
         headlines = wording.statistic_headlines(symbol, statistic, p, *df)
@@ -125,10 +125,10 @@ def _ratio(groups: Moments, alternative: str, confidence: float) -> dict[str, An
     }
 
 
-def _gaps(labels: list[str], groups: Moments, levene: variance.FRatio) -> dict[str, Message]:
+def _gaps(flat: list[str], levene: variance.FRatio) -> dict[str, Message]:
     """Why Levene's test, or the other two, are undefined."""
     gaps = {}
-    if flat := [label for label, squares in zip(labels, groups.squares, strict=True) if not squares]:
+    if flat:
         gaps["others"] = msg(
             "There is no variance in {labels}, so the ratio and Bartlett's test are undefined.", labels=flat
         )

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import numpy as np
 from pydantic import Field
 
+from workbench.algorithms.statistics.moments import Moments
 from workbench.core.arrays import Floats, Ints
 from workbench.core.controls import ColumnChoice, LevelChoice, Role
 from workbench.core.errors import InputError, suggestion
@@ -46,6 +47,9 @@ class Groups(NamedTuple):
     keys: list[Key]
     names: list[str]
     """The labels as a sentence has them: “dose 2”, where a bare 2 would be taken for a value."""
+
+    def without_variance(self, groups: Moments) -> list[str]:
+        return [label for label, squares in zip(self.labels, groups.squares, strict=True) if not squares]
 
 
 Grouped = TypeVar("Grouped", bound=GroupSettings)

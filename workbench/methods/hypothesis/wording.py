@@ -93,7 +93,7 @@ def against(is_significant: bool, direction: float, alternative: str, other: Tex
     return Message(verdict.template, {"other": other})
 
 
-def among(is_significant: bool, groups: Text | Sequence[str]) -> Message:
+def among(is_significant: bool, groups: str) -> Message:
     if is_significant:
         return msg("differs significantly by {groups}", groups=groups)
     return msg("does not differ significantly by {groups}", groups=groups)
