@@ -147,18 +147,26 @@ def _spearman(x: Ints, y: Ints) -> tuple[Floats, Mask]:
 
 def _kendall(x: Ints, y: Ints) -> Pairs:
     """Tau-b by Knight's method: sorted by x and then y, the discordant pairs are the inversions of y."""
-    gap, place = x.shape[1], np.arange(x.shape[1])
-    n = np.count_nonzero(x < gap, axis=1)
-    keys = np.sort(x.astype(np.int64) << 32 | y, axis=1)
-    run_start = np.maximum.accumulate(np.where(np.diff(keys, axis=1, prepend=-1) > 0, place, 0), axis=1)
-    tied_in_both = (place - run_start).sum(axis=1) - (gap - n) * (gap - n - 1) // 2
-    checkpoint()
+    n = np.count_nonzero(x < x.shape[1], axis=1)
     (x2, x3), (y2, y3), all2 = _tied(x), _tied(y), n * (n - 1.0)
-    score = (all2 - x2 - y2) / 2 + tied_in_both - 2 * _inversions(keys.astype(np.int32), gap)
+    checkpoint()
+    if x2.any() or (n < x.shape[1]).any():
+        ordered, tied_in_both = _ordered_by(x, y, n)
+    else:  # the codes of x are the very places
+        ordered, tied_in_both = np.empty_like(y), np.zeros(len(y))
+        np.put_along_axis(ordered, x, y, axis=1)
+    score = (all2 - x2 - y2) / 2 + tied_in_both - 2 * _inversions(ordered, x.shape[1])
     all3 = all2 * (n - 2)
     variance = (all2 - x2) * (all2 - y2) / (2 * all2) + (all3 - x3) * (all3 - y3) / (9 * np.maximum(all3, 1))
     tau = 2 * score / np.sqrt((all2 - x2) * (all2 - y2))
     return Pairs(np.clip(tau, -1, 1), n, x2 + y2 > 0, score / np.sqrt(variance))
+
+
+def _ordered_by(x: Ints, y: Ints, n: Ints) -> tuple[Ints, Ints]:
+    """`y` in the order of `x` and then of itself, and the pairs of rows that are tied in both."""
+    keys, place, n_gaps = np.sort(x.astype(np.int64) << 32 | y, axis=1), np.arange(x.shape[1]), x.shape[1] - n
+    run_start = np.maximum.accumulate(np.where(np.diff(keys, axis=1, prepend=-1) > 0, place, 0), axis=1)
+    return keys.astype(np.int32), (place - run_start).sum(axis=1) - n_gaps * (n_gaps - 1) // 2
 
 
 def _tied(codes: Ints) -> tuple[Floats, Floats]:
@@ -184,10 +192,12 @@ def _inversions(sequences: Ints, largest: int) -> Ints:
     while width < n:
         checkpoint()
         # The last bit marks the second half of each run. The earlier its items land in a sort, the more they passed.
-        merged: Ints = cut(2 * width) | np.repeat(np.arange(2, dtype=np.int32), width)
-        merged.sort()
-        merged &= 1
-        landed = merged.sum(axis=1, dtype=np.int32) @ np.arange(2 * width)
+        merged = cut(2 * width)
+        merged[..., width:] += 1
+        merged.sort(kind="stable")  # which merges the halves that the last round sorted
+        marks = merged & 1
+        merged -= marks
+        landed = np.einsum("krp,p->k", marks, np.arange(2 * width))
         total += merged.shape[1] * (width * (3 * width - 1) // 2) - landed
         width *= 2
     return total

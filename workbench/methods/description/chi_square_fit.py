@@ -17,7 +17,7 @@ from workbench.figures.counts import against_expected
 from workbench.figures.palette import ACCENT
 from workbench.figures.view import Panel, Sheet
 from workbench.methods.description.counting import Counts, CountSettings, CountTest, Effect
-from workbench.methods.description.tallies import label_column
+from workbench.methods.description.tallies import label_column, named
 from workbench.methods.hypothesis.runner import Outcome, Report
 
 
@@ -95,7 +95,7 @@ class GoodnessOfFit(CountTest[FitSettings]):
             at = np.abs(adjusted).round(9).argmax()
             contrast = msg(
                 "{label} makes up {share:.1%} where {expected:.1%} was expected",
-                label=self.labels[at],
+                label=named(self.value, self.labels[at]),
                 share=observed[at] / n,
                 expected=self.shares[at],
             )

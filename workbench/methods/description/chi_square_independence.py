@@ -23,7 +23,7 @@ from workbench.figures.palette import class_colours
 from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.description.counting import Counts, CountSettings, CountTest, Effect, brief_headline
 from workbench.methods.description.tables import wide
-from workbench.methods.description.tallies import label_column
+from workbench.methods.description.tallies import label_column, named
 from workbench.methods.hypothesis.runner import Outcome, Report, panel
 
 DARKEST_RESIDUAL = 4
@@ -45,13 +45,13 @@ class Independence(CountTest[IndependenceSettings]):
 
     def __init__(self, method: str, table: Table, settings: IndependenceSettings) -> None:
         super().__init__(method, table, settings)
-        named = {"rows": settings.rows, "columns": settings.columns}
-        counts, likely = self.choose(settings.counts, list(named.values()))
-        if sum(name is None for name in named.values()) > len(likely):
+        given = {"rows": settings.rows, "columns": settings.columns}
+        counts, likely = self.choose(settings.counts, list(given.values()))
+        if sum(name is None for name in given.values()) > len(likely):
             raise InputError(msg("This test needs two columns of categories. Bin a number to make one."), "columns")
         self.rows, self.columns = (
             likely.pop(0) if name is None else label_column(table, name, setting, counts)
-            for setting, name in named.items()
+            for setting, name in given.items()
         )
         if self.rows is self.columns:
             raise InputError(
@@ -155,8 +155,7 @@ class Independence(CountTest[IndependenceSettings]):
         )
 
     def _group(self, row: int) -> str:
-        """A bare number would not say what it is."""
-        return f"{self.rows.name} {self.row_labels[row]}" if self.rows.is_numeric else self.row_labels[row]
+        return named(self.rows, self.row_labels[row])
 
     def _tables(self, cells: dict[str, Floats]) -> dict[str, Report]:
         rows, columns = np.array(self.row_labels, object), np.array(self.column_labels, object)
@@ -204,7 +203,7 @@ class Independence(CountTest[IndependenceSettings]):
             np.nan_to_num(adjusted) / max(DARKEST_RESIDUAL, np.abs(np.nan_to_num(adjusted)).max()),
             axis_of(self.columns.name, self.column_labels),
             axis_of(self.rows.name, self.row_labels),
-            lambda i, j: format_number(round(adjusted[i, j], 1)),
+            lambda i, j: "" if np.isnan(adjusted[i, j]) else f"{adjusted[i, j]:z.1f}",
             lambda i, j: msg(
                 "{row}, {column}: {observed} observed, {expected} expected",
                 row=self.row_labels[i],

@@ -14,15 +14,15 @@ from workbench.core import apa
 from workbench.core.arrays import Floats
 from workbench.core.controls import Choice, ColumnChoice, Role, Section
 from workbench.core.errors import InputError, require_memory
-from workbench.core.messages import Message, msg
-from workbench.core.numbers import format_number, p_clause
+from workbench.core.messages import Message, counted, msg
+from workbench.core.numbers import p_clause
 from workbench.core.settings import Names, Settings
 from workbench.data.column import Column
 from workbench.data.table import Table
 from workbench.figures.figure import Key
 from workbench.figures.inference import Exact, Null
 from workbench.figures.palette import class_colours
-from workbench.figures.view import Headline, Panel
+from workbench.figures.view import Panel
 from workbench.methods.description.checks import doubts_of_pearson, pearson_checks, pearson_samples
 from workbench.methods.description.columns import (
     is_measurement,
@@ -120,19 +120,16 @@ class Correlation(HypothesisTest[CorrelationSettings]):
             notes.append(msg("There are too few rows for a confidence interval."))
         level = f"{100 * confidence:g}% CI [{apa.fraction(values['ci_low'])}, {apa.fraction(values['ci_high'])}]"
         statistics = [f"{self.symbol}({n - 2}) = {apa.fraction(r)}", apa.p_value(p), *[level] * has_interval]
+        df = [values["df"]] if "df" in values else []
+        statistic, chance = wording.statistic_headlines(SYMBOLS[kind][1], values["statistic"], p, *df)
+        (x, y), rows = self.columns, counted("{n} row", "{n} rows", n)
         return Outcome(
             KINDS[kind],
             values,
             msg("{claim}: {symbol} = {r:.2f}, {p}.", claim=claim, symbol=self.symbol, r=r, p=p_clause(p)),
             wording.apa_sentence(claim, *statistics),
-            [
-                wording.interval_headline(self.symbol, r, values, confidence),
-                *wording.statistic_headlines(SYMBOLS[kind][1], values["statistic"], p, *[n - 2] * ("df" in values)),
-                Headline(msg("Rows"), format_number(n)),
-            ],
-            Panel(
-                "data", msg("Scatter plot"), lambda _: scatter_of(self.columns[0], self.columns[1], kind == "pearson")
-            ),
+            [wording.interval_headline(self.symbol, r, values, confidence), statistic, chance._replace(remark=rows)],
+            Panel("data", msg("Scatter plot"), lambda _: scatter_of(x, y, with_line=kind == "pearson")),
             self._null(pairs, values),
             undefined=msg("The test needs three rows or more that have both values, and both must vary in them.")
             if np.isnan(p)

@@ -14,7 +14,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.controls import Choice, ColumnChoice, Role, Section, Typed
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
-from workbench.core.numbers import format_number, p_clause
+from workbench.core.numbers import p_clause
 from workbench.core.request import Offer
 from workbench.core.settings import Name, Seed, Settings
 from workbench.data.column import Column
@@ -149,7 +149,7 @@ class CountTest(HypothesisTest[OwnSettings]):
         return Tested(
             values,
             null,
-            [chi, p._replace(remark=source), sizes, Headline(msg("Cases"), format_number(n))],
+            [chi, p._replace(remark=source), sizes, Headline(msg("Cases"), f"{n:,}")],
             msg("χ²({df}) = {statistic:.2f}, {p}", df=df, statistic=statistic, p=plain),
             [
                 f"χ²({df}, N = {n:,}) = {apa.number(statistic)}",

@@ -11,7 +11,6 @@ import pandas as pd
 from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
-from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Names, Settings
 from workbench.core.steps import Moment, Step
@@ -102,7 +101,7 @@ class Describe(Analysis[DescribeSettings]):
         if len(self.numeric) > 1:
             tabs.append(Tab("matrix", msg("Scatter matrix"), [Panel("matrix", msg("Scatter matrix"), self._matrix)]))
         labels = msg("Rows"), msg("Columns"), msg("Missing cells")
-        headlines = list(map(Headline, labels, map(format_number, self.values.values())))
+        headlines = [Headline(label, f"{count:,}") for label, count in zip(labels, self.values.values(), strict=True)]
         summary = Tab("live", msg("Summary"), tables, arrangement="stacked")
         return View(self._sentence(state), headlines, [summary, *tabs])
 

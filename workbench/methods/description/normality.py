@@ -1,5 +1,6 @@
 """Three tests of normality, for a column or for each of its groups."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench.algorithms.statistics.summaries import summarise
 from workbench.core import apa
 from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, msg
+from workbench.core.messages import Message, Text, msg
 from workbench.core.numbers import format_number, p_clause
 from workbench.core.settings import Settings
 from workbench.data.table import Table
@@ -63,10 +64,15 @@ class Normality(HypothesisTest[NormalitySettings]):
         worst = int(np.nan_to_num([group["shapiro_p"] for group in groups], nan=2).argmin())
         values = {"group": labels[worst], **groups[worst], "holm_p": adjusted[worst]} if is_split else groups[0]
         p = values["shapiro_p"]
-        claim = self._claim([label for label, one in zip(labels, adjusted, strict=True) if one < 1 - confidence])
-        w, verdict = values["shapiro_w"], (p_clause(adjusted[worst]), apa.p_value(adjusted[worst]))
-        if is_split:
-            claim = msg("{claim}; {group} departs most, and p is Holm's", claim=claim, group=labels[worst])
+        rejected = [label for label, one in zip(labels, adjusted, strict=True) if one < 1 - confidence]
+        claim = self._claim(rejected)
+        w = values["shapiro_w"]
+        if is_split and len(rejected) != 1:
+            claim = msg("{claim}; the least normal is {group}", claim=claim, group=labels[worst])
+
+        def written(form: Callable[[float], str]) -> Text:
+            return msg("{p} (Holm's {adjusted})", p=form(p), adjusted=form(adjusted[worst])) if is_split else form(p)
+
         varied = [at for at, one in enumerate(scores) if len(one)]
         drawn = [scores[at] for at in varied], [self.keys[at] for at in varied]
         # Royston's transformation makes W a standard normal score, and p its upper tail.
@@ -80,8 +86,8 @@ class Normality(HypothesisTest[NormalitySettings]):
         return Outcome(
             msg("Normality tests"),
             values,
-            msg("{claim}: Shapiro–Wilk W = {w:.3f}, {p}.", claim=claim, w=w, p=verdict[0]),
-            wording.apa_sentence(claim, "W = " + apa.fraction(w), verdict[1]),
+            msg("{claim}: Shapiro–Wilk W = {w:.3f}, {p}.", claim=claim, w=w, p=written(p_clause)),
+            wording.apa_sentence(claim, "W = " + apa.fraction(w), str(written(apa.p_value))),
             _headlines(values),
             Panel(
                 "data",

@@ -28,6 +28,11 @@ def cross_tabulated(columns: Sequence[Column], weights: Floats | None = None) ->
     return found[(slice(1, None),) * len(shape)].astype(np.int64)
 
 
+def named(column: Column, label: str) -> str:
+    """In a sentence, a bare number would not say what it is."""
+    return f"{column.name} {label}" if column.is_numeric else label
+
+
 def label_column(table: Table, name: str, setting: str, counts: str | None) -> Column:
     """In a table of counts each label may occur only once, as if it were an id."""
     column = table.column(name, setting)
@@ -50,15 +55,15 @@ def likely_labels(table: Table, taken: Sequence[str | None], counts: str | None)
 
 def likely_counts(table: Table) -> Column | None:
     """A column named like counts, in a small table in which no other row has the same labels."""
-    named = [column for column in table if _COUNT_NAME.fullmatch(column.name) and column.is_numeric]
-    if len(named) != 1 or len(table) > MOST_TALLIED_ROWS or not _are_counts(named[0].numbers):
+    alike = [column for column in table if _COUNT_NAME.fullmatch(column.name) and column.is_numeric]
+    if len(alike) != 1 or len(table) > MOST_TALLIED_ROWS or not _are_counts(alike[0].numbers):
         return None
-    others = [column for column in table if column is not named[0]]
+    others = [column for column in table if column is not alike[0]]
     if not others or any(one.is_numeric and (one.numbers % 1 > 0).any() for one in others):
         return None
     if len(others) > 1 and not all(one.suits(Role.LABEL) for one in others):
         return None
-    return named[0] if len(np.unique(np.column_stack([one.codes for one in others]), axis=0)) == len(table) else None
+    return alike[0] if len(np.unique(np.column_stack([one.codes for one in others]), axis=0)) == len(table) else None
 
 
 def _are_counts(numbers: Floats) -> bool:

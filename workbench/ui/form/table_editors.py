@@ -104,7 +104,7 @@ class SharesEditor(Editor):
         self.grid.setRowCount(len(labels))
         for line, (name, cell) in enumerate(zip(labels, self._cells, strict=True)):
             fixed = QTableWidgetItem(name)
-            fixed.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            fixed.setFlags(Qt.ItemFlag.NoItemFlags)  # so that Tab goes from share to share
             fixed.setToolTip(tooltip(name))
             self.grid.setItem(line, 0, fixed)
             self.grid.setItem(line, 1, cell)
