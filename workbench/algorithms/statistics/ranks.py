@@ -9,6 +9,7 @@ from scipy import special, stats
 from workbench.algorithms.parallel import blocks, each
 from workbench.algorithms.statistics.selection import PairSums
 from workbench.core.arrays import Floats
+from workbench.core.cancel import checkpoint
 
 EXACT_BELOW = 50
 BITS_RANKED = 40
@@ -125,6 +126,7 @@ def signed_ranks(differences: Floats) -> RankSum:
     n, n_negative, (mantissas, exponents) = len(kept), kept.searchsorted(0), np.frexp(kept)
     # Twelve digits are ranked, so that thirds and the like tie too, as in the means of rating scales.
     rounded = np.ldexp(np.rint(mantissas * 2.0**BITS_RANKED), exponents - BITS_RANKED)
+    checkpoint()
     sums, ties = rank_sums([rounded[n_negative:], -rounded[:n_negative][::-1]])
     sd, shifted_sd = np.sqrt(n * (n + 1) * (2 * n + 1) / 24 - np.array([ties, tie_term(rounded)]) / 48)
     exact = _signed_rank_distribution(n) if n == len(differences) < EXACT_BELOW and not ties else None

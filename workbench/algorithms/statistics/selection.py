@@ -38,6 +38,7 @@ class PairSums(NamedTuple):
             total = int(ends[-1])
             if total <= 8 * n_drawn:
                 sums = np.repeat(x, high - low) + y[np.arange(total) + np.repeat(high - ends, high - low)]
+                checkpoint()
                 return np.partition(sums, wanted)[wanted]
             drawn = ((np.arange(n_drawn) + random.random(n_drawn)) * (total / n_drawn)).astype(int).clip(max=total - 1)
             rows = ends.searchsorted(drawn, "right")
