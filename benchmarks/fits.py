@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from scipy import stats
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import learning_curve
@@ -109,16 +108,6 @@ def others() -> None:
     sizes = result.tables["curve"]["size"]
     theirs, _ = timed(lambda: learning_curve(DecisionTreeClassifier(), X[:10_000], y[:10_000], train_sizes=sizes))
     ratio("Learning curve of a tree, 10,000 × 20", ours, theirs, None)
-
-    def scipy_test() -> None:
-        groups = [part.to_numpy() for _, part in table.groupby("target")["x0"]]
-        stats.ttest_ind(*groups, equal_var=False).confidence_interval()
-        stats.levene(*groups)
-        for group in groups:
-            stats.shapiro(group[:5000])
-
-    ours, _ = timed(lambda: workbench.run("t-test-independent", table, value="x0", group="target"))
-    ratio("t test with its checks, 62,500 rows", ours, timed(scipy_test)[0], None)
 
 
 def recording() -> None:

@@ -24,6 +24,8 @@ class Role(Enum):
     """Which columns a picker lists."""
 
     NUMBER = "number"
+    ORDINAL = "ordinal"
+    """Numbers or ordered categories."""
     LABEL = "label"
     VARIABLE = "variable"
     """Numbers or categories."""

@@ -140,6 +140,8 @@ class Column:
     def suits(self, role: Role) -> bool:
         if role is Role.LABEL:
             return self.is_category or (self.variety <= 100 and self.kind is not Kind.ID)
+        if role is Role.ORDINAL:
+            return self.has_numbers or self.kind is Kind.ORDERED
         return role is Role.ANY or self.has_numbers or (role is Role.VARIABLE and self.is_category)
 
     @cached_property

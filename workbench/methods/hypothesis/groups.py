@@ -60,6 +60,7 @@ class GroupTest(HypothesisTest[Grouped]):
 
     def __init__(self, method: str, table: Table, settings: Grouped) -> None:
         super().__init__(method, table, settings)
+        table = self.table
         pair, is_two = getattr(settings, "groups", None), isinstance(settings, TwoGroupSettings)
         if settings.group is None:
             group = likely_groups(table, [settings.value], 2 if is_two else 3, "group")[0]

@@ -10,12 +10,14 @@ from workbench.algorithms.statistics.ranks import mann_whitney
 from workbench.core.messages import Message, Text, msg
 from workbench.methods.hypothesis import assumptions, centres, wording
 from workbench.methods.hypothesis.groups import GroupTest, TwoGroupSettings
+from workbench.methods.hypothesis.ordinal import OrdinalValue
 from workbench.methods.hypothesis.rank_sum import HEADINGS, rank_headlines, rank_null, rank_sentences, rank_values
 from workbench.methods.hypothesis.runner import Outcome
 from workbench.methods.hypothesis.settings import Alternative, Confidence
 
 
 class MannWhitneySettings(TwoGroupSettings):
+    value: OrdinalValue = None
     alternative: Alternative = "two-sided"
     confidence: Confidence = 0.95
 

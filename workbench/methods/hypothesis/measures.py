@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from workbench.core.arrays import Floats
 from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
-from workbench.core.settings import Name
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.figures.figure import Key
@@ -23,7 +22,7 @@ ROWS_COMPARED, COLUMNS_COMPARED = 2000, 30
 ALIKE, UNLIKE = 1.25, 4
 """Distances within which columns are taken for one measure, and beyond which even the user's choice is doubted."""
 
-First = Annotated[Name | None, ColumnChoice(msg("First"), msg("The first measurement of each row."), Role.NUMBER)]
+FIRST = ColumnChoice(msg("First"), msg("The first measurement of each row."), Role.NUMBER)
 SECOND = ColumnChoice(msg("Second"), msg("The second measurement, which is subtracted from the first."), Role.NUMBER)
 Sides = tuple[Message, Message | float]
 

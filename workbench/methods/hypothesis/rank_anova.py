@@ -20,6 +20,7 @@ from workbench.figures.view import Headline
 from workbench.methods.hypothesis import assumptions, centres, post_hoc, wording
 from workbench.methods.hypothesis.groups import GroupSettings, GroupTest, numeric
 from workbench.methods.hypothesis.measures import COLUMNS_COMPARED, likely_measures, measures
+from workbench.methods.hypothesis.ordinal import OrdinalValue
 from workbench.methods.hypothesis.runner import Check, HypothesisTest, Outcome
 from workbench.methods.hypothesis.settings import Confidence
 
@@ -29,6 +30,7 @@ _ENOUGH = msg("Enough rows for χ²")
 
 
 class KruskalWallisSettings(GroupSettings):
+    value: OrdinalValue = None
     confidence: Confidence = 0.95
 
 
@@ -75,7 +77,7 @@ class KruskalWallis(GroupTest[KruskalWallisSettings]):
 class FriedmanSettings(Settings):
     columns: Annotated[
         Annotated[Names, Field(min_length=2)] | None,
-        ColumnChoice(msg("Measurements"), msg("The columns in which each row was measured."), Role.NUMBER),
+        ColumnChoice(msg("Measurements"), msg("The columns in which each row was measured."), Role.ORDINAL),
     ] = None
     confidence: Confidence = 0.95
 
@@ -86,9 +88,10 @@ class Friedman(HypothesisTest[FriedmanSettings]):
 
     def __init__(self, method: str, table: Table, settings: FriedmanSettings) -> None:
         super().__init__(method, table, settings)
-        named = [numeric(table, name, "columns") for name in settings.columns or ()]
+        named = [numeric(self.table, name, "columns") for name in settings.columns or ()]
         self.data = measures(named or likely_measures(table, COLUMNS_COMPARED, "columns"), "columns", bool(named))
-        self.settings, self.notes = settings.filled(columns=self.data.labels), self.data.notes
+        self.settings = settings.filled(columns=self.data.labels)
+        self.notes += self.data.notes
 
     def compute(self) -> Outcome:
         data, confidence, k, n = self.data, self.settings.confidence, len(self.data.labels), len(self.data.samples[0])

@@ -12,10 +12,12 @@ from workbench.core.messages import Message, Text, msg
 from workbench.core.request import Offer
 from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
+from workbench.data.table import Table
 from workbench.figures.inference import Null, null_distribution
 from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis, OwnSettings
 from workbench.methods.catalogue import find
+from workbench.methods.hypothesis.ordinal import numbered
 
 
 class Check(NamedTuple):
@@ -70,6 +72,11 @@ class Outcome:
 class HypothesisTest(Analysis[OwnSettings]):
     headings: ClassVar[Mapping[str, Text]] = {}
     """What this test's values are called on screen, where `HEADINGS` does not say."""
+
+    def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
+        table, notes = numbered(table, settings)
+        super().__init__(method, table, settings)
+        self.notes += notes
 
     @abstractmethod
     def compute(self) -> Outcome:

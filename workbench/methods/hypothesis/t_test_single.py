@@ -15,7 +15,7 @@ from workbench.figures.palette import ACCENT
 from workbench.figures.view import Panel
 from workbench.methods.hypothesis import assumptions, centres, wording
 from workbench.methods.hypothesis.groups import numeric
-from workbench.methods.hypothesis.measures import SECOND, First, Measures, measures, pair
+from workbench.methods.hypothesis.measures import FIRST, SECOND, Measures, measures, pair
 from workbench.methods.hypothesis.runner import HypothesisTest, Outcome
 from workbench.methods.hypothesis.settings import Alternative, Claimed, Confidence, Direction, Value
 from workbench.methods.hypothesis.student import effect_sizes, t_headlines, t_null, t_sentences, t_values
@@ -29,7 +29,7 @@ class OneSampleSettings(Settings):
 
 
 class PairedSettings(Settings):
-    first: First = None
+    first: Annotated[Name | None, FIRST] = None
     second: Annotated[Name | None, SECOND] = None
     mu: Claimed = 0.0
     alternative: Alternative = "two-sided"

@@ -11,7 +11,7 @@ from workbench.algorithms.parallel import each
 from workbench.algorithms.statistics.moments import subtract
 from workbench.algorithms.statistics.ranks import median_interval, sided_p, signed_ranks
 from workbench.core.arrays import Floats
-from workbench.core.controls import Section, Toggle
+from workbench.core.controls import Role, Section, Toggle
 from workbench.core.messages import Message, counted, msg
 from workbench.core.settings import Name, Settings
 from workbench.data.column import Column
@@ -20,15 +20,15 @@ from workbench.figures.inference import Exact, Null
 from workbench.figures.view import Headline
 from workbench.methods.hypothesis import assumptions, centres, wording
 from workbench.methods.hypothesis.groups import likely_values, numeric
-from workbench.methods.hypothesis.measures import SECOND, First, Sides, are_alike, measures, pair
+from workbench.methods.hypothesis.measures import FIRST, SECOND, Sides, are_alike, measures, pair
 from workbench.methods.hypothesis.rank_sum import HEADINGS, rank_headlines, rank_null, rank_sentences, rank_values
 from workbench.methods.hypothesis.runner import HypothesisTest, Outcome
 from workbench.methods.hypothesis.settings import Alternative, Claimed, Confidence
 
 
 class WilcoxonSettings(Settings):
-    first: First = None
-    second: Annotated[Name | None, replace(SECOND, optional=True)] = None
+    first: Annotated[Name | None, replace(FIRST, role=Role.ORDINAL)] = None
+    second: Annotated[Name | None, replace(SECOND, role=Role.ORDINAL, optional=True)] = None
     mu: Claimed = 0.0
     signs_only: Annotated[
         bool,
@@ -53,7 +53,7 @@ class Wilcoxon(HypothesisTest[WilcoxonSettings]):
 
     def __init__(self, method: str, table: Table, settings: WilcoxonSettings) -> None:
         super().__init__(method, table, settings)
-        self.data = measures(_columns(table, settings), "first")
+        self.data = measures(_columns(self.table, settings), "first")
         self.settings = settings.filled(**dict(zip(["first", "second"], self.data.labels, strict=False)))
 
     def compute(self) -> Outcome:
