@@ -10,7 +10,7 @@ from workbench.core.controls import Role
 from workbench.core.messages import Text, msg, tr
 from workbench.core.typed import to_text
 from workbench.ui.form.editors import Context, Editor, names_offered
-from workbench.ui.theme import SMALL
+from workbench.ui.theme import SMALL, theme
 from workbench.ui.widgets import ComboBox, column, label, row, tooltip
 
 LINE_HEIGHT, MOST_LINES = 24, 8
@@ -88,6 +88,8 @@ class SharesEditor(Editor):
     def build(self) -> QLayout:
         self.grid = _grid(self.control.label, tr("Label"), str(self.control.label))
         self.grid.itemChanged.connect(self._collect)
+        theme().changed.connect(self._restyle)
+        self._restyle()
         self._labels: list[str] = []
         self._cells: list[QTableWidgetItem] = []
         return column(self.grid, label(msg("Any scale will do: 3 and 1, 3/4 or 75%."), "small", wrap=True), gap=SMALL)
@@ -98,6 +100,11 @@ class SharesEditor(Editor):
                 self._list(labels)
             for name, cell in zip(labels, self._cells, strict=True):
                 cell.setText(to_text(value.get(name)) if value else "1")
+
+    def _restyle(self) -> None:
+        """The labels are disabled, but must not look it."""
+        ink = theme().colours["text"]
+        self.grid.setStyleSheet(f"QTableWidget::item:disabled {{ color: {ink}; }}")
 
     def _list(self, labels: list[str]) -> None:
         self._labels, self._cells = labels, [QTableWidgetItem() for _ in labels]
