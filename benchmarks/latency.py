@@ -21,6 +21,7 @@ from benchmarks.driver import Driver
 from benchmarks.tables import classes, duration, report, report_time, timed
 from workbench.data import generators
 from workbench.methods.catalogue import METHODS
+from workbench.methods.entry import Family
 from workbench.ui import player
 
 
@@ -126,6 +127,18 @@ class Latencies(Driver):
         self.fit("svm")
         self.cancels("50,000", ["svm"])
 
+    def statistics(self) -> None:
+        table = classes(1_000_000, 8, 3).rename(columns={"target": "group"})
+        self.open(self.saved(table.assign(group=table["group"].map("g{}".format), side=table["x0"] > 0)))
+        families = Family.HYPOTHESIS, Family.REGRESSION
+        methods = [method.id for method in METHODS.values() if method.family in families]
+        for method in methods:
+            started = perf_counter()
+            stall = self.longest_stall(partial(self.fit, method))
+            shown = f"shown in {duration(perf_counter() - started)}"
+            report_time(f"Longest stall: {method}, 1,000,000 rows", stall, 0.05, shown)
+        self.cancels("1,000,000", methods)
+
     def tables(self) -> None:
         for rows, columns in (1_000_000, 20), (10_000_000, 4), (2000, 5000):
             size, path = f"{rows:,} × {columns:,}", self.saved(classes(rows, columns))
@@ -172,7 +185,7 @@ class Latencies(Driver):
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         window = Latencies(Path(folder))
-        for part in sys.argv[1:] or ("redraws", "playing", "scatter", "stalls", "tables"):
+        for part in sys.argv[1:] or ("redraws", "playing", "scatter", "stalls", "statistics", "tables"):
             getattr(window, part)()
         window.close()
 

@@ -186,3 +186,10 @@ def test_a_binary_column_has_no_square_and_an_exact_fit_is_seen(rows):
     table = ordinary(rows).eval("c = 1 * (c > 5)").eval("amount = a * c - b ** 2")
     notes = linear(table, "polynomial-regression").notes
     assert "exact" in notes[0] and "left out: c^2." in notes[1]
+
+
+def test_by_default_a_dose_is_kept_and_a_mostly_empty_column_is_not(table):
+    table = table[["b", "amount"]].assign(remark=table.colour.where(table.index < 20))
+    table.insert(0, "dose", range(1, 121))
+    result = workbench.run("linear-regression", table, target="amount")
+    assert result.settings["features"] == ["dose", "b"] and result.values["n"] == 120

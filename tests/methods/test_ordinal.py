@@ -34,3 +34,10 @@ def test_measurements_must_share_their_levels(answers):
     table = answers[1].assign(b=answers[1].b.cat.reorder_categories(LEVELS[::-1]))
     with pytest.raises(workbench.InputError, match="same ordered levels"):
         workbench.run("wilcoxon", table, first="a", second="b")
+
+
+def test_correlation_takes_any_orders_and_truth_values(answers):
+    numbers, words = (table.assign(true=answers[0].c > 2) for table in answers)
+    found = workbench.run("correlation", words, columns=["a", "true"], kind="spearman").values["estimate"]
+    assert found == pytest.approx(numbers[["a", "true"]].corr("spearman").iloc[0, 1])
+    assert workbench.run("which-test", words, columns=["a", "group"]).values["method"] == "kruskal-wallis"

@@ -14,6 +14,7 @@ from workbench.methods.analysis import start
 from workbench.methods.catalogue import METHODS
 
 MODELS = [method.id for method in METHODS.values() if method.is_model]
+CLASSIFIERS = [method for method in MODELS if "classification" in METHODS[method].tasks]
 
 
 @pytest.mark.parametrize("method", MODELS)
@@ -21,7 +22,7 @@ MODELS = [method.id for method in METHODS.values() if method.is_model]
 def test_held_out_rows_teach_the_model_nothing(method, scaling, table):
     table.loc[::7, ["a", "colour"]] = None
     settings = {
-        "target": "label",
+        "target": "label" if method in CLASSIFIERS else "amount",
         "features": FEATURES,
         "validation": "holdout",
         "scaling": scaling,
@@ -35,7 +36,7 @@ def test_held_out_rows_teach_the_model_nothing(method, scaling, table):
     pd.testing.assert_frame_equal(first, second)
 
 
-@pytest.mark.parametrize("method", MODELS)
+@pytest.mark.parametrize("method", CLASSIFIERS)
 @pytest.mark.parametrize("balance", ["oversample", "smote"])
 def test_pure_noise_scores_at_chance(method, balance):
     random = np.random.default_rng(0)
@@ -70,7 +71,7 @@ def test_a_class_with_fewer_rows_than_folds_is_named_and_the_matrix_stays_square
     assert result.values["test_accuracy"] == pytest.approx(np.trace(counts) / 120)
 
 
-@pytest.mark.parametrize("method", MODELS)
+@pytest.mark.parametrize("method", CLASSIFIERS)
 def test_new_rows_are_matched_by_name_and_label(method, table):
     result = workbench.run(method, table, target="kind", features=FEATURES)
     reds = table[table.colour == "red"]

@@ -207,7 +207,7 @@ def test_the_feature_list_offers_suitable_columns_and_refits(user, table):
 
 
 @pytest.mark.parametrize(
-    ("query", "found"), [("支持", "svm"), ("CART", "decision-tree"), ("welch", "t-test-independent")]
+    ("query", "found"), [("支持", "svm"), ("CART", "decision-tree"), ("welch ttest", "t-test-independent")]
 )
 def test_methods_are_found_by_chinese_name_and_abbreviation(user, query, found):
     user.window.sidebar.search.setText(query)

@@ -1,6 +1,7 @@
 """How numbers are written for people."""
 
 import math
+from collections.abc import Sequence
 
 
 def format_number(value: float, digits: int = 4) -> str:
@@ -16,6 +17,16 @@ def format_number(value: float, digits: int = 4) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e12:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}"
+
+
+def format_apart(values: Sequence[float]) -> list[str]:
+    """With as many digits as it takes to tell them apart.
+
+    >>> format_apart([1000.1875, 1000.45]), format_apart([1 / 3, 2])
+    (['1000.2', '1000.5'], ['0.3333', '2'])
+    """
+    attempts = [[format_number(value, digits) for value in values] for digits in range(4, 13)]
+    return max(attempts, key=lambda texts: len(set(texts)))
 
 
 def format_score(value: float) -> str:

@@ -19,6 +19,9 @@ LARGEST_NUMBER = 1e150  # beyond this a square overflows
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|key|no|number|row|rownames|unnamed)($|[\W_]))|[a-z]I[dD]$|编号|序号|学号"
 )
+_QUANTITY_NAME = re.compile(
+    r"[xt]|(?i:(dose|age|time|hour|day|week|month|quarter|year|period)s?)|剂量|年龄|时间|天数?|月份?"
+)
 
 
 class Kind(Enum):
@@ -117,6 +120,10 @@ class Column:
     def is_category(self) -> bool:
         return self.kind in (Kind.CATEGORY, Kind.ORDERED)
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind is Kind.ORDERED or self.series.dtype.kind == "b"
+
     @cached_property
     def looks_like_labels(self) -> bool:
         """A category, or a few whole numbers that repeat."""
@@ -141,7 +148,7 @@ class Column:
         if role is Role.LABEL:
             return self.is_category or (self.variety <= 100 and self.kind is not Kind.ID)
         if role is Role.ORDINAL:
-            return self.has_numbers or self.kind is Kind.ORDERED
+            return self.has_numbers or self.is_ordered
         return role is Role.ANY or self.has_numbers or (role is Role.VARIABLE and self.is_category)
 
     @cached_property
@@ -160,7 +167,7 @@ class Column:
     def _numbers_the_rows(self) -> bool:
         values = self.numbers
         if self.is_first and values[0] in (0, 1) and (np.diff(values) == 1).all():
-            return True
+            return not _QUANTITY_NAME.fullmatch(self.name)
         return bool(_ID_NAME.search(self.name) and (values % 1 == 0).all() and self.series.is_unique)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Floats, Mask
+from workbench.core.cancel import checkpoint
 from workbench.core.messages import Text, msg
 from workbench.figures.charts import jitter, segments
 from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
@@ -40,8 +41,16 @@ def strips(
     paired: bool = False,
 ) -> Figure:
     """Every value, beside its group's estimate and interval. If they are `paired`, a line joins each row's values."""
-    group, values = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]), np.concatenate(samples)
-    at, x = np.arange(len(samples)) + 0.24, group - 0.08 + jitter(len(group), 0.06 if paired else 0.18)
+    at, ends = np.arange(len(samples)) + 0.24, np.cumsum([0, *map(len, samples)])
+    group, (x, values) = np.empty(ends[-1], int), np.empty((2, ends[-1]))
+    for place, sample in enumerate(samples):
+        checkpoint()
+        own = slice(*ends[place : place + 2])
+        group[own], values[own], x[own] = (
+            place,
+            sample,
+            place - 0.08 + jitter(len(sample), 0.06 if paired else 0.18, place),
+        )
     marks: list[Mark] = []
     caption: Text = ""
     if paired:
@@ -61,7 +70,7 @@ def strips(
     return Figure(
         marks,
         axis_of(labels[0], [key.label for key in keys]),
-        axis_over(labels[1], values, estimates.low, estimates.high),
+        axis_over(labels[1], values.min(), values.max(), estimates.low, estimates.high),
         legend=[Key(estimates.name, INK, "line")],
         caption=caption,
     )

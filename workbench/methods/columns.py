@@ -52,6 +52,7 @@ def choose_features(
     categorical: Collection[str] = (),
     reserved: Collection[str | None] = (),
     numbers_only: bool = False,
+    drops_gaps: bool = False,
 ) -> tuple[list[Feature], list[Message]]:
     """The named columns, or every usable one that is not `reserved` for another role."""
     for name in categorical:
@@ -65,6 +66,9 @@ def choose_features(
     reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
     if all(reasons.values()):  # a count such as 1, 2, 3 is a fair feature when there is no other
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
+    sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]
+    if drops_gaps and named is None and len(sparse) < list(reasons.values()).count(None):
+        reasons |= dict.fromkeys(sparse, msg("mostly empty"))
     left_out = defaultdict(list)
     for name, reason in reasons.items():
         if reason:

@@ -13,6 +13,8 @@ from workbench.core.messages import Message, msg
 if TYPE_CHECKING:
     from workbench.methods.analysis import Analysis
 
+CLASSES, NUMBERS = ("classification",), ("regression",)
+
 
 class Family(Enum):
     HYPOTHESIS = msg("Describe and test")
@@ -35,8 +37,12 @@ class Method:
     example: dict[str, Any] = field(default_factory=dict, hash=False)
     """Settings that show the method well on its sample."""
     aliases: str = ""
-    is_model: bool = False
-    """Whether other methods can take it as their `model`."""
+    tasks: tuple[str, ...] = ()
+    """What it predicts, if it is a supervised model."""
+
+    @property
+    def is_model(self) -> bool:
+        return bool(self.tasks)
 
     @property
     def is_loaded(self) -> bool:

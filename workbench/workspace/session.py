@@ -101,11 +101,12 @@ class Session:
             self._forget_oldest()
 
     def choose(self, method: str, settings: Given | None = None) -> None:
-        """The columns chosen so far follow the user from one method to the next, as does a model to be evaluated."""
+        """The columns chosen so far follow the user from one method to the next, as do a test's direction and level,
+        and a model to be evaluated."""
         roles = {
             _role(one): self.given.get(name, _UNSET)
             for name, one in self.described.items()
-            if one.control.section is Section.COLUMNS
+            if one.control.section is Section.COLUMNS or name in ("alternative", "confidence")
         }
         self.state = self.state._replace(columns={**self.state.columns, **roles})
         given = self._carried_to(method) if settings is None else settings

@@ -1,7 +1,7 @@
 """This package's entries in the catalogue."""
 
 from workbench.core.messages import msg
-from workbench.methods.entry import Family, Method
+from workbench.methods.entry import CLASSES, NUMBERS, Family, Method
 
 LISTING: list[Method] = [
     Method(
@@ -14,7 +14,7 @@ LISTING: list[Method] = [
         sample="iris",
         example={"target": "species"},
         aliases="cart id3 c4.5 dt regression 回归树",
-        is_model=True,
+        tasks=CLASSES + NUMBERS,
     ),
     Method(
         "logistic-regression",
@@ -26,7 +26,7 @@ LISTING: list[Method] = [
         sample="moons",
         example={"target": "moon", "degree": 3},
         aliases="logit lr glm softmax multinomial 逻辑回归 对数几率回归",
-        is_model=True,
+        tasks=CLASSES,
     ),
     Method(
         "svm",
@@ -38,6 +38,6 @@ LISTING: list[Method] = [
         sample="moons",
         example={"target": "moon"},
         aliases="svc svr smo kernel regression",
-        is_model=True,
+        tasks=CLASSES + NUMBERS,
     ),
 ]

@@ -62,7 +62,7 @@ def race_sheet(race: Race) -> Sheet:
         table["epochs"] = table["epochs"].round().astype(int)
     headings = {
         "optimiser": msg("Optimiser"),
-        "status": msg("Outcome"),
+        "status": msg("Status"),
         "epochs": msg("Epochs"),
         "updates": msg("Updates"),
         "batch_size": msg("Batch size"),

@@ -1,7 +1,7 @@
 """This package's entries in the catalogue."""
 
 from workbench.core.messages import msg
-from workbench.methods.entry import Family, Method
+from workbench.methods.entry import CLASSES, NUMBERS, Family, Method
 
 LISTING: list[Method] = [
     Method(
@@ -20,6 +20,6 @@ LISTING: list[Method] = [
             "start": [510, -6],
         },
         aliases="sgd stochastic mini-batch momentum rmsprop nadam adadelta optimizer 随机梯度下降 优化器",
-        is_model=True,
+        tasks=CLASSES + NUMBERS,
     )
 ]

@@ -48,7 +48,7 @@ class DescentSettings(SupervisedSettings):
     start: Annotated[
         list[float] | None,
         Typed(
-            msg("Start"),
+            msg("Start at"),
             msg(
                 "The intercept and coefficients to begin at, in the data's units; for three or more classes, those "
                 "of each in turn."

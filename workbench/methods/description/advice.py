@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.algorithms.statistics.moments import subtract
+from workbench.core.controls import Role
 from workbench.core.messages import Message, counted, msg
 from workbench.core.request import Offer
 from workbench.data.column import Column
@@ -170,10 +171,16 @@ class Adviser:
             return [test]
         if len(names) == 2 and self.outcome:
             return [test, self._regression(self.outcome)]
-        scores = [column for column in self.labels if column.is_numeric and column.variety > 2]
+        scores = [column for column in self.labels if column.suits(Role.ORDINAL) and column.variety > 2]
         if len(names) == 2 and scores and min(expected.shape) > 1:  # a rating, whose order the chi-square test ignores
             group = next(column for column in self.labels if column is not scores[0])
-            return [test, _offer("kruskal-wallis", value=scores[0].name, group=group.name)]
+            ranks = _offer("kruskal-wallis", value=scores[0].name, group=group.name)
+            if len(scores) == 2:
+                ranks = _offer("correlation", columns=names, kind="spearman")
+            if not scores[0].is_ordered:
+                return [test, ranks]
+            self.why.say(msg("Do the labels have an order?"), msg("Yes. Ranks use it, and the χ² test does not."))
+            return [ranks, test]
         return [test, self._description()]
 
     def _repeated(self) -> list[Offer]:

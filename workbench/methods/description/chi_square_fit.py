@@ -1,5 +1,6 @@
 """The chi-square test of goodness of fit."""
 
+from collections.abc import Sequence
 from itertools import compress
 from typing import Annotated
 
@@ -11,7 +12,8 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.controls import ColumnChoice, LevelShares, Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
-from workbench.core.settings import Name, Shares
+from workbench.core.request import Offer
+from workbench.core.settings import Name, Shares, as_label
 from workbench.data.table import Table
 from workbench.figures.counts import against_expected
 from workbench.figures.palette import ACCENT
@@ -37,6 +39,7 @@ class FitSettings(CountSettings):
 class GoodnessOfFit(CountTest[FitSettings]):
     Settings = FitSettings
     exact_name, exact_offer = msg("exact binomial test"), msg("Use the binomial test")
+    offers: Sequence[Offer] = ()
 
     def __init__(self, method: str, table: Table, settings: FitSettings) -> None:
         super().__init__(method, table, settings)
@@ -47,8 +50,9 @@ class GoodnessOfFit(CountTest[FitSettings]):
             likely[0] if settings.value is None else label_column(table, settings.value, "value", counts)
         )
         self.settings = settings.filled(value=value.name, counts=counts)
-        observed, shares = self.count([value], counts), self._shares()
-        if impossible := list(compress(value.labels, (shares == 0) & (observed > 0))):
+        labels, shares = self._shares()
+        observed = np.pad(self.count([value], counts), (0, len(labels) - len(value.labels)))
+        if impossible := list(compress(labels, (shares == 0) & (observed > 0))):
             raise InputError(
                 msg(
                     "A label that occurs cannot have a share of 0. Give {labels} a share, or filter those rows out.",
@@ -56,27 +60,32 @@ class GoodnessOfFit(CountTest[FitSettings]):
                 ),
                 "expected",
             )
-        self.labels = list(compress(value.labels, shares > 0))
+        self.labels = list(compress(labels, shares > 0))
         self.observed, self.shares = observed[shares > 0], shares[shares > 0] / shares.sum()
 
-    def _shares(self) -> Floats:
+    def _shares(self) -> tuple[list[str], Floats]:
+        """The labels that occur, and then those that were expected and do not."""
         labels, given = self.value.labels, self.settings.expected
         if given is None:
-            return np.ones(len(labels))
-        for label in given:
-            if label not in labels:
-                message = msg(
-                    "“{name}” has no label “{label}”. {remedy}",
-                    name=self.value.name,
-                    label=label,
-                    remedy=suggestion(label, labels),
-                )
-                raise InputError(message, "expected")
-        if lacking := [label for label in labels if label not in given]:
+            declared = getattr(self.value.series.dtype, "categories", [])
+            if unseen := [label for label in map(as_label, declared) if label not in labels]:
+                self.notes.append(msg("Labels that never occur were left out: {labels}.", labels=unseen))
+                self.offers = [self.rerun(msg("Count them too"), expected=dict.fromkeys(labels + unseen, 1))]
+            return labels, np.ones(len(labels))
+        unseen, lacking = [label for label in given if label not in labels], [one for one in labels if one not in given]
+        if unseen and lacking:
+            remedy = suggestion(unseen[0], labels)
+            message = msg(
+                "“{name}” has no label “{label}”. {remedy}", name=self.value.name, label=unseen[0], remedy=remedy
+            )
+            raise InputError(message, "expected")
+        if lacking:
             raise InputError(
                 msg("No share is given for {labels}. Give one for every label.", labels=lacking), "expected"
             )
-        return np.array([given[label] for label in labels])
+        if unseen:
+            self.notes.append(msg("Labels that never occur have a count of 0: {labels}.", labels=unseen))
+        return labels + unseen, np.array([given[label] for label in labels + unseen])
 
     def exact_p(self, observed: Ints, expected: Floats) -> float:
         return float(stats.binomtest(observed[0], observed.sum(), self.shares[0]).pvalue)
@@ -120,5 +129,5 @@ class GoodnessOfFit(CountTest[FitSettings]):
             tables={"cells": Report(msg("Counts"), Sheet(pd.DataFrame(cells), headings=self.headings))},
             checks=[tested.check],
             notes=tested.notes,
-            offers=tested.offers,
+            offers=[*self.offers, *tested.offers],
         )

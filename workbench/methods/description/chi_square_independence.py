@@ -30,11 +30,11 @@ DARKEST_RESIDUAL = 4
 
 
 class IndependenceSettings(CountSettings):
-    rows: Annotated[Name | None, ColumnChoice(msg("Rows"), msg("The groups to compare: one category."), Role.LABEL)] = (
-        None
-    )
+    rows: Annotated[
+        Name | None, ColumnChoice(msg("In rows"), msg("The groups to compare: one category."), Role.LABEL)
+    ] = None
     columns: Annotated[
-        Name | None, ColumnChoice(msg("Columns"), msg("What became of them: another category."), Role.LABEL)
+        Name | None, ColumnChoice(msg("In columns"), msg("What became of them: another category."), Role.LABEL)
     ] = None
     counts: Counts = None
 

@@ -19,9 +19,7 @@ from workbench.methods.hypothesis.groups import split
 
 OptionalGroup = Annotated[
     Name | None,
-    ColumnChoice(
-        msg("Split by"), msg("A column of groups, each of which is taken by itself."), Role.LABEL, optional=True
-    ),
+    ColumnChoice(msg("Split by"), msg("The column that says which group a row is in."), Role.LABEL, optional=True),
 ]
 _REASONS = {Kind.ID: msg("identifies rows"), Kind.TEXT: msg("free text"), Kind.DATE: msg("dates")}
 

@@ -30,7 +30,7 @@ from workbench.methods.description.columns import (
     unless_constant,
     usable_columns,
 )
-from workbench.methods.description.correlation_matrix import matrix_outcome, scatter_of
+from workbench.methods.description.correlation_matrix import cited, matrix_outcome, scatter_of
 from workbench.methods.description.tables import HEADINGS
 from workbench.methods.hypothesis import assumptions, wording
 from workbench.methods.hypothesis.groups import rows_left_out
@@ -45,7 +45,7 @@ SYMBOLS = {"pearson": ("r", "t"), "spearman": ("ρ", "S"), "kendall": ("τ", "z"
 
 class CorrelationSettings(Settings):
     columns: Annotated[
-        Names | None, ColumnChoice(msg("Columns"), msg("Two or more columns of numbers to correlate."), Role.NUMBER)
+        Names | None, ColumnChoice(msg("Columns"), msg("Two or more columns of numbers to correlate."), Role.ORDINAL)
     ] = None
     kind: Annotated[
         str,
@@ -71,12 +71,14 @@ class CorrelationSettings(Settings):
 class Correlation(HypothesisTest[CorrelationSettings]):
     Settings = CorrelationSettings
     headings = HEADINGS
+    compares_columns = False
 
     def __init__(self, method: str, table: Table, settings: CorrelationSettings) -> None:
         super().__init__(method, table, settings)
-        columns, self.notes = usable_columns(table, settings.columns, _objection)
+        columns, notes = usable_columns(self.table, settings.columns, _objection)
+        self.notes += notes
         if len(columns) < 2:
-            raise too_few(msg("A correlation needs two columns of numbers that vary. Choose two or more."), self.notes)
+            raise too_few(msg("A correlation needs two columns of numbers that vary. Choose two or more."), notes)
         if settings.columns is None and len(columns) > MOST_BY_DEFAULT:
             note = msg("Only the first {used} of {all} columns are used.", used=MOST_BY_DEFAULT, all=len(columns))
             columns, self.notes = columns[:MOST_BY_DEFAULT], [note, *self.notes]
@@ -119,7 +121,7 @@ class Correlation(HypothesisTest[CorrelationSettings]):
         if not has_interval and not np.isnan(p):
             notes.append(msg("There are too few rows for a confidence interval."))
         level = f"{100 * confidence:g}% CI [{apa.fraction(values['ci_low'])}, {apa.fraction(values['ci_high'])}]"
-        statistics = [f"{self.symbol}({n - 2}) = {apa.fraction(r)}", apa.p_value(p), *[level] * has_interval]
+        statistics = [cited(self.symbol, r, n), apa.p_value(p), *[level] * has_interval]
         df = [values["df"]] if "df" in values else []
         statistic, chance = wording.statistic_headlines(SYMBOLS[kind][1], values["statistic"], p, *df)
         (x, y), rows = self.columns, counted("{n} row", "{n} rows", n)

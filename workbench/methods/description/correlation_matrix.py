@@ -52,7 +52,7 @@ def matrix_outcome(
         title,
         values,
         msg("{claim}, {symbol} = {r:.2f}.", claim=claim, symbol=symbol, r=r[best]),
-        wording.apa_sentence(claim, f"{symbol}({n[best] - 2}) = {apa.fraction(r[best])}", apa.p_value(adjusted[best])),
+        wording.apa_sentence(claim, cited(symbol, r[best], n[best]), apa.p_value(adjusted[best])),
         [Headline(HEADINGS[name], format_number(value, 3)) for name, value in values.items()],
         Panel("heat", msg("Heat map"), lambda _: _heat_map(names, matrix, _square(adjusted, len(names)) < alpha)),
         None,
@@ -63,6 +63,11 @@ def matrix_outcome(
     )
 
 
+def cited(symbol: str, r: float, n: int) -> str:
+    """Kendall's τ has no degrees of freedom."""
+    return f"τ = {apa.fraction(r)}, N = {n:,}" if symbol == "τ" else f"{symbol}({n - 2}) = {apa.fraction(r)}"
+
+
 def scatter_of(x: Column, y: Column, with_line: bool) -> Figure:
     across, up = complete(x, y)
     return scatter(across, up, (x.name, y.name), with_line)
@@ -70,6 +75,8 @@ def scatter_of(x: Column, y: Column, with_line: bool) -> Figure:
 
 def _notes(n: Floats, n_rows: int, n_undefined: int) -> list[Message]:
     gaps = msg("Each pair uses the rows that have both values: {low} to {high}.", low=n.min(), high=n.max())
+    if n.min() == n.max():
+        gaps = msg("Each pair uses the {rows} rows that have both values.", rows=n.min())
     undefined = counted(
         "{n} pair has no p: it has under three rows, or does not vary in them.",
         "{n} pairs have no p: they have under three rows, or do not vary in them.",

@@ -65,7 +65,7 @@ class Normality(HypothesisTest[NormalitySettings]):
         values = {"group": labels[worst], **groups[worst], "holm_p": adjusted[worst]} if is_split else groups[0]
         p = values["shapiro_p"]
         rejected = [label for label, one in zip(labels, adjusted, strict=True) if one < 1 - confidence]
-        claim = self._claim(rejected)
+        claim = self._claim(rejected, bool(np.isnan(adjusted).any()))
         w = values["shapiro_w"]
         if is_split and len(rejected) != 1:
             claim = msg("{claim}; the least normal is {group}", claim=claim, group=labels[worst])
@@ -87,7 +87,7 @@ class Normality(HypothesisTest[NormalitySettings]):
             msg("Normality tests"),
             values,
             msg("{claim}: Shapiro–Wilk W = {w:.3f}, {p}.", claim=claim, w=w, p=written(p_clause)),
-            wording.apa_sentence(claim, "W = " + apa.fraction(w), str(written(apa.p_value))),
+            wording.apa_sentence(claim, "Shapiro-Wilk W = " + apa.fraction(w), str(written(apa.p_value))),
             _headlines(values),
             Panel(
                 "data",
@@ -115,7 +115,7 @@ class Normality(HypothesisTest[NormalitySettings]):
             found |= dict(zip(names, result, strict=True))
         return found, scores
 
-    def _claim(self, rejected: list[Any]) -> Message:
+    def _claim(self, rejected: list[Any], has_untested: bool) -> Message:
         name, group = self.value.name, self.settings.group
         if group is None:
             if rejected:
@@ -125,6 +125,8 @@ class Normality(HypothesisTest[NormalitySettings]):
             return msg(
                 "{name} departs significantly from a normal distribution in {labels}", name=name, labels=rejected
             )
+        if has_untested:
+            return msg("{name} does not depart significantly from normal in the groups that can be tested", name=name)
         return msg("{name} does not depart significantly from a normal distribution in any group", name=name)
 
     def _tables(self, groups: tuple[dict[str, Any], ...], adjusted: Floats) -> dict[str, Report]:

@@ -106,7 +106,12 @@ class FactorialAnova(HypothesisTest[FactorialSettings]):
             msg("The whole model"),
             values,
             effects.sentence(data.value, tested, alpha),
-            effects.apa_sentence(data.value, tested, design.df_error),
+            effects.apa_sentence(
+                data.value,
+                msg("HC3 covariances") if is_robust else msg("type {kind}", kind="I" * kind),
+                tested,
+                design.df_error,
+            ),
             [
                 *wording.statistic_headlines(
                     "F", *(values[name] for name in ("statistic", "p", "df_between", "df_within"))

@@ -11,6 +11,7 @@ from workbench.algorithms.statistics.ranks import median_interval
 from workbench.core import apa
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
+from workbench.core.numbers import format_apart
 from workbench.figures.comparison import Estimates, against, strips
 from workbench.figures.figure import Key
 from workbench.figures.palette import ACCENT
@@ -74,4 +75,4 @@ def apa_medians(found: Estimates) -> list[Text]:
 
 
 def said_medians(found: Estimates) -> list[Text]:
-    return [msg("median {value}", value=median) for median in found.centres]
+    return [msg("median {value}", value=median) for median in format_apart(found.centres.tolist())]

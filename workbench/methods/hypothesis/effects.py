@@ -56,13 +56,18 @@ def sentence(value: str, tested: pd.DataFrame, alpha: float) -> Message:
     )
 
 
-def apa_sentence(value: str, tested: pd.DataFrame, df_error: int) -> Message:
+def apa_sentence(value: str, kind: Message, tested: pd.DataFrame, df_error: int) -> Message:
     effects = [
         f"{row.term}, {wording.apa_statistic('F', row.statistic, row.p, row.df, df_error)}"
         f", ηp² = {apa.fraction(row.partial_eta_squared)}"
         for row in tested.itertuples()
     ]
-    return msg("A factorial ANOVA of {value} gave these effects: {effects}.", value=value, effects="; ".join(effects))
+    return msg(
+        "A factorial ANOVA of {value} ({kind}) gave these effects: {effects}.",
+        value=value,
+        kind=kind,
+        effects="; ".join(effects),
+    )
 
 
 def null_panel(tested: pd.DataFrame, df_error: int, alpha: float) -> Panel | None:

@@ -78,7 +78,8 @@ class FTest(GroupTest[FTestSettings]):
                 verdict = wording.comparison(
                     p < 1 - confidence, sds[0] - sds[1], alternative, wording.detailed(data.names, details)
                 )
-            return msg("The variance of {value} {verdict}", value=data.value, verdict=verdict)
+            said = msg("The variance of {value} {verdict}", value=data.value, verdict=verdict)
+            return said if test == "f" else msg("{claim} ({test})", claim=said, test=TESTS[test])
 
         checks = assumptions.normality(data.labels, data.samples, of_variances=True)
         checks = [check._replace(holds=check.holds or test == "levene") for check in checks]

@@ -11,6 +11,7 @@ from workbench.core.arrays import Floats
 from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
+from workbench.core.numbers import format_apart
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.figures.figure import Key
@@ -24,7 +25,7 @@ ALIKE, UNLIKE = 1.25, 4
 
 FIRST = ColumnChoice(msg("First"), msg("The first measurement of each row."), Role.NUMBER)
 SECOND = ColumnChoice(msg("Second"), msg("The second measurement, which is subtracted from the first."), Role.NUMBER)
-Sides = tuple[Message, Message | float]
+Sides = tuple[Message, Text]
 
 
 class Measures(NamedTuple):
@@ -51,7 +52,8 @@ class Measures(NamedTuple):
         if len(self.labels) == 2 and mu == 0:
             first, second = detailed(self.labels, details)
             return first, second
-        return detailed([self.subject], [of_differences])[0], mu
+        detail = format_apart([of_differences, mu])[0] if isinstance(of_differences, float) else of_differences
+        return detailed([self.subject], [detail])[0], f"{mu:.15g}"
 
 
 def measures(columns: Sequence[Column], setting: str, are_named: bool = True) -> Measures:

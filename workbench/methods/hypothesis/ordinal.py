@@ -2,19 +2,19 @@
 
 from typing import Annotated
 
+import numpy as np
 import pandas as pd
 
 from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.settings import Name, Settings
-from workbench.data.column import Kind
 from workbench.data.table import Table
 
 OrdinalValue = Annotated[Name | None, ColumnChoice(msg("Value"), msg("The numbers to compare."), Role.ORDINAL)]
 
 
-def numbered(table: Table, settings: Settings) -> tuple[Table, list[Message]]:
+def numbered(table: Table, settings: Settings, must_match: bool) -> tuple[Table, list[Message]]:
     """The table, with the ordered categories that the settings name for ranking counted 1, 2, 3…"""
     chosen = {
         name: key
@@ -23,14 +23,15 @@ def numbered(table: Table, settings: Settings) -> tuple[Table, list[Message]]:
         for name in (getattr(settings, key) or () if one.many else [getattr(settings, key)])
         if name in table.columns
     }
-    ordered = [table.columns[name] for name in chosen if table.columns[name].kind is Kind.ORDERED]
+    ordered = {name: pd.Categorical(table.columns[name].series) for name in chosen if table.columns[name].is_ordered}
     if not ordered:
         return table, []
-    scales = {tuple(map(str, column.series.cat.categories)) for column in ordered}
-    if len(scales) > 1 or len(ordered) < len(chosen):
+    scales = dict.fromkeys(tuple(map(str, values.categories)) for values in ordered.values())
+    if must_match and (len(scales) > 1 or len(ordered) < len(chosen)):
         message = msg("{names} do not have the same ordered levels. Recode them alike.", names=list(chosen))
-        raise InputError(message, chosen[ordered[-1].name])
-    columns = {name: column.series for name, column in table.columns.items()}
-    columns |= {column.name: (column.series.cat.codes + 1).where(column.series.notna()) for column in ordered}
-    note = msg("The levels count as 1, 2, 3… in this order: {levels}.", levels=scales.pop())
-    return Table(pd.DataFrame(columns, copy=False), known=[one for one in table if one not in ordered]), [note]
+        raise InputError(message, chosen[next(iter(ordered))])
+    frame = pd.DataFrame({name: column.series for name, column in table.columns.items()}, copy=False)
+    for name, values in ordered.items():
+        frame[name] = np.where(values.codes < 0, np.nan, values.codes + 1.0)
+    notes = [msg("The levels count as 1, 2, 3… in this order: {levels}.", levels=scale) for scale in scales]
+    return Table(frame, known=[column for column in table if column.name not in ordered]), notes

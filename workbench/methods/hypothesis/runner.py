@@ -72,9 +72,11 @@ class Outcome:
 class HypothesisTest(Analysis[OwnSettings]):
     headings: ClassVar[Mapping[str, Text]] = {}
     """What this test's values are called on screen, where `HEADINGS` does not say."""
+    compares_columns: ClassVar[bool] = True
+    """Whether its columns, if it has several, must be on one scale."""
 
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
-        table, notes = numbered(table, settings)
+        table, notes = numbered(table, settings, self.compares_columns)
         super().__init__(method, table, settings)
         self.notes += notes
 
@@ -96,7 +98,9 @@ class HypothesisTest(Analysis[OwnSettings]):
             sentence, values, notes = state.undefined, state.values, [state.undefined, *state.notes]
         else:
             sentence, notes = state.sentence, list(state.notes)
-            values = {**state.values, "apa": str(state.apa)} if state.apa else state.values
+            apa, is_one_sided = state.apa, getattr(self.settings, "alternative", "") in ("less", "greater")
+            apa = msg("{sentence} The test was one-tailed.", sentence=apa) if apa and is_one_sided else apa
+            values = {**state.values, "apa": str(apa)} if apa else state.values
         offers = list({offer.label: offer for offer in state.offers}.values())
         return self._result(sentence, values, tables, notes, offers=offers[:2])
 
@@ -110,7 +114,7 @@ class HypothesisTest(Analysis[OwnSettings]):
         ]
         if state.checks is not None:
             checks = Panel("checks", msg("Checks"), lambda _: _checklist(state))
-            tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (5, 3)))
+            tabs.append(Tab("assumptions", msg("Assumptions"), [checks, *state.diagnostics], (2, 1)))
         return View(state.undefined or state.sentence, state.headlines, tabs)
 
     def switch(self, label: Message, method: str, **changes: Any) -> Offer:

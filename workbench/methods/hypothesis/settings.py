@@ -18,7 +18,10 @@ ALTERNATIVE = Choice(
 )
 Alternative = Annotated[str, ALTERNATIVE]
 Direction = Annotated[
-    str, replace(ALTERNATIVE, options={"two-sided": msg("Two-sided"), "less": msg("Less"), "greater": msg("Greater")})
+    str,
+    replace(
+        ALTERNATIVE, options={"two-sided": msg("Two-sided"), "less": msg("Less than"), "greater": msg("Greater than")}
+    ),
 ]
 Confidence = Annotated[
     float,

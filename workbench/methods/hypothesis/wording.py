@@ -5,7 +5,7 @@ from math import isnan
 
 from workbench.core import apa
 from workbench.core.messages import Message, Text, msg
-from workbench.core.numbers import format_number, format_p, p_clause
+from workbench.core.numbers import format_apart, format_number, format_p, p_clause
 from workbench.figures.view import Headline
 
 WIDEST_HEADLINE = 21
@@ -56,7 +56,7 @@ def sentence(claim: Message, symbol: str, statistic: float, p: float, *df: float
     They differ: F(2, 27) = 4.85, p = 0.016.
     """
     name = f"{symbol}({', '.join(map(format_number, df))})" if df else symbol
-    value = apa.number(statistic) if df else format_number(statistic)
+    value = apa.number(statistic) if df else format_number(statistic, 4 if abs(statistic) < 100 else 13)
     return msg("{claim}: {name} = {value}, {p}.", claim=claim, name=name, value=value, p=p_clause(p))
 
 
@@ -66,7 +66,10 @@ def apa_sentence(claim: Message, *statistics: str) -> Message:
 
 
 def detailed(labels: Sequence[str], details: Iterable[Text | float]) -> list[Message]:
-    return [msg("{label} ({mean})", label=label, mean=one) for label, one in zip(labels, details, strict=True)]
+    shown = list(details)
+    if numbers := [one for one in shown if isinstance(one, float)]:
+        shown = [*format_apart(numbers)]
+    return [msg("{label} ({mean})", label=label, mean=one) for label, one in zip(labels, shown, strict=True)]
 
 
 def comparison(is_significant: bool, direction: float, alternative: str, pair: Sequence[Text]) -> Message:

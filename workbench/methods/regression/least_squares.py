@@ -96,6 +96,12 @@ class LeastSquares(Regression[OwnSettings]):
             yield msg("The fit is exact, so there are no p-values. Is the target computed from the features?"), None
         if len(solution.repeated):
             yield repeated_terms(names_of(fitted)[solution.repeated]), None
+        if not solution.has_intercept:
+            note = msg(
+                "With no intercept, R² and F are measured from zero, not from the mean, so they look larger. "
+                "The residuals' spread and curve are not tested."
+            )
+            yield note, None
         variance, curvature = inference.checks
         if _matters(curvature):
             note = msg("The residuals curve ({p}), so the model misses part of the shape.", p=p_clause(curvature.p))
@@ -219,6 +225,10 @@ class LeastSquares(Regression[OwnSettings]):
             f=apa.number(inference.overall.statistic),
             p=apa.p_value(inference.overall.p),
         )
+        if not inference.solution.has_intercept:
+            sentence = msg("{sentence} It had no intercept, and R² is uncentred.", sentence=sentence)
+        if inference.robust:
+            sentence = msg("{sentence} The test used HC3 covariances.", sentence=sentence)
         return {"apa": str(sentence)}
 
 

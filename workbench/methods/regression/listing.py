@@ -1,7 +1,7 @@
 """This package's entries in the catalogue."""
 
 from workbench.core.messages import msg
-from workbench.methods.entry import Family, Method
+from workbench.methods.entry import NUMBERS, Family, Method
 
 LISTING: list[Method] = [
     Method(
@@ -14,7 +14,7 @@ LISTING: list[Method] = [
         sample="diabetes",
         example={"target": "progression", "features": ["age", "sex", "bmi", "bp", "s3", "s5"]},
         aliases="ols lm least squares multiple ancova 最小二乘",
-        is_model=True,
+        tasks=NUMBERS,
     ),
     Method(
         "polynomial-regression",
@@ -26,7 +26,7 @@ LISTING: list[Method] = [
         sample="wave",
         example={"target": "y", "degree": 5},
         aliases="curve fitting overfitting quadratic cubic 曲线拟合",
-        is_model=True,
+        tasks=NUMBERS,
     ),
     Method(
         "stepwise",
@@ -38,7 +38,7 @@ LISTING: list[Method] = [
         sample="diabetes",
         example={"target": "progression"},
         aliases="forward backward selection aic bic",
-        is_model=True,
+        tasks=NUMBERS,
     ),
     Method(
         "ridge",
@@ -50,7 +50,7 @@ LISTING: list[Method] = [
         sample="diabetes",
         example={"target": "progression"},
         aliases="l2 tikhonov regularisation regularization 正则化",
-        is_model=True,
+        tasks=NUMBERS,
     ),
     Method(
         "lasso",
@@ -62,7 +62,7 @@ LISTING: list[Method] = [
         sample="diabetes",
         example={"target": "progression"},
         aliases="l1 sparse regression regularisation regularization 正则化",
-        is_model=True,
+        tasks=NUMBERS,
     ),
     Method(
         "elastic-net",
@@ -74,6 +74,6 @@ LISTING: list[Method] = [
         sample="diabetes",
         example={"target": "progression"},
         aliases="glmnet enet regression regularisation regularization 正则化",
-        is_model=True,
+        tasks=NUMBERS,
     ),
 ]

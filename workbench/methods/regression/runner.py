@@ -15,6 +15,7 @@ from workbench.data.column import Kind
 from workbench.data.table import Table
 from workbench.evaluation.training import Fitted
 from workbench.figures.view import Sheet
+from workbench.methods.catalogue import find
 from workbench.methods.supervised.columns import TARGET_NAMES
 from workbench.methods.supervised.runner import Supervised
 from workbench.methods.supervised.settings import SupervisedSettings
@@ -79,8 +80,9 @@ class Regression(Supervised[OwnSettings]):
             self.notes.insert(0, msg("“{name}” was taken as the target.", name=target))
 
     def offer(self, label: Message, method: str, **changes: Any) -> Offer:
-        """Another model of the same columns."""
-        return Offer(label, method, self.settings.model_dump(include={"target", "features", "categorical"}) | changes)
+        """Another model of the same columns, with the settings that it shares."""
+        shared = set(find(method).load().Settings.model_fields)
+        return Offer(label, method, self.settings.model_dump(include=shared, exclude_defaults=True) | changes)
 
     def baselines(self, fitted: Fitted) -> Text:
         """What the coefficients of categories are measured from."""

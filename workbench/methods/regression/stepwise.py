@@ -31,7 +31,7 @@ from workbench.methods.supervised.runner import Findings
 from workbench.methods.supervised.terms import check_size, repeated_terms
 
 MOST_CANDIDATES = 50_000
-ACTIONS = {"start": msg("start"), "add": msg("enters"), "remove": msg("leaves the model")}
+ACTIONS = {"start": msg("begins"), "add": msg("enters"), "remove": msg("leaves the model")}
 Level = Annotated[float, Field(gt=0, lt=1)]
 _BY_F = {"criterion": ["f-test"]}
 

@@ -26,7 +26,9 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
     reserved = [target.name, settings.fold_groups]
-    features, left_out = choose_features(table, settings.features, settings.categorical, reserved)
+    features, left_out = choose_features(
+        table, settings.features, settings.categorical, reserved, drops_gaps=missing == "drop"
+    )
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
     if n := int((~known).sum()):
         notes.append(

@@ -41,6 +41,8 @@ def learning_figure(curve: pd.DataFrame, largest: int, score: str, target: float
     ]
     figure = curves(curve["size"].to_numpy(float), series, msg("training rows"), HEADINGS[score])
     figure = replace(figure, x=axis_over(figure.x.label, 0, largest, margin=0.03), caption=caption)
+    if score == "r2" and figure.y.low < -1 < curve["test"].max():  # a few rows can make it hugely negative
+        figure = replace(figure, y=figure.y._replace(low=-1, high=1.05))
     if target is None:
         return figure
     return replace(

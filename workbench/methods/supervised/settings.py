@@ -95,6 +95,7 @@ class ProblemSettings(Settings):
             msg("Keep together"),
             msg("Rows that share this column's value, such as one patient's, stay in one fold."),
             Role.ANY,
+            optional=True,
             rare=True,
             **_K_FOLD,
         ),

@@ -12,7 +12,7 @@ from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis
 from workbench.ui.theme import theme
 
-LONGEST_NAME, SHORTEST_CUT = 130, 84
+LONGEST_NAME, SHORTEST_CUT = 170, 84
 """In pixels. Names along the bottom slant rather than be cut shorter."""
 SLANT = 40
 """In degrees."""

@@ -200,9 +200,11 @@ def _format_for(column: pd.Series) -> Callable[[float], str]:
         return format_p
     sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if sizes.max(initial=0) > 1 and sizes.max() < 1e5 and not (sizes % 1).any():
+        return _fixed(0)
     if not len(sizes) or 0.01 <= sizes.min() <= sizes.max() < 1000:
         return _fixed(3)
-    return _fixed(2 if (sizes % 1).any() else 0) if 1 <= sizes.min() <= sizes.max() < 1e5 else format_number
+    return _fixed(2) if 1 <= sizes.min() <= sizes.max() < 1e5 else format_number
 
 
 def _fixed(decimals: int) -> Callable[[float], str]:
