@@ -10,10 +10,12 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
 
 FEW_SUMS = 20_000
+MOST_EXACT, QUANTILES = 100_000, 30_000
+"""A longer list is stood in for by this many of its quantiles."""
 
 
 class PairSums(NamedTuple):
-    """Every x[i] + y[j] with j ≥ starts[i]. Both lists ascend."""
+    """Every x[i] + y[j] with j ≥ starts[i], which is 0 or i. Both lists ascend."""
 
     x: Floats
     y: Floats
@@ -29,6 +31,10 @@ class PairSums(NamedTuple):
         Each row keeps a range of candidates. A sample of them gives two sums that very likely bracket the place, and
         counting the sums below each narrows the ranges. The answer does not depend on the sample.
         """
+        if max(len(self.x), len(self.y)) > MOST_EXACT:
+            x, y = _thinned(self.x), _thinned(self.y)
+            few = PairSums(x, y, np.arange(len(x)) * self.starts.any())
+            return few.at([int((places[0] + 0.5) / self.size * few.size)])
         x, y, wanted = self.x[::-1], self.y, np.array(places)  # so that what is sought in y ascends, which is faster
         low, high, random, before = self.starts[::-1], np.full(len(x), len(y)), np.random.default_rng(0), np.inf
         n_drawn = max(FEW_SUMS, len(x) // 4)
@@ -65,3 +71,8 @@ class PairSums(NamedTuple):
                 return np.full(len(wanted), least)
             else:
                 low, high, wanted = left, right, wanted - n_left
+
+
+def _thinned(ordered: Floats) -> Floats:
+    places = ((np.arange(QUANTILES) + 0.5) * (len(ordered) / QUANTILES)).astype(int)
+    return ordered if len(ordered) <= MOST_EXACT else ordered[places]
