@@ -6,7 +6,18 @@ from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.methods.entry import Method
 
-PACKAGES = ["description", "hypothesis", "regression", "descent", "classification", "tuning", "clustering"]
+PACKAGES = [
+    "description",
+    "hypothesis",
+    "regression",
+    "descent",
+    "classification",
+    "neighbours",
+    "networks",
+    "ensembles",
+    "tuning",
+    "clustering",
+]
 METHODS: dict[str, Method] = {
     method.id: method
     for package in PACKAGES

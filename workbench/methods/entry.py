@@ -20,6 +20,7 @@ class Family(Enum):
     HYPOTHESIS = msg("Describe and test")
     REGRESSION = msg("Regression")
     CLASSIFICATION = msg("Classification")
+    ENSEMBLES = msg("Ensembles")
     TUNING = msg("Evaluate and tune")
     CLUSTERING = msg("Clusters and components")
 

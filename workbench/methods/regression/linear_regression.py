@@ -12,7 +12,7 @@ from workbench.core.settings import Names
 from workbench.core.steps import Moment
 from workbench.data.table import Table
 from workbench.evaluation.preparation import Preparation
-from workbench.evaluation.training import Fitted
+from workbench.evaluation.training import Fitted, Recipe
 from workbench.figures.view import Panel
 from workbench.methods.regression.least_squares import MOST_TERMS, LeastSquares, LeastSquaresSettings
 from workbench.methods.supervised.terms import check_size
@@ -49,11 +49,15 @@ class Linear(LeastSquares[LinearSettings]):
                 raise InputError(message, "interacting")
             if len(settings.interacting or features) < 2:
                 self.notes.append(msg("An interaction needs two features, so there is none."))
-        if not settings.fit_intercept:
-            if settings.scaling not in ("auto", "none", "max-abs", "log"):
-                message = msg("This scaling moves zero, which a fit with no intercept passes through. Choose another.")
-                raise InputError(message, "scaling")
-            self.recipe = self.recipe._replace(encoding="no-intercept")
+
+    @classmethod
+    def recipe_for(cls, settings: LinearSettings) -> Recipe:
+        if settings.fit_intercept:
+            return super().recipe_for(settings)
+        if settings.scaling not in ("auto", "none", "max-abs", "log"):
+            message = msg("This scaling moves zero, which a fit with no intercept passes through. Choose another.")
+            raise InputError(message, "scaling")
+        return super().recipe_for(settings)._replace(encoding="no-intercept")
 
     @staticmethod
     def estimator(settings: LinearSettings, preparation: Preparation, examples: Examples) -> LinearRegression:

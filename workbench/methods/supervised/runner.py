@@ -99,13 +99,23 @@ class Supervised(Analysis[OwnSettings]):
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
         return []
 
+    @classmethod
+    def recipe_for(cls, settings: OwnSettings) -> Recipe:
+        """How to prepare any rows of a problem and fit this model to them."""
+        is_native, usual = cls.encoding == "codes", "standard" if cls.scales else "none"
+        return Recipe(
+            encoding=cls.encoding,
+            scaling="none" if is_native else usual if settings.scaling == "auto" else settings.scaling,
+            impute=not is_native or cls._missing(settings) == "impute" or settings.balance == "smote",
+            balance=settings.balance,
+            threshold=settings.threshold,
+            seed=settings.seed,
+            estimator=partial(cls.estimator, settings),
+        )
+
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
         super().__init__(method, table, settings)
-        is_native = self.encoding == "codes"
-        missing = settings.missing
-        if missing == "auto":
-            missing = "drop" if self.drops_gaps else "keep" if is_native else "impute"
-        self.problem, self.notes = columns.pose(table, settings, missing, self.regresses)
+        self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
         self.notes += self.plan.notes
         self.settings = settings.filled(
@@ -114,17 +124,7 @@ class Supervised(Analysis[OwnSettings]):
             task="classification" if self.problem.n_classes else "regression",
             positive=self.problem.labels[self.problem.positive] if self.problem.n_classes else None,
         )
-        self.recipe = Recipe(
-            encoding=self.encoding,
-            scaling="none"
-            if is_native
-            else {"auto": "standard" if self.scales else "none"}.get(settings.scaling, settings.scaling),
-            impute=not is_native or missing == "impute" or settings.balance == "smote",
-            balance=settings.balance,
-            threshold=settings.threshold,
-            seed=settings.seed,
-            estimator=partial(self.estimator, self.settings),
-        )
+        self.recipe = self.recipe_for(self.settings)
         self._assessed: tuple[State, Assessment] | None = None
 
     def steps(self) -> Iterator[Step]:
@@ -193,6 +193,11 @@ class Supervised(Analysis[OwnSettings]):
         return OnRequest(
             self.problem, self.plan, self.recipe, partial(columns.plan, self.table, self.problem, settings)
         )
+
+    @classmethod
+    def _missing(cls, settings: OwnSettings) -> str:
+        usual = "drop" if cls.drops_gaps else "keep" if cls.encoding == "codes" else "impute"
+        return usual if settings.missing == "auto" else settings.missing
 
     def _tables(self, assessment: Assessment, made: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         with serial_blas():
