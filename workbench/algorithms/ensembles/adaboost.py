@@ -1,0 +1,140 @@
+"""AdaBoost, on any model that takes weights: SAMME (Zhu et al., 2009) for classes, R2 (Drucker, 1997) for numbers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
+from workbench.algorithms.estimator import Examples, Model, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.tree.grower import Grower
+from workbench.algorithms.tree.structure import Tree
+from workbench.core.arrays import Floats
+
+LEAST_ERROR = 1e-10
+"""A member that errs less is perfect, and is weighed as if it erred this much."""
+LEAST_SHARE = 1e-30
+"""No row's weight falls lower, since members need weights above zero."""
+
+
+class Boosted(NamedTuple):
+    """The sequences are shared between snapshots, and may hold more than `n_rounds` items."""
+
+    examples: Examples
+    members: Sequence[Any]
+    errors: Sequence[float]
+    """Each member's error on the rows as they were weighted for it."""
+    weights: Sequence[float]
+    """Each member's say: the learning rate times ½ ln((1 − e) / e) + ½ ln(classes − 1)."""
+    learning_rate: float
+    n_rounds: int
+    progress: float
+    stopped: str | None = None
+    """Why it ended early: a member was "perfect", or the next was no better than "chance"."""
+    n_bytes: int = 0
+    """What this snapshot holds that the finished model does not."""
+
+    @property
+    def importances(self) -> Floats:
+        """Each feature's share of the impurity that the members remove, if they are trees."""
+        n_features, rounds = self.examples.X.shape[1], range(self.n_rounds)
+        return as_shares(
+            sum(self.weights[i] * as_shares(gains_by_feature(self.members[i], n_features)) for i in rounds)
+        )
+
+    def predict(self, X: Floats) -> Prediction:
+        parts = each(
+            lambda rows: self._combined(self._answers(X[rows])), blocks(len(X), self.n_rounds, 1e6) or [slice(0)]
+        )
+        values, shares, _ = zip(*parts, strict=True)
+        return Prediction(np.concatenate(values), np.concatenate(shares) if self.examples.n_classes else None)
+
+    def staged(self, X: Floats) -> Iterator[Prediction]:
+        """The prediction after each round."""
+        answers = self._answers(X)
+        for n_rounds in range(1, self.n_rounds + 1):
+            yield self._combined(answers[:n_rounds])
+
+    def sample_weights(self, n_rounds: int | None = None) -> Floats:
+        """Each row's share of the weight after so many rounds, by default all: what the next member learns from."""
+        shares = as_shares(self.examples.weights)
+        for index in range(self.n_rounds if n_rounds is None else n_rounds):
+            shares = _reweighted(shares, _losses(self.members[index], self.examples), self.weights[index])
+        return shares
+
+    def _answers(self, X: Floats) -> Floats:
+        return np.array([member.predict(X).values for member in self.members[: self.n_rounds]])
+
+    def _combined(self, answers: Floats) -> Prediction:
+        weights = np.array(self.weights[: len(answers)])
+        if self.examples.n_classes:
+            votes = np.column_stack([weights @ (answers == code) for code in range(self.examples.n_classes)])
+            return Prediction(votes.argmax(axis=1), softmax(2 * votes, axis=1))
+        order, rows = np.argsort(answers.T, axis=1), np.arange(answers.shape[1])
+        middle = (weights[order].cumsum(axis=1) >= weights.sum() / 2).argmax(axis=1)
+        return Prediction(answers[order[rows, middle], rows])
+
+
+def boost(
+    examples: Examples, learn: Callable[[Examples], Model], n_rounds: int, learning_rate: float = 1.0
+) -> Iterator[Boosted]:
+    """`learn` is given the examples with new weights, which keep their sum. The first member is kept however poor."""
+    members: list[Model] = []
+    errors: list[float] = []
+    weights: list[float] = []
+    shares, total, rivals = as_shares(examples.weights), examples.weights.sum(), max(examples.n_classes - 1, 1)
+    for number in range(1, n_rounds + 1):
+        member = learn(examples._replace(weights=shares * total))
+        losses = _losses(member, examples)
+        error = float(shares @ losses)
+        odds = rivals * (1 - error) / max(error, LEAST_ERROR)
+        stopped = "perfect" if error <= LEAST_ERROR else "chance" if odds <= 1 + LEAST_ERROR else None
+        if stopped != "chance" or not members:
+            members.append(member)
+            errors.append(error)
+            weights.append(learning_rate * float(np.log(max(odds, 1 + LEAST_ERROR))) / 2)
+        progress = 1.0 if stopped else number / n_rounds
+        yield Boosted(examples, members, errors, weights, learning_rate, len(members), progress, stopped)
+        if stopped:
+            return
+        shares = _reweighted(shares, losses, weights[-1])
+
+
+def _losses(member: Model, examples: Examples) -> Floats:
+    """From 0 for a row that the member gets right, to 1 for a wrong class or its largest miss."""
+    misses = np.abs(member.predict(examples.X).values - examples.y)
+    return np.minimum(misses, 1.0) if examples.n_classes else misses / (misses.max() or 1)
+
+
+def _reweighted(shares: Floats, losses: Floats, weight: float) -> Floats:
+    return np.maximum(as_shares(shares * np.exp(2 * weight * (losses - losses.max()))), LEAST_SHARE)
+
+
+@dataclass(eq=False, repr=False)
+class AdaBoost(TreeEnsemble):
+    n_estimators: int = 50
+    learning_rate: float = 1.0
+    max_depth: int | None = None
+    """By default 1 for classes, and 3 for numbers."""
+    categorical_features: Sequence[int] = ()
+
+    def steps(self, examples: Examples) -> Iterator[Boosted]:
+        columns = self.columns(examples.X)
+        rules = cart(examples, max_depth=self.max_depth or (1 if examples.n_classes else 3))
+
+        def learn(weighted: Examples) -> Tree:
+            *_, tree = Grower(columns, weighted, rules).steps()
+            return tree
+
+        return boost(examples, learn, self.n_estimators, self.learning_rate)
+
+
+class AdaBoostClassifier(SteppedClassifier, AdaBoost):
+    pass
+
+
+class AdaBoostRegressor(SteppedRegressor, AdaBoost):
+    pass
