@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
-from workbench.core.messages import msg
+from workbench.core.messages import Message, msg
 from workbench.core.request import Request
 from workbench.core.result import Result
 from workbench.engine.timeline import Timeline
@@ -26,9 +27,18 @@ class Job:
     Cancelling the worker abandons the job, with no further notice.
     """
 
-    def __init__(self, request: Request, table: Table, notify: Callable[[Job], None], is_drawing: bool = False) -> None:
-        """A drawing that the method cannot fit yet is shown as it is, rather than as an error."""
-        self._is_drawing = is_drawing
+    def __init__(
+        self,
+        request: Request,
+        table: Table,
+        notify: Callable[[Job], None],
+        is_drawing: bool = False,
+        earlier: Job | None = None,
+    ) -> None:
+        """A drawing that the method cannot fit yet is shown as it is, rather than as an error. The `earlier` job's
+        fit is kept if it will do."""
+        self._is_drawing, self._earlier = is_drawing, earlier
+        self._stop_notes: list[Message] = []
         self.request, self.table, self._notify = request, table, notify
         self.timeline = Timeline()
         self.analysis: Analysis | None = None
@@ -48,6 +58,17 @@ class Job:
     def is_paused(self) -> bool:
         return self._pause_at is not None and not self._is_stopping
 
+    def adjusted(self, request: Request, table: Table) -> tuple[Analysis, Callable[[Any], Any]] | None:
+        """How this job's result can serve another request without a new fit, if it can."""
+        old, new = self.request.settings, request.settings
+        if not (self.result and self.analysis and table is self.table and request.method == self.request.method):
+            return None
+        with suppress(InputError):  # a new fit will report it
+            return self.analysis.adjusted(
+                {name: new.get(name) for name in {*old, *new} if old.get(name) != new.get(name)}
+            )
+        return None
+
     def pause(self, after: int = 0) -> None:
         """Hold the fit once it has taken this many more steps."""
         self._pause_at = len(self.timeline) + after
@@ -65,13 +86,23 @@ class Job:
 
         self._started, compiling = perf_counter(), Kernel.seconds_compiling
         try:
+            earlier, self._earlier = self._earlier, None
             with serial_blas():
-                result = self._fit()
-            self.seconds = max(perf_counter() - self._started - (Kernel.seconds_compiling - compiling), 1e-3)
-            self.result = result
+                result = (earlier and self._adjust(earlier)) or self._fit()
+            self.seconds += max(perf_counter() - self._started - (Kernel.seconds_compiling - compiling), 1e-3)
+            self.result = replace(result, messages=self._stop_notes + result.messages)
         except Exception as error:
             self.error = explained(error)
         self._notify(self)
+
+    def _adjust(self, earlier: Job) -> Result | None:
+        if not (found := earlier.adjusted(self.request, self.table)):
+            return None
+        analysis, timeline = found[0], earlier.timeline.mapped(found[1])
+        result = analysis.result(timeline.at(len(timeline)).state)
+        self.analysis, self.timeline, self._stop_notes = analysis, timeline, earlier._stop_notes
+        self.seconds, self._started = earlier.seconds, perf_counter()  # what a new fit would take
+        return result
 
     def _fit(self) -> Result:
         from workbench.methods.analysis import start
@@ -87,7 +118,7 @@ class Job:
     def _follow(self, analysis: Analysis) -> Result:
         self.analysis, self.timeline = analysis, Timeline()
         self._notify(self)
-        state, notes = None, []
+        state = None
         for step in analysis.steps():
             checkpoint()
             self.progress = max(self.progress, step.progress)
@@ -96,10 +127,11 @@ class Job:
                 self.timeline.add(step)
             self._wait_while_paused()
             if self._is_stopping and state is not None:
-                notes = [msg("Stopped at step {number}; this is the result so far.", number=len(self.timeline))]
+                self._stop_notes = [
+                    msg("Stopped at step {number}; this is the result so far.", number=len(self.timeline))
+                ]
                 break
-        result = analysis.result(state)
-        return replace(result, messages=notes + result.messages)
+        return analysis.result(state)
 
     def _wait_while_paused(self) -> None:
         while self.is_paused and len(self.timeline) >= (self._pause_at or 0):

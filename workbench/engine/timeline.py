@@ -1,6 +1,8 @@
 """The record of a fit: every scalar, and as many snapshots as a memory budget allows."""
 
 from bisect import bisect_right
+from collections.abc import Callable
+from copy import copy
 from typing import Any, NamedTuple
 
 from workbench.core.steps import Moment, Step
@@ -43,6 +45,15 @@ class Timeline:
             self._stride *= 2
             self._kept = self._kept[::2]
             self._used = sum(one.n_bytes for one in self._kept)
+
+    def mapped(self, update: Callable[[Any], Any]) -> "Timeline":
+        """A finished timeline with every snapshot updated, in order."""
+        other = copy(self)
+        other._kept = [one._replace(state=update(one.state)) for one in self._kept]
+        if self._best:
+            other._best = self._best[0], self._best[1]._replace(state=update(self._best[1].state))
+        other._latest = self._latest and self._latest._replace(state=update(self._latest.state))
+        return other
 
     def at(self, number: int) -> Moment:
         """The last kept step up to this one."""

@@ -13,6 +13,7 @@ class Sweep(NamedTuple):
     false_positive_rate: Floats
     recall: Floats
     precision: Floats
+    thresholds: Floats
 
 
 def sweep(is_positive: Mask, scores: Floats) -> Sweep:
@@ -26,6 +27,7 @@ def sweep(is_positive: Mask, scores: Floats) -> Sweep:
         np.append(0, false_alarms / len(negatives)),
         np.append(0, hits / len(positives)),
         np.append(precision[0], precision),
+        _tidy(np.append(1, thresholds), np.append(thresholds, 0)),
     )
 
 
@@ -37,3 +39,12 @@ def calibration(is_positive: Mask, probabilities: Floats) -> tuple[Floats, Float
     return np.bincount(band, probabilities)[sizes > 0] / sizes[sizes > 0], np.bincount(band, is_positive)[
         sizes > 0
     ] / sizes[sizes > 0]
+
+
+def _tidy(highs: Floats, lows: Floats) -> Floats:
+    """Each high, rounded down to the fewest decimals that keep it above its low."""
+    tidy = highs
+    for decimals in range(6, 1, -1):
+        rounded = np.floor(highs * 10**decimals) / 10**decimals
+        tidy = np.where((lows < rounded) & (rounded <= highs), rounded, tidy)
+    return tidy

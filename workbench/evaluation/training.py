@@ -64,6 +64,15 @@ class Training:
     def can_learn(self) -> bool:
         return self.examples.n_classes != 1 and self.examples.X.shape[1] > 0
 
+    def cut(self, prediction: Prediction) -> Prediction:
+        """With two classes and a threshold, the probabilities decide."""
+        threshold, positive = self.recipe.threshold, self.problem.positive
+        if threshold is None or self.problem.n_classes != 2 or prediction.probabilities is None:
+            return prediction
+        return prediction._replace(
+            values=np.where(prediction.probabilities[:, positive] >= threshold, positive, 1 - positive)
+        )
+
     def steps(self) -> Iterator["Fitted"]:
         if not self.can_learn:
             yield Fitted(self, Constant.of(self.examples.y, self.examples.n_classes))
@@ -78,12 +87,10 @@ class Fitted(NamedTuple):
 
     def predict(self, X: Floats) -> Prediction:
         """From raw features to the problem's classes."""
-        problem, classes, threshold = self.training.problem, self.training.classes, self.training.recipe.threshold
+        problem, classes = self.training.problem, self.training.classes
         values, probabilities, margins = self.model.predict(self.training.preparation.apply(X))
         if len(classes) < problem.n_classes:
             every_class = np.zeros((len(X), problem.n_classes))
             every_class[:, classes] = probabilities
             values, probabilities = classes[values], every_class
-        if threshold is not None and problem.n_classes == 2:
-            values = np.where(probabilities[:, problem.positive] >= threshold, problem.positive, 1 - problem.positive)
-        return Prediction(values, probabilities, margins)
+        return self.training.cut(Prediction(values, probabilities, margins))

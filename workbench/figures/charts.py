@@ -49,15 +49,29 @@ def trace(moment: Moment, name: str, label: Text, x_name: str = "iteration", x_l
 
 
 def ranking(
-    names: Sequence[Text], values: Floats, label: Text, spread: Floats | None = None, marked: int | None = None
+    names: Sequence[Text],
+    values: Floats,
+    label: Text,
+    spread: Floats | None = None,
+    marked: int | None = None,
+    chooses: str | None = None,
 ) -> Figure:
-    """Horizontal bars, the largest on top. If one is marked, the others are muted."""
+    """Horizontal bars, the largest on top. If one is marked, the others are muted.
+
+    A click on a bar makes its name the viewer's choice under the key `chooses`.
+    """
     order = np.argsort(-values, kind="stable")[: min(MOST_BARS, int(np.isfinite(values).sum()))][::-1]
     at, shown = np.arange(len(order)), values[order]
     extents = np.column_stack([np.minimum(shown, 0), np.maximum(shown, 0), at - 0.32, at + 0.32])
     colours = [ACCENT if marked in (None, item) else MUTED for item in order]
     marks: list[Mark] = [
-        Boxes("bars", extents, colours, describe=lambda i: msg("{name}: {value}", name=names[order[i]], value=shown[i]))
+        Boxes(
+            "bars",
+            extents,
+            colours,
+            describe=lambda i: msg("{name}: {value}", name=names[order[i]], value=shown[i]),
+            choose=(lambda i: (chooses, names[order[i]])) if chooses else None,
+        )
     ]
     reach = [shown]
     if spread is not None:

@@ -1,6 +1,7 @@
 """Pictures of how well a classifier does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,10 @@ class ClassCurve(NamedTuple):
     colour: str
     x: Floats
     y: Floats
+    thresholds: Floats | None = None
 
 
-def confusion_matrix(counts: Ints, labels: Sequence[str], caption: Text) -> Figure:
+def confusion_matrix(counts: Ints, labels: Sequence[str], caption: Text, chosen: tuple[int, int] | None) -> Figure:
     n = len(labels)
     actual, predicted = np.nonzero(counts + (n <= 20))
     cell, shares, row = (
@@ -49,8 +51,13 @@ def confusion_matrix(counts: Ints, labels: Sequence[str], caption: Text) -> Figu
         opacities=0.08 + 0.1 * (cell > 0) + 0.4 * shares[actual, predicted],
         texts=[f"{count:,}" for count in cell],
         describe=describe,
+        choose=lambda i: ("cell", None if (clicked := (int(actual[i]), int(predicted[i]))) == chosen else clicked),
     )
-    return Figure([cells], axis_of(msg("predicted"), labels), axis_of(msg("actual"), labels[::-1]), caption=caption)
+    marks: list[Mark] = [cells]
+    if chosen:
+        across, up = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.475
+        marks.append(Line("chosen", chosen[1] + across, n - 1 - chosen[0] + up, INK))
+    return Figure(marks, axis_of(msg("predicted"), labels), axis_of(msg("actual"), labels[::-1]), caption=caption)
 
 
 def class_curves(
@@ -65,15 +72,22 @@ def class_curves(
     marks: list[Mark] = (
         [Line("chance", np.arange(2.0), np.arange(2.0), MUTED, width=1, dashed=True)] if diagonal else []
     )
-    for number, (name, colour, x, y) in enumerate(curves):
+    for number, (name, colour, x, y, _) in enumerate(curves):
         marks.append(Line(f"curve {number}", x, y, colour, name=name))
         if dotted:
             marks.append(Points(f"points {number}", x, y, [colour], size=7))
     legend = [Key(curve.name, curve.colour, "line") for curve in curves]
-    if operating_point:
-        marks.append(Points("threshold", np.array(operating_point[:1]), np.array(operating_point[1:]), [INK], size=10))
-        legend.append(Key(msg("threshold"), INK))
-    return Figure(marks, unit_axis(labels[0]), unit_axis(labels[1]), legend=legend, caption=caption)
+    figure = Figure(marks, unit_axis(labels[0]), unit_axis(labels[1]), legend=legend, caption=caption)
+    if not operating_point or (thresholds := curves[0].thresholds) is None:
+        return figure
+
+    def nearest(x: float, y: float) -> dict[str, float]:
+        return {"threshold": float(thresholds[np.hypot(curves[0].x - x, curves[0].y - y).argmin()])}
+
+    point = Points(
+        "threshold", np.array(operating_point[:1]), np.array(operating_point[1:]), [INK], size=11, on_drag=nearest
+    )
+    return replace(figure, marks=[*marks, point], legend=[*legend, Key(msg("threshold (drag)"), INK)], on_click=nearest)
 
 
 def threshold_histogram(

@@ -34,6 +34,8 @@ class Points(Mark):
     rows: Ints | None = None
     """What a click on each point selects."""
     describe: Callable[[int], Text] | None = None
+    on_drag: Callable[[float, float], Mapping[str, Any]] | None = None
+    """The settings that dragging a point to a place changes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,8 @@ class Boxes(Mark):
     texts: Sequence[Text] = ()
     """Written in each box that has room."""
     describe: Callable[[int], Text] | None = None
+    choose: Callable[[int], tuple[str, Any]] | None = None
+    """The viewer's choice that a click on a box makes: its key and its value."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import pandas as pd
 
@@ -45,6 +45,10 @@ class Analysis(ABC, Generic[OwnSettings]):
 
     @abstractmethod
     def view(self, moment: Moment) -> View: ...
+
+    def adjusted(self, changes: Mapping[str, Any]) -> tuple[Self, Callable[[Any], Any]] | None:
+        """If these changes of settings need no new fit: the changed analysis, and what updates a snapshot for it."""
+        return None
 
     def drain(self) -> Result:
         with serial_blas():

@@ -162,13 +162,18 @@ class Controller(QObject):
         self._overdue.stop()
         if session.table is not None and session.method:
             notify = partial(self._relay.post, self._job_changed)
-            self.running, self.error = Job(session.request, session.table, notify, session.is_drawing), None
+            self.running, self.error = (
+                Job(session.request, session.table, notify, session.is_drawing, self.finished),
+                None,
+            )
             self._worker.submit(self.running.run)
         self.announce()
 
     def refit_if_quick(self) -> None:
         last = self.finished
         seconds = last.seconds if last and last.request.method == self.session.method else None
+        if last and self.session.table is not None and last.adjusted(self.session.request, self.session.table):
+            seconds = 0.001
         if not self.refits or (seconds and seconds > QUICK_SECONDS and not self.running):
             self.dismiss_error()
         elif self.running and seconds and 1000 * seconds < GRACE_MILLISECONDS:

@@ -19,7 +19,7 @@ from workbench.ui.summary import Summary
 from workbench.ui.timeline_bar import TimelineBar
 from workbench.ui.widgets import column
 
-SELECTIONS = ("row", "node")
+SELECTIONS = ("row", "node", "cell")
 
 
 class ResultPage(QWidget):

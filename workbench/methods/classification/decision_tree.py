@@ -1,6 +1,5 @@
 """Decision tree."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,15 +8,20 @@ from pydantic import Field
 
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree import estimators
-from workbench.algorithms.tree.structure import NEVER, Tree
+from workbench.algorithms.tree.pruning_path import Pruned, cost_complexity
+from workbench.algorithms.tree.structure import NEVER
 from workbench.core.arrays import Floats
 from workbench.core.controls import Choice, Slider, Typed
+from workbench.core.errors import InputError
 from workbench.core.messages import Text, msg
 from workbench.core.settings import Count
 from workbench.core.steps import Moment
+from workbench.data.table import Table
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
-from workbench.figures.figure import Key
+from workbench.figures.diagram import Diagram
+from workbench.figures.figure import Figure, Key
+from workbench.figures.headings import HEADINGS
 from workbench.figures.marks import Mark
 from workbench.figures.view import Choices, Panel, Sheet, Tab
 from workbench.methods.plane import Plane
@@ -25,13 +29,14 @@ from workbench.methods.supervised.runner import Findings, Supervised
 from workbench.methods.supervised.settings import SupervisedSettings
 from workbench.methods.trees.candidates import SplitChoice
 from workbench.methods.trees.pictures import selected_region, tree_diagram
+from workbench.methods.trees.pruning import PruningSettings, error_by_size, path_table, pruning_caption
 from workbench.methods.trees.wording import Wording
 
 Least = Annotated[float, Field(ge=0)]
 AtLeastTwo = Annotated[Count, Field(ge=2)]
 
 
-class TreeSettings(SupervisedSettings):
+class GrowthSettings(SupervisedSettings):
     algorithm: Annotated[
         str,
         Choice(
@@ -56,14 +61,6 @@ class TreeSettings(SupervisedSettings):
             log=True,
         ),
     ] = None
-    pruning: Annotated[
-        str,
-        Choice(
-            msg("Pruning"),
-            msg("Validation sets a quarter of the training rows aside, and makes a split only if it helps on them."),
-            {"none": msg("None"), "validation": msg("Validation")},
-        ),
-    ] = "none"
     max_leaf_nodes: Annotated[
         AtLeastTwo | None,
         Slider(
@@ -107,6 +104,10 @@ class TreeSettings(SupervisedSettings):
     ] = None
 
 
+class TreeSettings(PruningSettings, GrowthSettings):
+    pass
+
+
 class DecisionTree(Supervised[TreeSettings]):
     Settings = TreeSettings
     encoding = "codes"
@@ -120,7 +121,16 @@ class DecisionTree(Supervised[TreeSettings]):
             **own, categorical_features=preparation.category_columns, random_state=settings.seed
         )
 
+    def __init__(self, method: str, table: Table, settings: TreeSettings) -> None:
+        super().__init__(method, table, settings)
+        if settings.pruning == "pessimistic" and not self.problem.n_classes:
+            message = msg("Pessimistic pruning counts mistaken classes. For a number, choose another kind.")
+            raise InputError(message, "pruning", self.rerun(msg("Use cost-complexity"), pruning="cost-complexity"))
+        self._sizes: tuple[object, pd.DataFrame] | None = None
+
     def caption(self, fitted: Fitted) -> Text:
+        if isinstance(fitted.model, Pruned):
+            return pruning_caption(fitted, self.settings.pruning)
         node = fitted.model.newest_split
         if node is None:
             return msg("the root holds every training row")
@@ -129,45 +139,79 @@ class DecisionTree(Supervised[TreeSettings]):
         )
 
     def findings(self, fitted: Fitted) -> Findings:
-        tree: Tree = fitted.model
-        root = self._split_choice(fitted, 0)
-        values = {
-            "leaves": tree.n_leaves,
-            "depth": tree.depth,
-            "nodes": tree.n_nodes,
-            "min_samples_leaf": root.rules.min_samples_leaf,
-        }
+        model, tree = fitted.model, _as_tree(fitted).model
+        values = {"leaves": tree.n_leaves, "depth": tree.depth, "nodes": tree.n_nodes}
+        values["min_samples_leaf"] = self._estimator(fitted).min_samples_leaf
+        if isinstance(model, Pruned):
+            values |= {"grown_leaves": model.path.grown.n_leaves, "pruned_leaves": tree.n_leaves}
+            values |= {"ccp_alpha": model.limit} if self.settings.pruning == "cost-complexity" else {}
         return Findings(values)
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
-        return {"root_candidates": self._split_choice(fitted, 0).table, "nodes": Wording(fitted).nodes()}
+        wording = Wording(_as_tree(fitted))
+        tables = {"root_candidates": self._split_choice(_as_tree(fitted), 0).table, "nodes": wording.nodes()}
+        tables |= {"pruning_path": self._path_table(fitted)} if isinstance(fitted.model, Pruned) else {}
+        return tables | {"rules": wording.rules()[0].reset_index(drop=True)}
 
     def relevance(self, fitted: Fitted) -> Floats:
-        nodes = fitted.model.nodes  # later splits too, so that the axes suit the tree that is about to grow
+        nodes = _as_tree(fitted).model.nodes  # later splits too, so that the axes suit the tree that is about to grow
         splits = nodes[(nodes["first_child"] > 0) & (nodes["first_child"] < NEVER)]
         return np.bincount(splits["feature"], splits["gain"] * splits["weight"], len(self.problem.features))
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        return [Panel("tree", msg("Tree"), partial(tree_diagram, fitted, self.boundary)), boundary]
+        return [self._diagram(fitted), boundary]
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
-        return selected_region(fitted, self.boundary, plane, choices)
+        return selected_region(_as_tree(fitted), self.boundary, plane, choices)
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
         def in_focus(choices: Choices) -> SplitChoice:
-            node = choices.get("node")
-            return self._split_choice(
-                fitted, node if node is not None and node < fitted.model.n_nodes else fitted.model.newest_split or 0
+            node, tree = choices.get("node"), _as_tree(fitted).model
+            node = node if node is not None and node < tree.n_nodes else tree.newest_split or 0
+            return self._split_choice(_as_tree(fitted), node)
+
+        def sizes(_: Choices) -> Figure:
+            label = msg("share wrong") if self.problem.n_classes else HEADINGS["mse"]
+            return error_by_size(
+                self._path_table(fitted), _as_tree(fitted).model.n_leaves, self.settings.pruning, label
             )
 
         splits = [
             Panel("candidates", msg("Best split on each feature"), lambda choices: in_focus(choices).by_feature()),
             Panel("thresholds", msg("Every threshold"), lambda choices: in_focus(choices).by_threshold(choices)),
         ]
-        rules = Panel("rules", msg("One rule per leaf"), lambda _: Sheet(*Wording(fitted).rules()))
-        return [Tab("splits", msg("Splits"), splits), Tab("rules", msg("Rules"), [rules])]
+        rules = Panel("rules", msg("One rule per leaf"), lambda _: Sheet(*Wording(_as_tree(fitted)).rules()))
+        pruning = [self._diagram(fitted), Panel("sizes", msg("Error by size"), sizes)]
+        return [
+            Tab("splits", msg("Splits"), splits),
+            Tab("pruning", msg("Pruning"), pruning, self.live_widths),
+            Tab("rules", msg("Rules"), [rules]),
+        ]
+
+    def _diagram(self, fitted: Fitted) -> Panel:
+        def draw(choices: Choices) -> Diagram:
+            model = fitted.model
+            if isinstance(model, Pruned) and model.place and model.progress < 1:
+                choices = {"node": model.newest_leaf, **choices}
+            return tree_diagram(_as_tree(fitted), self.boundary, choices)
+
+        return Panel("tree", msg("Tree"), draw)
+
+    def _path_table(self, fitted: Fitted) -> pd.DataFrame:
+        """A tree that is not being pruned shows what cost-complexity pruning would make of it."""
+        model = fitted.model
+        path = model.path if isinstance(model, Pruned) else None
+        if self._sizes is None or self._sizes[0] is not (path or model):
+            grown_on = self._estimator(fitted).divide(fitted.training.examples)[0]
+            self._sizes = path or model, path_table(fitted, path or cost_complexity(model), grown_on, self.plan.test)
+        return self._sizes[1]
+
+    def _estimator(self, fitted: Fitted) -> estimators.DecisionTree:
+        return self.estimator(self.settings, fitted.training.preparation, fitted.training.examples)
 
     def _split_choice(self, fitted: Fitted, node: int) -> SplitChoice:
-        return SplitChoice(
-            fitted, node, self.estimator(self.settings, fitted.training.preparation, fitted.training.examples)
-        )
+        return SplitChoice(fitted, node, self._estimator(fitted))
+
+
+def _as_tree(fitted: Fitted) -> Fitted:
+    return fitted._replace(model=fitted.model.tree) if isinstance(fitted.model, Pruned) else fitted

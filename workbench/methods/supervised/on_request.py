@@ -1,19 +1,14 @@
-"""The pictures that take many fits or predictions, and so are made only when their tab is opened."""
+"""A model's learning curve, which takes many fits and so is made only when its tab is opened."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
-from workbench.core.arrays import Ints
 from workbench.core.messages import msg
-from workbench.evaluation.importance import importance_steps
 from workbench.evaluation.learning import learning_steps, summary, training_sizes
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
-from workbench.evaluation.training import Fitted, Recipe
-from workbench.figures.charts import ranking
-from workbench.figures.headings import HEADINGS
+from workbench.evaluation.training import Recipe
 from workbench.figures.view import Choices, Content, Notice, Panel, Tab
 from workbench.methods.supervised.learning import ADVICE, VERDICTS, diagnosis_of, learning_figure
 
@@ -21,31 +16,13 @@ WORKING = Notice(msg("Working…"))
 
 
 class OnRequest:
-    def __init__(self, problem: Problem, plan: Plan, recipe: Recipe, k_fold: Callable[[], Plan]) -> None:
-        self.problem, self.plan, self.recipe, self.k_fold = problem, plan, recipe, k_fold
+    def __init__(self, problem: Problem, recipe: Recipe, k_fold: Callable[[], Plan]) -> None:
+        self.problem, self.recipe, self.k_fold = problem, recipe, k_fold
         self.score = "accuracy" if problem.n_classes else "r2"
         self._curve: Content | None = None
 
-    @property
-    def importance_task(self) -> tuple[Ints, str]:
-        return self.plan.test if len(self.plan.test) else self.plan.train, self.score
-
-    def tabs(self, fitted: Fitted) -> list[Tab]:
-        importance = Panel("importance", msg("Permutation importance"), partial(self._importance, fitted))
-        return [
-            Tab("importance", msg("Importance"), [importance]),
-            Tab("learning", msg("Learning curve"), [Panel("learning", msg("Learning curve"), self._learning)]),
-        ]
-
-    def _importance(self, fitted: Fitted, _: Choices) -> Iterator[Content]:
-        yield WORKING
-        names, rows = (
-            [f.name for f in self.problem.features],
-            msg("held out") if len(self.plan.test) else msg("training"),
-        )
-        label = msg("fall in {score} ({rows}) when the feature is shuffled", score=HEADINGS[self.score], rows=rows)
-        for falls in importance_steps(fitted, *self.importance_task, self.recipe.seed):
-            yield ranking(names, falls.mean(axis=1), label, falls.std(axis=1, ddof=1))
+    def tab(self) -> Tab:
+        return Tab("learning", msg("Learning curve"), [Panel("learning", msg("Learning curve"), self._learning)])
 
     def _learning(self, _: Choices) -> Iterator[Content]:
         if self._curve is None:

@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.core.arrays import Ints
 from workbench.core.messages import Message, counted, msg
 from workbench.core.numbers import format_number, format_score
+from workbench.data.table import Table
 from workbench.evaluation import curves, scores
 from workbench.evaluation.assessment import Assessment
 from workbench.figures import classification, regression
@@ -16,7 +17,8 @@ from workbench.figures.classification import ClassCurve
 from workbench.figures.figure import Key
 from workbench.figures.headings import HEADINGS
 from workbench.figures.palette import class_colours
-from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab
+from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab
+from workbench.methods.supervised.mistakes import chosen_cell, rows_of_cell
 
 
 def sentence(assessment: Assessment) -> Message:
@@ -117,7 +119,7 @@ def notes(assessment: Assessment) -> list[Message]:
     return found
 
 
-def tabs(assessment: Assessment) -> list[Tab]:
+def tabs(assessment: Assessment, data: Table) -> list[Tab]:
     problem, caption = assessment.problem, msg("On {rows}.", rows=which_rows(assessment))
 
     def score_sheet(_: object) -> Sheet:
@@ -137,9 +139,19 @@ def tabs(assessment: Assessment) -> list[Tab]:
     matrix = Panel(
         "confusion",
         msg("Confusion matrix"),
-        lambda _: classification.confusion_matrix(_confusion(assessment), problem.labels, caption),
+        lambda choices: classification.confusion_matrix(
+            _confusion(assessment),
+            problem.labels,
+            msg("{caption} Click a cell for its rows.", caption=caption),
+            chosen_cell(assessment, choices),
+        ),
     )
-    by_class = Panel("classes", msg("By class"), lambda _: Sheet(_by_class(assessment).astype({"class": str})))
+
+    def classes_or_rows(choices: Choices) -> Sheet:
+        cell = chosen_cell(assessment, choices)
+        return rows_of_cell(assessment, cell, data) if cell else Sheet(_by_class(assessment).astype({"class": str}))
+
+    by_class = Panel("classes", msg("Classes and rows"), classes_or_rows)
     curve_panels = [
         Panel("roc", msg("ROC"), lambda _: _class_curves(assessment, "roc", caption)),
         Panel("precision-recall", msg("Precision and recall"), lambda _: _class_curves(assessment, "precision", "")),
@@ -193,11 +205,11 @@ def _class_curves(assessment: Assessment, kind: str, caption: Message | str) -> 
         recall = called[is_class].mean()
         if kind == "roc":
             label = msg("{name} (AUC {area:.3f})", name=name, area=scores.auc(is_class, chances))
-            found.append(ClassCurve(label, colours[code], swept.false_positive_rate, swept.recall))
+            found.append(ClassCurve(label, colours[code], swept.false_positive_rate, swept.recall, swept.thresholds))
             point = called[~is_class].mean(), recall
         else:
-            found.append(ClassCurve(name, colours[code], swept.recall, swept.precision))
-            point = (recall, is_class[called].mean()) if called.any() else None
+            found.append(ClassCurve(name, colours[code], swept.recall, swept.precision, swept.thresholds))
+            point = (recall, is_class[called].mean()) if called.any() else (0, swept.precision[0])
     if not found:
         return Notice(msg("The rows scored are all of one class, so there is no curve."))
     labels = {

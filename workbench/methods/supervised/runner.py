@@ -1,10 +1,10 @@
 """Splitting, preparing, fitting, scoring and predicting, for every supervised model."""
 
 from abc import abstractmethod
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,6 @@ from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment, Trial, trial
 from workbench.evaluation.features import matrix, unknown_values
-from workbench.evaluation.importance import importance_steps
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.training import Fitted, Recipe, Training
 from workbench.figures.figure import Key
@@ -30,6 +29,8 @@ from workbench.methods.analysis import Analysis
 from workbench.methods.plane import Plane
 from workbench.methods.supervised import columns, report
 from workbench.methods.supervised.boundary import Boundary
+from workbench.methods.supervised.explanation import Explanation
+from workbench.methods.supervised.mistakes import ringed
 from workbench.methods.supervised.on_request import OnRequest
 from workbench.methods.supervised.settings import SupervisedSettings
 
@@ -125,6 +126,10 @@ class Supervised(Analysis[OwnSettings]):
             positive=self.problem.labels[self.problem.positive] if self.problem.n_classes else None,
         )
         self.recipe = self.recipe_for(self.settings)
+        if strangers := [name for name in settings.dependence if name not in (self.settings.features or ())]:
+            message = msg("These are not among the features: {names}. Choose features.", names=strangers)
+            raise InputError(message, "dependence")
+        self._explained: Explanation | None = None
         self._assessed: tuple[State, Assessment] | None = None
 
     def steps(self) -> Iterator[Step]:
@@ -145,12 +150,9 @@ class Supervised(Analysis[OwnSettings]):
         assessment, own = self._assess(state), self.findings(state.fitted)
         values, tables = report.values(assessment), {}
         if self.settings.importance:
-            falls = deque(
-                importance_steps(state.fitted, *self.on_request.importance_task, self.settings.seed), maxlen=1
-            )[0]
-            tables["importance"] = pd.DataFrame(
-                {"feature": self.settings.features, "importance": falls.mean(axis=1), "sd": falls.std(axis=1, ddof=1)}
-            )
+            tables["importance"] = self._explain(state.fitted).importance_table()
+        if self.settings.dependence:
+            tables["dependence"] = self._explain(state.fitted).dependence_table(self.settings.dependence)
         notes = [*own.notes, *report.notes(assessment)]
         predictor = partial(_predict, state.fitted)
         return self._result(
@@ -167,14 +169,20 @@ class Supervised(Analysis[OwnSettings]):
         assessment = self._assess(moment.state)
         if self.boundary.space.relevance is None:
             self.boundary.space.relevance = self.relevance(fitted)
-        boundary = self.boundary.panel(fitted, partial(self.overlay, fitted))
+
+        def overlay(plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
+            (marks, keys), (rings, key) = self.overlay(fitted, plane, choices), ringed(assessment, plane, choices)
+            return marks + rings, keys + key
+
+        boundary = self.boundary.panel(fitted, overlay)
         live = self.live_panels(fitted, moment, boundary)
         tabs = [
             Tab("live", msg("Live"), live, self.live_widths),
             *([] if any(panel.key == boundary.key for panel in live) else [Tab("model", msg("Model"), [boundary])]),
             *self.own_tabs(fitted),
-            *report.tabs(assessment),
-            *self.on_request.tabs(fitted),
+            *report.tabs(assessment, self.table),
+            self._explain(fitted).tab(self.boundary.space),
+            self.on_request.tab(),
         ]
         caption = (
             msg("fold {number} of {folds} scored", number=n_folds, folds=self.plan.n_folds)
@@ -183,6 +191,27 @@ class Supervised(Analysis[OwnSettings]):
         )
         return View(self.sentence(assessment), self.headlines(assessment), tabs, caption)
 
+    def adjusted(self, changes: Mapping[str, Any]) -> tuple[Self, Callable[[State], State]] | None:
+        """A threshold acts on the probabilities of a model that is already fitted."""
+        if set(changes) != {"threshold"} or changes["threshold"] is None or self.problem.n_classes != 2:
+            return None
+        other, threshold = copy(self), type(self.settings).parse(changes).threshold
+        other.settings, other.recipe = (
+            self.settings.filled(threshold=threshold),
+            self.recipe._replace(threshold=threshold),
+        )
+        vars(other).pop("on_request", None)
+        trainings, trials = dict[int, Training](), list[Trial]()
+
+        def update(state: State) -> State:
+            if (training := trainings.get(id(state.fitted.training))) is None:
+                training = trainings[id(state.fitted.training)] = copy(state.fitted.training)
+                training.recipe = other.recipe
+            trials.extend(Trial(rows, training.cut(one)) for rows, one in state.folds[len(trials) : state.n_folds])
+            return State(state.fitted._replace(training=training), trials, state.n_folds)
+
+        return other, update
+
     @cached_property
     def boundary(self) -> Boundary:
         return Boundary(self.problem, self.plan, self.table, self.encoding != "codes", self.shows_effects)
@@ -190,9 +219,7 @@ class Supervised(Analysis[OwnSettings]):
     @cached_property
     def on_request(self) -> OnRequest:
         settings = self.settings.filled(validation="k-fold")
-        return OnRequest(
-            self.problem, self.plan, self.recipe, partial(columns.plan, self.table, self.problem, settings)
-        )
+        return OnRequest(self.problem, self.recipe, partial(columns.plan, self.table, self.problem, settings))
 
     @classmethod
     def _missing(cls, settings: OwnSettings) -> str:
@@ -202,6 +229,12 @@ class Supervised(Analysis[OwnSettings]):
     def _tables(self, assessment: Assessment, made: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         with serial_blas():
             return report.tables(assessment) | made | self.tables(assessment.fitted)
+
+    def _explain(self, fitted: Fitted) -> Explanation:
+        explained = self._explained
+        if explained is None or explained.fitted is not fitted:
+            self._explained = explained = Explanation(fitted, self.plan)
+        return explained
 
     def _assess(self, state: State) -> Assessment:
         assessed = self._assessed

@@ -130,6 +130,16 @@ class SupervisedSettings(ProblemSettings):
             rare=True,
         ),
     ] = False
+    dependence: Annotated[
+        Names,
+        ColumnChoice(
+            msg("Dependence table"),
+            msg("Add the partial dependence on these features to the result's tables."),
+            Role.VARIABLE,
+            section=Section.VALIDATION,
+            rare=True,
+        ),
+    ] = []  # noqa: RUF012
 
 
 def _model(value: Any) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.scene import Viewport
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Extent, Image, Rule
+from workbench.figures.marks import Extent, Image
 from workbench.ui.data.pen import Pen
 from workbench.ui.pictures.axis import AxisItem
 from workbench.ui.pictures.painting import Mapping, paint, pen
-from workbench.ui.pictures.probing import REACH, Hit, probe
+from workbench.ui.pictures.probing import NOTHING, Drag, Hit, handle, probe
 from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
 
@@ -68,7 +68,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setAcceptDrops(False)
         self._is_zoomed = self._has_dragged = False
         self._pressed_at = QPointF()
-        self._dragging: Rule | None = None
+        self._dragging: Drag | None = None
         self.box.sigRangeChangedManually.connect(self._zoom)
         self.box.sigResized.connect(self.moved)
         theme().changed.connect(self._restyle)
@@ -119,14 +119,13 @@ class Plot(pg.GraphicsLayoutWidget):
             if self._can_draw_at(event.position()):
                 self._pen.drag(*self._data_at(event.position()), self._pixel())
             return
-        if self._dragging and self._dragging.on_drag:
-            left, right = self.box.extent[:2]
-            place = min(max(self._data_at(event.position())[0], left), right)
-            self.edited.emit(self._dragging.on_drag(place), self._has_dragged)
+        if self._dragging:
+            (x, y), (left, right, bottom, top) = self._data_at(event.position()), self.box.extent
+            self.edited.emit(self._dragging(min(max(x, left), right), min(max(y, bottom), top)), self._has_dragged)
             self._has_dragged = True
             return
         shape = Qt.CursorShape.CrossCursor if self._can_draw_at(event.position()) else Qt.CursorShape.ArrowCursor
-        self.setCursor(Qt.CursorShape.SizeHorCursor if self._handle_at(event.position()) else shape)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if self._handle_at(event.position()) else shape)
         super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -145,7 +144,7 @@ class Plot(pg.GraphicsLayoutWidget):
                 self.edited.emit(figure.on_click(*self._data_at(event.position())), False)
             else:
                 hit = self._hit(event.position())
-                self.chosen.emit("row", hit.row if hit else None)
+                self.chosen.emit(*hit.choice if hit else NOTHING)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event) if self._can_draw_at(event.position()) else self.reset_view()
@@ -205,12 +204,5 @@ class Plot(pg.GraphicsLayoutWidget):
     def _hit(self, position: QPointF) -> Hit | None:
         return probe(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None
 
-    def _handle_at(self, position: QPointF) -> Rule | None:
-        handles = (
-            [mark for mark in self.box.figure.marks if isinstance(mark, Rule) and mark.on_drag]
-            if self.box.figure
-            else []
-        )
-        return next(
-            (rule for rule in handles if abs(rule.at - self._data_at(position)[0]) < REACH * self._pixel()[0]), None
-        )
+    def _handle_at(self, position: QPointF) -> Drag | None:
+        return handle(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None

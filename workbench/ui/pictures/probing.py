@@ -1,22 +1,26 @@
 """What lies under the pointer."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.core.messages import Text
 from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis, Figure
-from workbench.figures.marks import Boxes, Image, Line, Points
+from workbench.figures.marks import Boxes, Image, Line, Points, Rule
 
 REACH = 9
 """In pixels."""
 
 
+NOTHING = "row", None
+Drag = Callable[[float, float], Mapping[str, Any]]
+
+
 class Hit(NamedTuple):
     lines: Sequence[Text]
-    row: int | None = None
+    choice: tuple[str, Any] = NOTHING
 
 
 def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit | None:
@@ -44,12 +48,25 @@ def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit
             return Hit([mark.name, *values] if mark.name else values)
         return Hit(
             [mark.describe(point), *values] if mark.describe else values,
-            None if mark.rows is None else int(mark.rows[point]),
+            NOTHING if mark.rows is None else ("row", int(mark.rows[point])),
         )
     for boxes in (mark for mark in marks if isinstance(mark, Boxes)):
         left, right, bottom, top = boxes.extents.T
         for box in np.flatnonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).tolist():
-            return Hit([boxes.describe(box) if boxes.describe else _reading(figure.y, top[box])])
+            text = boxes.describe(box) if boxes.describe else _reading(figure.y, top[box])
+            return Hit([text], boxes.choose(box) if boxes.choose else NOTHING)
+    return None
+
+
+def handle(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Drag | None:
+    """What a drag from here does, if it moves a mark."""
+    for mark in figure.marks:
+        if isinstance(mark, Rule) and (slide := mark.on_drag) and abs(mark.at - x) < REACH * pixel[0]:
+            return lambda x, _: slide(x)
+        if not (isinstance(mark, Points) and mark.on_drag):
+            continue
+        if (np.hypot((mark.x - x) / pixel[0], (mark.y - y) / pixel[1]) < REACH).any():
+            return mark.on_drag
     return None
 
 
