@@ -97,6 +97,11 @@ class LevelShares(LevelChoice):
 
 
 @dataclass(frozen=True)
+class LossMatrix(LevelChoice):
+    """A number for each pair of labels: the actual one, and the one decided on."""
+
+
+@dataclass(frozen=True)
 class ModelChoice(Control):
     """Any supervised method, with its own settings."""
 

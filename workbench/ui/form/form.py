@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from workbench.core.controls import Formula, LevelShares, ModelChoice, Replacements
+from workbench.core.controls import Formula, LevelShares, LossMatrix, ModelChoice, Replacements
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
 from workbench.methods.catalogue import METHODS
 from workbench.ui.form.editors import Context, Editor, editor_kind
+from workbench.ui.form.matrix_editor import MatrixEditor
 from workbench.ui.form.table_editors import FormulaEditor, ReplacementsEditor, SharesEditor
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, ComboBox, button, clear, column, label, row
@@ -95,6 +96,7 @@ class Form(QWidget):
             Formula: FormulaEditor,
             Replacements: ReplacementsEditor,
             LevelShares: SharesEditor,
+            LossMatrix: MatrixEditor,
         }
         editor: Editor = (special.get(type(setting.control)) or editor_kind(setting))(setting)
         editor.setContentsMargins(0, SMALL - 1, 0, SMALL - 1)
