@@ -29,6 +29,18 @@ LISTING: list[Method] = [
         tasks=CLASSES,
     ),
     Method(
+        "naive-bayes",
+        msg("Naive Bayes"),
+        "朴素贝叶斯",
+        Family.CLASSIFICATION,
+        "classification.bayes.naive.NaiveBayes",
+        msg("Adds up the evidence of each feature on its own."),
+        sample="iris",
+        example={"target": "species"},
+        aliases="nb gnb gaussian multinomial categorical laplace",
+        tasks=CLASSES,
+    ),
+    Method(
         "svm",
         msg("Support vector machine"),
         "支持向量机",

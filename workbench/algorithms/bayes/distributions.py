@@ -1,0 +1,166 @@
+"""The distributions that naive Bayes gives a class's features. Each skips gaps, and scores as (classes, rows)."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from workbench.algorithms.blockwise import row_blocks, summed
+from workbench.algorithms.estimator import Examples
+from workbench.algorithms.parallel import each
+from workbench.core.arrays import Floats, Ints, Mask
+
+LEAST_ALPHA = 1e-100
+"""Stands in for zero, so that a row which every class rules out goes to the class that does so least often."""
+FURTHEST = 1e100
+"""In standard deviations. Further out, a square would overflow."""
+
+
+def memberships(examples: Examples, part: slice) -> Floats:
+    """(classes, rows): each row's weight, in its own class."""
+    return (examples.y[part] == np.arange(examples.n_classes)[:, None]) * examples.weights[part]
+
+
+def class_sums(examples: Examples, columns: Ints, means: Floats | None = None) -> Floats:
+    """By class and column: the weight of the values present, and their sum, or that of their squares about `means`."""
+
+    def term(part: slice) -> Floats:
+        X, member = _chosen(examples.X[part], columns), memberships(examples, part)
+        if means is not None:
+            X = X - means.take(examples.y[part], axis=0)
+            X *= X
+        if not np.isnan(sums := member @ X).any():
+            return np.array([np.broadcast_to(member.sum(axis=1)[:, None], sums.shape), sums])
+        gaps = np.isnan(X)
+        return np.array([member @ ~gaps, member @ np.where(gaps, 0, X)])
+
+    return summed(term, row_blocks(len(examples.y), examples.X.shape[1] + examples.n_classes))
+
+
+def is_rounding(variances: Floats, means: Floats) -> Mask:
+    """Whether a variance is no more than what rounding leaves of a constant."""
+    return np.sqrt(variances) <= 1e-14 * np.abs(means)
+
+
+class Normals(NamedTuple):
+    columns: Ints
+    means: Floats
+    """(classes, columns)."""
+    variances: Floats
+    borrowed: Mask
+    """Where a class's values do not vary, so that its variance comes from all the rows."""
+    centre: Floats
+    scale: Floats
+    """Over all classes. It is infinite for a constant column, which then says nothing."""
+
+    @classmethod
+    def fitted(cls, examples: Examples, columns: Ints) -> Self:
+        sizes, sums = class_sums(examples, columns)
+        shares = sizes / np.maximum(sizes.sum(axis=0), 1e-300)
+        means = sums / np.maximum(sizes, 1e-300)
+        variances = class_sums(examples, columns, means)[1] / np.maximum(sizes, 1e-300)
+        centre = (shares * means).sum(axis=0)
+        overall = (shares * (variances + np.square(means - centre))).sum(axis=0)
+        varies, is_flat = ~is_rounding(overall, centre), is_rounding(variances, means)
+        # As if the class had one more row, from anywhere in the data.
+        variances = np.where(is_flat, overall / (sizes + 1), np.maximum(variances, 1e-12 * overall))
+        scale = np.where(varies, np.sqrt(overall), np.inf)
+        return cls(columns, np.where(sizes > 0, means, centre), variances * varies, is_flat & varies, centre, scale)
+
+    def scores(self, X: Floats) -> Floats:
+        Z = _chosen(X, self.columns) - self.centre
+        Z /= self.scale
+        np.clip(Z, -FURTHEST, FURTHEST, out=Z)
+        means, precisions, heights = self._standardised()
+        if (gaps := np.isnan(Z)).any():
+            Z[gaps] = 0
+        scores = (means * precisions) @ Z.T + (heights @ ~gaps.T if gaps.any() else heights.sum(axis=1)[:, None])
+        return scores - precisions / 2 @ np.square(Z, out=Z).T
+
+    def evidence(self, x: Floats) -> Floats:
+        z, (means, precisions, heights) = (x[self.columns] - self.centre) / self.scale, self._standardised()
+        return np.nan_to_num(heights + precisions * z * (means - z / 2))
+
+    def _standardised(self) -> tuple[Floats, Floats, Floats]:
+        """The means, the precisions, and the log densities at the centre."""
+        means = (self.means - self.centre) / self.scale
+        precisions = 1 / np.where(self.variances > 0, self.variances / self.scale**2, 1)
+        return means, precisions, (np.log(precisions) - precisions * means**2) / 2
+
+
+class Counts(NamedTuple):
+    """The columns count draws from one multinomial distribution, as words do."""
+
+    columns: Ints
+    log_shares: Floats
+    """(classes, columns)."""
+
+    @classmethod
+    def fitted(cls, examples: Examples, columns: Ints, alpha: float) -> Self:
+        return cls(columns, _log_shares(class_sums(examples, columns)[1], alpha))
+
+    def scores(self, X: Floats) -> Floats:
+        return self.log_shares @ np.fmax(_chosen(X, self.columns), 0).T
+
+    def evidence(self, x: Floats) -> Floats:
+        return self.log_shares * np.fmax(x[self.columns], 0)
+
+
+class Levels(NamedTuple):
+    """One column's levels, or the bins of its numbers."""
+
+    columns: Ints
+    edges: Floats | None
+    """Each bin but the last ends at, and includes, its edge. None if the column holds codes."""
+    log_shares: Floats
+    """(classes, levels + 1). The last stands for a gap. It is zero, as is a level that no training row has."""
+    seen: Mask
+
+    @classmethod
+    def fitted(cls, examples: Examples, column: int, alpha: float, n_bins: int | None) -> Self:
+        values, n_classes = np.ascontiguousarray(examples.X[:, column]), examples.n_classes
+        edges = None if n_bins is None else _edges(values, n_bins)
+        n_levels = int(np.fmax.reduce(values, initial=0)) + 1 if edges is None else len(edges) + 1
+
+        def tally(part: slice) -> Floats:
+            cells = examples.y[part] * (n_levels + 1) + _codes(values[part], edges, n_levels)
+            return np.bincount(cells, examples.weights[part], n_classes * (n_levels + 1))
+
+        counts = summed(tally, row_blocks(len(values), 1)).reshape(n_classes, -1)
+        seen = np.append(counts[:, :-1].any(axis=0), False)
+        log_shares = np.zeros(counts.shape)
+        log_shares[:, seen] = _log_shares(counts[:, seen], alpha)
+        return cls(np.array([column]), edges, log_shares, seen)
+
+    @classmethod
+    def of_each(cls, examples: Examples, columns: Ints, alpha: float, n_bins: int | None = None) -> list[Self]:
+        return each(lambda column: cls.fitted(examples, column, alpha, n_bins), columns.tolist())
+
+    def scores(self, X: Floats) -> Floats:
+        return self.log_shares.take(_codes(X[:, self.columns[0]], self.edges, len(self.seen) - 1), axis=1)
+
+    def evidence(self, x: Floats) -> Floats:
+        return self.scores(x[None])
+
+
+def _chosen(X: Floats, columns: Ints) -> Floats:
+    return X if len(columns) == X.shape[1] else X.take(columns, axis=1)
+
+
+def _log_shares(counts: Floats, alpha: float) -> Floats:
+    smoothed = counts + max(alpha, LEAST_ALPHA)
+    return np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
+
+
+def _codes(values: Floats, edges: Floats | None, n_levels: int) -> Ints:
+    if edges is None:
+        return np.where((values >= 0) & (values < n_levels), values, n_levels).astype(np.intp)
+    return np.where(np.isnan(values), n_levels, np.searchsorted(edges, values))
+
+
+def _edges(values: Floats, n_bins: int) -> Floats:
+    """A bin for each value if they are few, and otherwise bins of about equal size."""
+    ordered = np.sort(values[~np.isnan(values)])
+    edges = distinct = ordered[np.diff(ordered, append=np.inf) > 0]
+    if len(distinct) > n_bins:
+        edges = np.unique(ordered[(np.arange(1, n_bins + 1) * len(ordered) - 1) // n_bins])
+    return edges[:-1]

@@ -1,0 +1,95 @@
+"""Naive Bayes's class-conditional distributions, as tables and pictures."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.bayes.distributions import Counts, Levels, Normals
+from workbench.algorithms.bayes.naive import Distribution
+from workbench.core.arrays import Floats
+from workbench.core.messages import msg
+from workbench.core.numbers import format_apart
+from workbench.evaluation.training import Fitted
+from workbench.figures.densities import grouped_bars, normals_over_histograms
+from workbench.figures.figure import Figure, Picker
+from workbench.figures.view import Choices, Sheet
+from workbench.methods.classification.bayes.priors import class_keys
+
+MOST_ROWS_DRAWN = 100_000
+
+
+def tables(fitted: Fitted) -> dict[str, pd.DataFrame]:
+    labels, names = [key.label for key in class_keys(fitted)], fitted.training.preparation.names
+    found: dict[str, list[pd.DataFrame]] = {}
+    for part in fitted.model.parts:
+        features = [names[column] for column in part.columns]
+        if isinstance(part, Normals):
+            means, sds = _in_units(fitted, part)
+            name, rows, numbers = "gaussians", {"feature": features}, {"mean": means, "sd": sds}
+        else:
+            levels, shares = _shares(fitted, part)
+            name, rows, numbers = "counts", {"feature": features}, {"probability": shares}
+            if isinstance(part, Levels):
+                name, rows = "levels", {"feature": features * len(levels), "level": levels}
+        columns = {key: np.repeat(np.array(texts, object), len(labels)) for key, texts in rows.items()}
+        columns["class"] = np.tile(np.array(labels, object), len(rows["feature"]))
+        found.setdefault(name, []).append(pd.DataFrame(columns | {key: one.T.ravel() for key, one in numbers.items()}))
+    return {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
+
+
+def figure(fitted: Fitted, usual: int, choices: Choices) -> Figure:
+    column, part = _chosen(fitted, usual, choices)
+    training, keys, names = fitted.training, class_keys(fitted), fitted.training.preparation.names
+    if isinstance(part, Normals):
+        every, (centre, scale) = -(-len(training.rows) // MOST_ROWS_DRAWN), training.preparation.units
+        values = training.examples.X[::every, column] * scale[column] + centre[column]
+        means, sds = (one[:, np.searchsorted(part.columns, column)] for one in _in_units(fitted, part))
+        drawn = normals_over_histograms(means, sds, values, training.examples.y[::every], keys, names[column])
+    else:
+        label = names[column] if isinstance(part, Levels) else ""
+        drawn = grouped_bars(*_shares(fitted, part), keys, label, msg("probability within the class"))
+    options = {feature.name: feature.name for feature in training.problem.features}
+    picker = Picker("feature", msg("feature"), options, training.problem.features[column].name)
+    return replace(drawn, pickers=[picker] if len(fitted.model.parts) > 1 or not isinstance(part, Counts) else [])
+
+
+def sheet(fitted: Fitted, usual: int, choices: Choices) -> Sheet:
+    """The numbers behind the picture."""
+    column, part = _chosen(fitted, usual, choices)
+    labels, name = [str(key.label) for key in class_keys(fitted)], fitted.training.preparation.names[column]
+    if isinstance(part, Normals):
+        means, sds = (one[:, np.searchsorted(part.columns, column)] for one in _in_units(fitted, part))
+        frame = pd.DataFrame({"class": labels, "prior": fitted.model.priors, "mean": means, "sd": sds})
+        return Sheet(frame, name, headings={"prior": msg("Prior")})
+    levels, shares = _shares(fitted, part)
+    numbers = {
+        f"class {code}": row for code, row in enumerate(np.column_stack([fitted.model.priors, shares]).round(15))
+    }
+    headings = dict(zip(numbers, labels, strict=True)) | {"level": name if isinstance(part, Levels) else ""}
+    return Sheet(pd.DataFrame({"level": [msg("(prior)"), *levels], **numbers}), headings=headings)
+
+
+def _chosen(fitted: Fitted, usual: int, choices: Choices) -> tuple[int, Distribution]:
+    names = [feature.name for feature in fitted.training.problem.features]
+    column = names.index(choices["feature"]) if choices.get("feature") in names else usual
+    return column, next(part for part in fitted.model.parts if column in part.columns)
+
+
+def _in_units(fitted: Fitted, part: Normals) -> tuple[Floats, Floats]:
+    centre, scale = (one[part.columns] for one in fitted.training.preparation.units)
+    return part.means * scale + centre, np.sqrt(part.variances) * scale
+
+
+def _shares(fitted: Fitted, part: Counts | Levels) -> tuple[list[str], Floats]:
+    """What is counted, and (classes, those) probabilities."""
+    features = fitted.training.problem.features
+    if isinstance(part, Counts):
+        return [features[column].name for column in part.columns], np.exp(part.log_shares)
+    levels = list(features[part.columns[0]].levels)
+    if part.edges is not None:
+        edges = format_apart(part.edges.tolist())
+        inner = [f"({low}, {high}]" for low, high in pairwise(edges)]
+        levels = [f"≤ {edges[0]}", *inner, f"> {edges[-1]}"] if edges else ["(-∞, ∞)"]
+    return [levels[code] for code in np.flatnonzero(part.seen)], np.exp(part.log_shares[:, part.seen])

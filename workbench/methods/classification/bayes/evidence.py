@@ -1,0 +1,67 @@
+"""Why naive Bayes put one row in its class."""
+
+import numpy as np
+
+from workbench.core.messages import Text, msg
+from workbench.core.numbers import format_number
+from workbench.data.table import Table
+from workbench.evaluation.features import Feature
+from workbench.evaluation.training import Fitted
+from workbench.figures.figure import Figure, axis_of, axis_over
+from workbench.figures.marks import Boxes, Rule
+from workbench.figures.palette import INK
+from workbench.figures.view import Choices
+from workbench.methods.classification.bayes.priors import class_keys
+
+MOST_FEATURES = 10
+LONGEST_BAR = 30
+"""Odds of 10¹³ to one. A value that rules a class out would otherwise flatten every other bar."""
+
+
+def row_evidence(fitted: Fitted, table: Table, usual_row: int, choices: Choices) -> Figure:
+    """The log odds of the row's likeliest class against the next, term by term."""
+    problem, model, keys, row = fitted.training.problem, fitted.model, class_keys(fitted), choices.get("row")
+    is_chosen = row is not None and row < len(problem.y)
+    row = row if row is not None and is_chosen else usual_row
+    prepared = fitted.training.preparation.apply(problem.X[[row]])
+    terms = np.column_stack([np.log(model.priors), model.evidence(prepared[0])])
+    best, rival = np.argsort(-terms.sum(axis=1), kind="stable")[:2]
+    odds = terms[best] - terms[rival]
+    shown = np.sort(np.argsort(-np.abs(odds[1:]), kind="stable")[:MOST_FEATURES])
+    names = [msg("prior"), *(_stated(problem.features[index], problem.X[row, index]) for index in shown)]
+    values = [odds[0], *odds[1:][shown]]
+    if n_others := model.n_features - len(shown):
+        names.append(msg("{count} more", count=n_others))
+        values.append(odds.sum() - sum(values))
+    names.append(msg("total"))
+    values.append(odds.sum())
+    lengths, at = np.clip(values, -LONGEST_BAR, LONGEST_BAR), np.arange(len(values))[::-1]
+    bars = Boxes(
+        "bars",
+        np.column_stack([np.minimum(lengths, 0), np.maximum(lengths, 0), at - 0.34, at + 0.34]),
+        [keys[best if value >= 0 else rival].colour for value in values],
+        opacities=np.where(at == 0, 0.95, 0.6),
+        describe=lambda i: msg("{name}: {value}", name=names[i], value=values[i]),
+    )
+    caption = msg(
+        "Row {row} is {actual}; the model gives {label} {chance:.1%}.",
+        row=table.row_number(int(problem.positions[row])),
+        actual=problem.labels[problem.y[row]],
+        label=keys[best].label,
+        chance=model.predict(prepared).probabilities[0, best],
+    )
+    return Figure(
+        [bars, Rule("even", 0, INK, dashed=False)],
+        axis_over(
+            msg("log odds of {first} against {second}", first=keys[best].label, second=keys[rival].label), 0, lengths
+        ),
+        axis_of("", names[::-1]),
+        legend=[keys[best], keys[rival]],
+        caption=caption if is_chosen else msg("{caption} Click a point to see another.", caption=caption),
+    )
+
+
+def _stated(feature: Feature, value: float) -> Text:
+    if np.isnan(value):
+        return msg("{name} is missing", name=feature.name)
+    return f"{feature.name} = {feature.levels[int(value)] if feature.levels else format_number(value)}"

@@ -1,0 +1,135 @@
+"""Naive Bayes."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from workbench.algorithms.bayes.distributions import LEAST_ALPHA, Normals
+from workbench.algorithms.bayes.naive import NaiveBayesClassifier, NaiveModel
+from workbench.algorithms.estimator import Examples
+from workbench.core.controls import Choice, Slider
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, Text, msg
+from workbench.core.steps import Moment
+from workbench.evaluation.preparation import Preparation
+from workbench.evaluation.training import Fitted, Recipe
+from workbench.figures.view import Panel, Tab
+from workbench.methods.classification.bayes import conditionals
+from workbench.methods.classification.bayes.evidence import row_evidence
+from workbench.methods.classification.bayes.priors import BayesClassifier, PriorSettings, chosen_priors, class_keys
+from workbench.methods.supervised.runner import Findings
+
+
+class NaiveBayesSettings(PriorSettings):
+    distribution: Annotated[
+        str,
+        Choice(
+            msg("Numbers are"),
+            msg("How numeric features are distributed within a class. Categories always get a share for each level."),
+            {"gaussian": msg("Gaussian"), "categorical": msg("Binned"), "multinomial": msg("Counts")},
+        ),
+    ] = "gaussian"
+    n_bins: Annotated[
+        int,
+        Field(ge=2, le=1000),
+        Slider(
+            msg("Bins"),
+            msg("Numbers are cut into at most this many bins of about equal size."),
+            2,
+            30,
+            when={"distribution": ["categorical"]},
+        ),
+    ] = 10
+    alpha: Annotated[
+        float,
+        Field(ge=0, le=1e12),
+        Slider(
+            msg("Smoothing α"),
+            msg("Added to every count, the classes' own included. 0 is maximum likelihood, and 1 is Laplace's rule."),
+            0,
+            10,
+        ),
+    ] = 1.0
+
+
+class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
+    Settings = NaiveBayesSettings
+    encoding = "codes"
+    live_widths = (1, 1)
+
+    @staticmethod
+    def estimator(
+        settings: NaiveBayesSettings, preparation: Preparation, examples: Examples, labels: Sequence[str] = ()
+    ) -> NaiveBayesClassifier:
+        if settings.distribution == "multinomial" and (negative := np.fmin.reduce(examples.X, axis=0) < 0).any():
+            message = msg(
+                "These features go below zero, which counts cannot: {names}. Leave them out, or choose Gaussian.",
+                names=[preparation.names[column] for column in np.flatnonzero(negative)],
+            )
+            raise InputError(message, "distribution")
+        return NaiveBayesClassifier(
+            **settings.model_dump(include={"distribution", "alpha", "n_bins"}),
+            priors=chosen_priors(settings, examples, labels),
+            categorical_features=preparation.category_columns,
+        )
+
+    @classmethod
+    def recipe_for(cls, settings: NaiveBayesSettings) -> Recipe:
+        """Of the scalings, only those that bend a feature can change the model. They take no gaps."""
+        recipe = super().recipe_for(settings)
+        is_bent = settings.scaling in ("log", "box-cox") and settings.distribution == "gaussian"
+        return recipe._replace(scaling=settings.scaling, impute=True) if is_bent else recipe
+
+    def caption(self, fitted: Fitted) -> Text:
+        if not (heard := fitted.model.heard):
+            return msg("start: the priors alone")
+        return msg("add the evidence of {names}", names=fitted.training.preparation.names[heard.start : heard.stop])
+
+    def findings(self, fitted: Fitted) -> Findings:
+        return Findings(notes=list(self._remarks(fitted)))
+
+    def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
+        priors = pd.DataFrame({"class": [key.label for key in class_keys(fitted)], "prior": fitted.model.priors})
+        return {"priors": priors} | conditionals.tables(fitted)
+
+    def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
+        first = int((self.plan.test if len(self.plan.test) else self.plan.train)[0])
+        return [
+            boundary,
+            Panel("evidence", msg("One row's evidence"), partial(row_evidence, fitted, self.table, first)),
+        ]
+
+    def own_tabs(self, fitted: Fitted) -> list[Tab]:
+        first = self.boundary.space.index[self.boundary.space.first_axes[0]]
+        panels = [
+            Panel("conditional", msg("Within each class"), partial(conditionals.figure, fitted, first)),
+            Panel("estimates", msg("Estimates"), partial(conditionals.sheet, fitted, first)),
+        ]
+        return [Tab("distributions", msg("Distributions"), panels, (3, 2))]
+
+    def _remarks(self, fitted: Fitted) -> Iterator[Message]:
+        model: NaiveModel = fitted.model
+        names, flat, zeros = fitted.training.preparation.names, list[int](), list[int]()
+        for part in model.parts:
+            if isinstance(part, Normals):
+                flat += part.columns[part.borrowed.any(axis=0)].tolist()
+            else:
+                is_zero = (part.log_shares < np.log(LEAST_ALPHA) / 2).any(axis=0)
+                zeros += part.columns[is_zero.reshape(len(part.columns), -1).any(axis=1)].tolist()
+        if flat:
+            yield msg(
+                "These features do not vary within some class, which was given a small variance instead: {names}.",
+                names=[names[column] for column in flat],
+            )
+        if zeros:
+            yield msg(
+                "Some class never has some value of these features, so that one value rules the class out: {names}. "
+                "Smoothing above 0 prevents that.",
+                names=[names[column] for column in zeros],
+            )
+        if model.progress < 1:
+            yield msg("Only the first {done} of {all} features are used.", done=model.heard.stop, all=model.n_features)
