@@ -37,7 +37,7 @@ def test_a_cell_of_the_confusion_matrix_lists_and_rings_its_rows(user, table):
     missed = table[(table.label == "yes") & (user.result.predict(table).prediction == "no")]
     user.open_tab("scores")
     click(user, "confusion", 0, 0)
-    assert sorted(user.cards["classes"].content.frame.iloc[:, 0]) == list(missed.index + 1)
+    assert sorted(user.cards["scores"].content.frame.iloc[:, 0]) == list(missed.index + 1)
     user.open_tab("live")
     np.testing.assert_allclose(marks(user, "boundary")["cell"].x, missed.a)
 

@@ -117,7 +117,10 @@ def test_dragging_the_threshold_changes_the_predictions(user, table):
     user.fit("logistic-regression", target="label", features=FEATURES)
     recall = user.result.values["test_recall"]
     user.open_tab("curves")
-    plot = user.cards["threshold"].body
+    user.results.grid.chosen.emit("probabilities", "histogram")
+    user.wait(lambda: "threshold" in marks(user.cards["calibration"]))
+    user.settle()
+    plot = user.cards["calibration"].body
     user.qtbot.mousePress(plot.viewport(), LEFT, pos=pixel_of(plot, 0.5, 2))
     user.qtbot.mouseMove(plot.viewport(), pixel_of(plot, 0.1, 2))
     user.qtbot.mouseRelease(plot.viewport(), LEFT, pos=pixel_of(plot, 0.1, 2))

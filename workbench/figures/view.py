@@ -19,6 +19,8 @@ class Sheet:
     """Columns that are named by the user's data, whose headings are not to be looked up."""
     headings: Mapping[str, Text] = field(default_factory=dict)
     """For columns that `HEADINGS` does not name, or names otherwise."""
+    title: Text = ""
+    """In place of its panel's."""
 
 
 @dataclass(frozen=True, eq=False)

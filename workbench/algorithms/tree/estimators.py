@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import hypot, perm, sqrt
 from typing import Any
 
 import numpy as np
@@ -114,8 +115,10 @@ class DecisionTree(SteppedEstimator):
         # Each tree on the path is the best for a range of α, and is tried at the middle of it.
         lows = np.append(0, path.strengths[path.order])
         alphas = np.append(np.sqrt(lows[:-1]) * np.sqrt(lows[1:]), np.inf)
-        errors = self._cross_validated(growing, alphas)
-        best = np.flatnonzero(errors <= errors.min() * (1 + 1e-9))[-1]
+        by_fold = self._cross_validated(growing, alphas)
+        errors = by_fold.mean(axis=0)
+        std_error = hypot(*by_fold[:, errors.argmin()] - errors.min()) / sqrt(perm(len(by_fold), 2) or 1)
+        best = np.flatnonzero(errors <= errors.min() + std_error)[-1]  # CART's rule
         return path, float(alphas[best] if best < len(lows) - 1 else lows[-1]), errors
 
     def _cross_validated(self, examples: Examples, alphas: Floats) -> Floats:
@@ -124,11 +127,9 @@ class DecisionTree(SteppedEstimator):
         def errors(fold: int) -> Floats:
             held_out = examples.subset(hand == fold)
             path = pruning_path.cost_complexity(self._whole(examples.subset(hand != fold)))
-            return (
-                held_out.weights.sum() * path.errors(held_out)[path.strengths[path.order].searchsorted(alphas, "right")]
-            )
+            return path.errors(held_out)[path.strengths[path.order].searchsorted(alphas, "right")]
 
-        return np.sum(each(errors, np.unique(hand[hand >= 0]).tolist()), axis=0) / examples.weights[hand >= 0].sum()
+        return np.array(each(errors, np.unique(hand[hand >= 0]).tolist()))
 
     def _whole(self, examples: Examples) -> Tree:
         return deque(self._grown(examples), maxlen=1)[0]

@@ -41,7 +41,7 @@ def rows_of_cell(assessment: Assessment, cell: tuple[int, int], table: Table) ->
     if len(shown) < len(places):
         caption = msg("{caption} The surest {shown} are listed.", caption=caption, shown=len(shown))
     headings = {"\0row": msg("Row"), "\0chance": msg("Probability")}
-    return Sheet(frame, caption, [one.name for one in features], headings)
+    return Sheet(frame, caption, [one.name for one in features], headings, msg("The rows of this cell"))
 
 
 def ringed(assessment: Assessment, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:

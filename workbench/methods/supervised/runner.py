@@ -32,6 +32,7 @@ from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.supervised.explanation import Explanation
 from workbench.methods.supervised.mistakes import ringed
 from workbench.methods.supervised.on_request import OnRequest
+from workbench.methods.supervised.score_tabs import score_tabs
 from workbench.methods.supervised.settings import SupervisedSettings
 
 OwnSettings = TypeVar("OwnSettings", bound=SupervisedSettings)
@@ -180,7 +181,7 @@ class Supervised(Analysis[OwnSettings]):
             Tab("live", msg("Live"), live, self.live_widths),
             *([] if any(panel.key == boundary.key for panel in live) else [Tab("model", msg("Model"), [boundary])]),
             *self.own_tabs(fitted),
-            *report.tabs(assessment, self.table),
+            *score_tabs(assessment, self.table),
             self._explain(fitted).tab(self.boundary.space),
             self.on_request.tab(),
         ]

@@ -75,7 +75,7 @@ class Card(QFrame):
             self._holder.addWidget(self.body)
             self.more.setVisible(not isinstance(content, Notice | Guide))
         self.content = content
-        self.title.show_text(title)
+        self.title.show_text(getattr(content, "title", "") or title)
         hint = tr("Scroll to zoom, click to select, double-click to fold.") if isinstance(content, Diagram) else ""
         self.caption.setText(f"{getattr(content, 'caption', '')} {hint}".strip())
         self.caption.setVisible(bool(self.caption.text()))
