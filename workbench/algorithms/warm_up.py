@@ -7,6 +7,7 @@ from workbench.algorithms.descent.estimators import DescentClassifier
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
+from workbench.algorithms.neighbours.estimators import Neighbours
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.tree.estimators import TreeClassifier
 
@@ -22,6 +23,8 @@ def warm_up() -> None:
     LogisticRegression(penalty="l1").drain(few)
     PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
     DescentClassifier(max_iter=1).drain(few)
+    for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree
+        Neighbours().drain(some).predict(few.X)
     next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
 
 

@@ -1,0 +1,1 @@
+"""Finding the nearest rows, and predicting from them."""
