@@ -8,6 +8,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.neighbours.estimators import Neighbours
+from workbench.algorithms.perceptron.estimator import PerceptronClassifier
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.tree.estimators import TreeClassifier
 
@@ -22,6 +23,7 @@ def warm_up() -> None:
     raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
     LogisticRegression(penalty="l1").drain(few)
     PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
+    PerceptronClassifier(max_iter=1).drain(few)
     DescentClassifier(max_iter=1).drain(few)
     for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree
         Neighbours().drain(some).predict(few.X)

@@ -6,8 +6,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
-from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
-from workbench.figures.marks import Boxes, Line, Mark
+from workbench.figures.figure import Axis, Figure, Key, Picker, axis_of, axis_over
+from workbench.figures.marks import Band, Boxes, Line, Mark, Rule
+from workbench.figures.palette import INK
+from workbench.figures.spread import bin_edges
 
 MOST_GROUPS = 20
 
@@ -27,14 +29,17 @@ def normals_over_histograms(
 ) -> Figure:
     """A curve with no spread is left out."""
     known = ~np.isnan(values)
-    reach = axis_over(label, values, means - 2.5 * sds, means + 2.5 * sds, margin=0.02)
-    n_bins = int(np.clip(np.sqrt(known.sum()) * 2, 8, 40))
-    edges, marks, tallest = np.linspace(reach.low, reach.high, n_bins + 1), list[Mark](), 0.0
+    edges = bin_edges(values[known] if known.any() else means, known.sum())
+    reach, marks, tallest = (
+        axis_over(label, edges, means - 2.5 * sds, means + 2.5 * sds, margin=0.02),
+        list[Mark](),
+        0.0,
+    )
     for code, key in enumerate(keys):
         own = values[known & (classes == code)]
-        heights = np.histogram(own, edges)[0] / (max(len(own), 1) * (reach.high - reach.low) / n_bins)
+        heights = np.histogram(own, edges)[0] / (max(len(own), 1) * np.diff(edges))
         extents = np.column_stack([edges[:-1], edges[1:], 0 * heights, heights])
-        marks.append(Boxes(f"rows {code}", extents, [key.colour] * n_bins, opacities=0.25))
+        marks.append(Boxes(f"rows {code}", extents, [key.colour] * len(heights), opacities=0.25))
         tallest = max(tallest, heights.max())
         if sds[code] > 0:
             x = normal_grid(means[[code]], sds[[code]])[::6]
@@ -67,3 +72,28 @@ def grouped_bars(names: Sequence[Text], shares: Floats, keys: Sequence[Key], x_l
         if len(shown) < len(names)
         else "",
     )
+
+
+def error_areas(
+    x: Floats,
+    heights: Floats,
+    decided: Ints,
+    keys: Sequence[Key],
+    label: Text,
+    caption: Text,
+    pickers: Sequence[Picker],
+) -> Figure:
+    """Each class's curve, shaded wherever another class is decided on. `heights` is (classes, places)."""
+    marks, legend, widths = list[Mark](), [], np.gradient(x)
+    for code, (key, height) in enumerate(zip(keys, heights, strict=True)):
+        wrong = height * (decided != code)
+        marks.append(Band(f"error {code}", x, 0 * x, wrong, key.colour, 0.5))
+        marks.append(Line(f"curve {code}", x, height, key.colour, name=key.label))
+        legend.append(
+            key._replace(label=msg("{label}: {error:.1%}", label=key.label, error=wrong @ widths / (height @ widths)))
+        )
+    is_visible = (heights > 2e-3 * heights.max(axis=1, keepdims=True)).any(axis=0)
+    borders = np.flatnonzero(np.diff(decided))
+    marks += [Rule(f"border {number}", x[place : place + 2].mean(), INK) for number, place in enumerate(borders)]
+    across, up = axis_over(label, x[is_visible], margin=0.02), Axis(msg("prior × density"), 0, 1.08 * heights.max())
+    return Figure(marks, across, up, legend=legend, caption=caption, pickers=pickers)

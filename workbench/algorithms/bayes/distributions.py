@@ -80,6 +80,10 @@ class Normals(NamedTuple):
         z, (means, precisions, heights) = (x[self.columns] - self.centre) / self.scale, self._standardised()
         return np.nan_to_num(heights + precisions * z * (means - z / 2))
 
+    def information(self, priors: Floats) -> Floats:
+        """About how much each column tells of the class, in nats."""
+        return priors @ np.log(self._standardised()[1]) / 2
+
     def _standardised(self) -> tuple[Floats, Floats, Floats]:
         """The means, the precisions, and the log densities at the centre."""
         means = (self.means - self.centre) / self.scale
@@ -103,6 +107,9 @@ class Counts(NamedTuple):
 
     def evidence(self, x: Floats) -> Floats:
         return self.log_shares * np.fmax(x[self.columns], 0)
+
+    def information(self, priors: Floats) -> Floats:
+        return _information(priors, self.log_shares)
 
 
 class Levels(NamedTuple):
@@ -140,6 +147,15 @@ class Levels(NamedTuple):
 
     def evidence(self, x: Floats) -> Floats:
         return self.scores(x[None])
+
+    def information(self, priors: Floats) -> Floats:
+        return _information(priors, self.log_shares).sum(keepdims=True)
+
+
+def _information(priors: Floats, log_shares: Floats) -> Floats:
+    """Each level's part of the mutual information with the class."""
+    shares = np.exp(log_shares)
+    return priors @ (shares * (log_shares - np.log(priors @ shares)))
 
 
 def _chosen(X: Floats, columns: Ints) -> Floats:

@@ -41,10 +41,11 @@ def row_evidence(fitted: Fitted, table: Table, usual_row: int, choices: Choices)
         np.column_stack([np.minimum(lengths, 0), np.maximum(lengths, 0), at - 0.34, at + 0.34]),
         [keys[best if value >= 0 else rival].colour for value in values],
         opacities=np.where(at == 0, 0.95, 0.6),
+        texts=[format_number(value, 2 if abs(value) < 10 else 3) for value in values],
         describe=lambda i: msg("{name}: {value}", name=names[i], value=values[i]),
     )
     caption = msg(
-        "Row {row} is {actual}; the model gives {label} {chance:.1%}.",
+        "Row {row} is “{actual}”. The model says “{label}”, at {chance:.1%}.",
         row=table.row_number(int(problem.positions[row])),
         actual=problem.labels[problem.y[row]],
         label=keys[best].label,

@@ -11,6 +11,7 @@ from pydantic import Field
 from workbench.algorithms.bayes.distributions import LEAST_ALPHA, Normals
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier, NaiveModel
 from workbench.algorithms.estimator import Examples
+from workbench.core.arrays import Floats
 from workbench.core.controls import Choice, Slider
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
@@ -95,6 +96,12 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         priors = pd.DataFrame({"class": [key.label for key in class_keys(fitted)], "prior": fitted.model.priors})
         return {"priors": priors} | conditionals.tables(fitted)
+
+    def relevance(self, fitted: Fitted) -> Floats:
+        found = np.zeros(fitted.model.n_features)
+        for part in fitted.model.parts:
+            found[part.columns] = part.information(fitted.model.priors)
+        return found
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         first = int((self.plan.test if len(self.plan.test) else self.plan.train)[0])
