@@ -4,6 +4,9 @@ import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
 from workbench.algorithms.descent.estimators import DescentClassifier
+from workbench.algorithms.ensembles.adaboost import AdaBoostRegressor
+from workbench.algorithms.ensembles.boosting import BoostingClassifier
+from workbench.algorithms.ensembles.forest import ForestClassifier
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
@@ -27,6 +30,9 @@ def warm_up() -> None:
     DescentClassifier(max_iter=1).drain(few)
     for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree
         Neighbours().drain(some).predict(few.X)
+    ForestClassifier(n_estimators=1).drain(Examples(X, y, np.ones(len(y)), 2))
+    BoostingClassifier(n_estimators=1).drain(few)
+    AdaBoostRegressor(n_estimators=1).drain(few._replace(y=X[:20, 0], n_classes=0)).predict(few.X)
     next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
 
 

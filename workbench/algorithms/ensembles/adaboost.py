@@ -1,5 +1,6 @@
 """AdaBoost, on any model that takes weights: SAMME (Zhu et al., 2009) for classes, R2 (Drucker, 1997) for numbers."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,15 +10,18 @@ from scipy.special import softmax
 
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
 from workbench.algorithms.estimator import Examples, Model, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.kernels import kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.algorithms.tree.grower import Grower
 from workbench.algorithms.tree.structure import Tree
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints, joined
 
 LEAST_ERROR = 1e-10
 """A member that errs less is perfect, and is weighed as if it erred this much."""
 LEAST_SHARE = 1e-30
 """No row's weight falls lower, since members need weights above zero."""
+ROUNDING = 1e-13
+"""A leaf with a smaller share of the weight cannot be told from rounding error."""
 
 
 class Boosted(NamedTuple):
@@ -40,23 +44,20 @@ class Boosted(NamedTuple):
     @property
     def importances(self) -> Floats:
         """Each feature's share of the impurity that the members remove, if they are trees."""
-        n_features, rounds = self.examples.X.shape[1], range(self.n_rounds)
-        return as_shares(
-            sum(self.weights[i] * as_shares(gains_by_feature(self.members[i], n_features)) for i in rounds)
-        )
+        gains = [as_shares(gains_by_feature(tree, self.examples.X.shape[1])) for tree in self.members[: self.n_rounds]]
+        return as_shares(np.dot(self.weights[: self.n_rounds], gains))
 
     def predict(self, X: Floats) -> Prediction:
-        parts = each(
-            lambda rows: self._combined(self._answers(X[rows])), blocks(len(X), self.n_rounds, 1e6) or [slice(0)]
-        )
-        values, shares, _ = zip(*parts, strict=True)
-        return Prediction(np.concatenate(values), np.concatenate(shares) if self.examples.n_classes else None)
+        def of_part(rows: slice) -> Prediction:
+            if self.examples.n_classes:
+                return _elected(deque(self._votes(X[rows]), maxlen=1)[0])
+            return Prediction(self._medians(X[rows])[:, -1].copy())
+
+        return joined(each(of_part, blocks(len(X), max(self.n_rounds, 100)) or [slice(0)]))
 
     def staged(self, X: Floats) -> Iterator[Prediction]:
         """The prediction after each round."""
-        answers = self._answers(X)
-        for n_rounds in range(1, self.n_rounds + 1):
-            yield self._combined(answers[:n_rounds])
+        return map(_elected, self._votes(X)) if self.examples.n_classes else map(Prediction, self._medians(X).T)
 
     def sample_weights(self, n_rounds: int | None = None) -> Floats:
         """Each row's share of the weight after so many rounds, by default all: what the next member learns from."""
@@ -65,17 +66,48 @@ class Boosted(NamedTuple):
             shares = _reweighted(shares, _losses(self.members[index], self.examples), self.weights[index])
         return shares
 
-    def _answers(self, X: Floats) -> Floats:
-        return np.array([member.predict(X).values for member in self.members[: self.n_rounds]])
+    def _votes(self, X: Floats) -> Iterator[Floats]:
+        """One array, (classes, rows), after each member has voted."""
+        votes, rows = np.zeros((self.examples.n_classes, len(X))), np.arange(len(X))
+        for member, weight in zip(self.members[: self.n_rounds], self.weights, strict=False):
+            np.add.at(votes.reshape(-1), member.predict(X).values * len(X) + rows, weight)
+            yield votes
 
-    def _combined(self, answers: Floats) -> Prediction:
-        weights = np.array(self.weights[: len(answers)])
-        if self.examples.n_classes:
-            votes = np.column_stack([weights @ (answers == code) for code in range(self.examples.n_classes)])
-            return Prediction(votes.argmax(axis=1), softmax(2 * votes, axis=1))
-        order, rows = np.argsort(answers.T, axis=1), np.arange(answers.shape[1])
-        middle = (weights[order].cumsum(axis=1) >= weights.sum() / 2).argmax(axis=1)
-        return Prediction(answers[order[rows, middle], rows])
+    def _medians(self, X: Floats) -> Floats:
+        """(rows, rounds): the weighted median of the members' answers so far."""
+        answers = np.array([member.predict(X).values for member in self.members[: self.n_rounds]])
+        weights = np.array(self.weights[: self.n_rounds])
+
+        def of_part(rows: slice) -> Floats:
+            part = np.ascontiguousarray(answers[:, rows].T, np.float64)
+            medians, places = np.empty_like(part), np.empty(len(weights), np.intp)
+            _running_medians(part, part.argsort(axis=1), weights, places, medians)
+            return medians
+
+        return np.concatenate(each(of_part, blocks(len(X), 10 * len(weights)) or [slice(0)]))
+
+
+def _elected(votes: Floats) -> Prediction:
+    return Prediction(votes.argmax(axis=0), softmax(2 * votes, axis=0).T)
+
+
+@kernel
+def _running_medians(answers: Floats, orders: Ints, weights: Floats, places: Ints, medians: Floats) -> None:
+    """Members join one by one, and the median walks along the sorted answers to keep half the weight below it."""
+    for row in range(len(answers)):
+        order, at, below, half = orders[row], 0, 0.0, 0.0
+        for place in range(len(order)):
+            places[order[place]] = place
+        for newest in range(len(order)):
+            half += weights[newest] / 2
+            below += weights[newest] * (places[newest] < at)
+            while at > 0 and below >= half:
+                at -= 1
+                below -= weights[order[at]] * (order[at] <= newest)
+            while at < len(order) - 1 and below + weights[order[at]] * (order[at] <= newest) < half:
+                below += weights[order[at]] * (order[at] <= newest)
+                at += 1
+            medians[row, newest] = answers[row, order[at]]
 
 
 def boost(
@@ -122,12 +154,12 @@ class AdaBoost(TreeEnsemble):
     categorical_features: Sequence[int] = ()
 
     def steps(self, examples: Examples) -> Iterator[Boosted]:
-        columns = self.columns(examples.X)
         rules = cart(examples, max_depth=self.max_depth or (1 if examples.n_classes else 3))
+        rules = rules._replace(min_weight_leaf=ROUNDING * float(examples.weights.sum()))
+        grower, rows = Grower(self.columns(examples.X), examples, rules), np.arange(len(examples.y))
 
         def learn(weighted: Examples) -> Tree:
-            *_, tree = Grower(columns, weighted, rules).steps()
-            return tree
+            return grower.regrown(rows, weighted.weights).copy()
 
         return boost(examples, learn, self.n_estimators, self.learning_rate)
 

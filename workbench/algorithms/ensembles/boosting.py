@@ -1,26 +1,36 @@
-"""Gradient boosting (Friedman, 2001)."""
+"""Gradient boosting (Friedman, 2001), whose trees are grown on Newton's steps and weighted by curvature."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from workbench.algorithms.dealing import deal
+from workbench.algorithms.ensembles import losses
+from workbench.algorithms.ensembles.grove import Grove, Pack
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.kernels import plain
+from workbench.algorithms.parallel import THREADS, blocks, each
 from workbench.algorithms.tree.grower import Grower
+from workbench.algorithms.tree.spares import Spares
 from workbench.algorithms.tree.structure import Tree
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, joined
+
+LEAST_LEAF_CURVATURE = 1e-3
+"""In rows of average weight. A leaf with less would take a wild step."""
+SCORES_PER_BLOCK = 32_768
 
 
 class Additive(NamedTuple):
     """The sequences are shared between snapshots, and may hold more than `n_rounds` items."""
 
     start: Floats
-    """The scores before any round: one number, one log-odds of class 1, or a score for each of three or more classes."""
+    """The scores before any round: one number, the log-odds of class 1, or one for each of three or more classes."""
     n_classes: int
+    grove: Grove
     trees: Sequence[Sequence[Tree]]
     """For each round, a regression tree per score. It predicts what the round adds, after shrinkage."""
     train_losses: Sequence[float]
@@ -32,44 +42,36 @@ class Additive(NamedTuple):
     progress: float
     stopped_early: bool = False
     """If so, this is the last snapshot, and it has gone back to the round of least validation loss."""
-    n_bytes: int = 0
-    """What this snapshot holds that the finished model does not."""
+
+    @property
+    def n_bytes(self) -> int:
+        """What this snapshot holds that the finished model does not."""
+        return self.importances.nbytes
 
     def scores(self, X: Floats, n_rounds: int | None = None) -> Floats:
         """(rows, scores), after so many rounds, by default all."""
-        rounds = self.trees[: self.n_rounds if n_rounds is None else n_rounds]
-        return sum((_added(trees, X) for trees in rounds), np.tile(self.start, (len(X), 1)))
+        n_trees = len(self.start) * (self.n_rounds if n_rounds is None else n_rounds)
+        return self.grove.add_to(np.tile(self.start, (len(X), 1)), X, 0, n_trees)
 
     def predict(self, X: Floats) -> Prediction:
-        return _prediction(self.scores(X), self.n_classes)
+        return self._prediction(self.scores(X))
 
     def staged(self, X: Floats) -> Iterator[Prediction]:
         """The prediction after each round."""
-        scores = self.scores(X, 0)
-        for trees in self.trees[: self.n_rounds]:
-            scores = scores + _added(trees, X)
-            yield _prediction(scores, self.n_classes)
+        scores, width = self.scores(X, 0), len(self.start)
+        for first in range(0, self.n_rounds * width, width):
+            yield self._prediction(self.grove.add_to(scores, X, first, first + width))
 
     def residuals(self, X: Floats, y: Floats | Ints, n_rounds: int | None = None) -> Floats:
         """(rows, scores): y less its prediction after so many rounds; for a class, 0 or 1 less its probability."""
-        return _residuals(self.scores(X, n_rounds), y, self.n_classes)
+        values, shares, _ = self._prediction(self.scores(X, n_rounds))
+        if shares is None:
+            return (y - values)[:, None]
+        return ((y[:, None] == np.arange(self.n_classes)) - shares)[:, -len(self.start) :]
 
-
-def _added(trees: Sequence[Tree], X: Floats) -> Floats:
-    return np.column_stack([tree.predict(X).values for tree in trees])
-
-
-def _prediction(scores: Floats, n_classes: int) -> Prediction:
-    if not n_classes:
-        return Prediction(scores[:, 0])
-    shares = softmax(np.column_stack([0 * scores, scores]) if n_classes == 2 else scores, axis=1)
-    return Prediction(shares.argmax(axis=1), shares)
-
-
-def _residuals(scores: Floats, y: Floats | Ints, n_classes: int) -> Floats:
-    if not n_classes:
-        return y[:, None] - scores
-    return (np.eye(n_classes)[y] - _prediction(scores, n_classes).probabilities)[:, -scores.shape[1] :]
+    def _prediction(self, scores: Floats) -> Prediction:
+        parts = blocks(len(scores), len(self.start), SCORES_PER_BLOCK) or [slice(0)]
+        return joined(each(lambda rows: losses.prediction(scores[rows].T, self.n_classes), parts))
 
 
 @dataclass(eq=False, repr=False)
@@ -91,42 +93,104 @@ class GradientBoosting(TreeEnsemble):
     random_state: int | None = 0
 
     def steps(self, examples: Examples) -> Iterator[Additive]:
-        X, y, weights, n_classes, origin = examples
-        random, columns, judges = np.random.default_rng(self.random_state or 0), self.columns(X), np.zeros(len(y), bool)
-        if self.early_stopping:
-            judges = deal(y, max(2, round(1 / self.validation_fraction)), random, origin) == 1
-        limits = {name: getattr(self, name) for name in ("max_depth", "max_leaf_nodes", "min_samples_leaf")}
-        rules = cart(examples, **limits)
-        start = np.log(np.bincount(y, weights)) if n_classes else np.array([np.average(y, weights=weights)])
-        start = start[1:] - start[0] if n_classes == 2 else start
-        scores, gains = np.tile(start, (len(y), 1)), np.zeros(X.shape[1])
-        rounds, train, validation = [], [], []
+        descent, grove, gains = Descent(self, examples), Grove(), np.zeros(examples.X.shape[1])
+        rounds: list[Sequence[Tree]] = []
+        train: list[float] = []
+        validation: list[float] = []
+        shared, best = (descent.start, examples.n_classes, grove, rounds, train, validation), None
         for number in range(1, self.n_estimators + 1):
-            bag, trees = ~judges & (random.random(len(y)) < self.subsample), []
-            part = columns._replace(codes=np.ascontiguousarray(columns.codes[:, bag]))
-            for residuals in _residuals(scores, y, n_classes).T:
-                bend = np.maximum(abs(residuals) * (1 - abs(residuals)), 1e-6) if n_classes else 1
-                *_, tree = Grower(part, Examples(X, residuals / bend, weights * bend, 0).subset(bag), rules).steps()
-                trees.append(
-                    tree._replace(
-                        totals=tree.totals * self.learning_rate, offset=(tree.offset or 0) * self.learning_rate
-                    )
-                )
-                gains = gains + gains_by_feature(tree, len(gains))
+            trees, packs = zip(*descent.step(), strict=True)
+            for tree, pack in zip(trees, packs, strict=True):
+                grove.append(pack)
+                gains += gains_by_feature(tree, len(gains))
             rounds.append(trees)
-            scores += _added(trees, X)
-            values, shares, _ = _prediction(scores, n_classes)
-            losses = (y - values) ** 2 if shares is None else -np.log(shares[np.arange(len(y)), y] + 1e-300)
-            train.append(float(np.average(losses[~judges], weights=weights[~judges])))
-            model = Additive(
-                start, n_classes, rounds, train, validation, as_shares(gains), number, number / self.n_estimators
-            )
-            if judges.any():
-                validation.append(float(np.average(losses[judges], weights=weights[judges])))
+            train.append(descent.mean_loss(descent.shares))
+            model = Additive(*shared, as_shares(gains), number, number / self.n_estimators)
+            if descent.judges_shares is not None:
+                validation.append(descent.mean_loss(descent.judges_shares))
+            if best is None or not validation or validation[-1] < validation[best.n_rounds - 1]:
+                best = model
             yield model
-            if validation and number - (best := int(np.argmin(validation)) + 1) >= self.patience:
-                yield model._replace(n_rounds=best, progress=1.0, stopped_early=True)
+            if number - best.n_rounds >= self.patience:
+                yield best._replace(progress=1.0, stopped_early=True)
                 return
+
+
+class Descent:
+    """Every row's scores, and the slopes of its loss there. Each step grows a tree per score, and moves them."""
+
+    def __init__(self, settings: GradientBoosting, examples: Examples) -> None:
+        X, self.y, self.weights, n_classes, _ = examples
+        self.X, self.settings, self.random = plain(X), settings, np.random.default_rng(settings.random_state or 0)
+        judges = self._judges(examples)
+        self.rows, self.shares = np.flatnonzero(~judges), as_shares(self.weights * ~judges)
+        self.judges_shares = as_shares(self.weights * judges) if judges.any() else None
+        self.loss = losses.Log(n_classes) if n_classes else losses.OF_NUMBERS[settings.loss]()
+        self.start = self.loss.start(self.y[self.rows], self.weights[self.rows])
+        self.scores = np.repeat(self.start[:, None], len(X), axis=1)
+        self.steps, self.curvatures, self.losses = *np.empty((2, *self.scores.shape)), np.empty(len(X))
+        limits = {name: getattr(settings, name) for name in ("max_depth", "max_leaf_nodes", "min_samples_leaf")}
+        rules = cart(examples, **limits, min_gain=1e-300)._replace(
+            l2=float(settings.l2), min_weight_leaf=LEAST_LEAF_CURVATURE * float(self.weights.mean())
+        )
+        numbers, alone = examples._replace(n_classes=0), len(self.start) < THREADS or len(self.start) == 1
+        self.growers = Spares(partial(Grower, settings.columns(X), numbers, rules, alone=alone))
+        self._measure()
+
+    def step(self) -> list[tuple[Tree, Pack]]:
+        bag, rest = self.rows, np.empty(0, np.uint32)
+        if self.settings.subsample < 1:
+            size = max(1, round(self.settings.subsample * len(bag)))
+            bag = self.random.choice(bag, size, replace=False, shuffle=False)
+        if len(bag) < len(self.y):
+            is_drawn = np.zeros(len(self.y), bool)
+            is_drawn[bag] = True
+            bag, rest = np.flatnonzero(is_drawn), np.flatnonzero(~is_drawn).astype(np.uint32)
+        trees = each(partial(self._fit_score, bag, rest), range(len(self.start)))
+        self._measure()
+        return trees
+
+    def mean_loss(self, shares: Floats) -> float:
+        return float(np.einsum("i,i", self.losses, shares))
+
+    def _judges(self, examples: Examples) -> Floats:
+        """The rows kept back for early stopping: an even share of each class, or of the range of y."""
+        if not self.settings.early_stopping:
+            return np.zeros(len(self.y), bool)
+        places, share = deal(self.y, len(self.y), self.random, examples.origin), self.settings.validation_fraction
+        return (places > 0) & (np.floor((places + 1) * share) > np.floor(places * share))
+
+    def _measure(self) -> None:
+        if self.loss.is_robust:
+            self.loss.adapt((self.y - self.scores[0])[self.rows], self.weights[self.rows])
+
+        def measure(rows: slice) -> None:
+            self.steps[:, rows], curvatures, self.losses[rows] = self.loss.slopes(self.y[rows], self.scores[:, rows])
+            np.multiply(curvatures, self.weights[rows], out=self.curvatures[:, rows])
+
+        each(measure, blocks(len(self.y), len(self.start), SCORES_PER_BLOCK))
+
+    def _fit_score(self, bag: Ints, rest: Ints, column: int) -> tuple[Tree, Pack]:
+        scores = self.scores[column]
+        with self.growers.lent() as grower:
+            tree = grower.regrown(bag, self.curvatures[column], self.steps[column]).copy()
+            weights, totals = tree.nodes["weight"], tree.totals[:, 0]
+            if self.loss.is_robust:
+                self._refit_leaves(tree, grower.leaves(), self.y - scores)
+            totals *= self.settings.learning_rate * weights / (weights + self.settings.l2)
+            grower.add_to_rows(scores, totals / weights)
+        if len(rest):
+            scores[rest] += Pack.of(tree).outputs_for(self.X, rest)[:, 0]
+        return tree, Pack.of(tree, column)
+
+    def _refit_leaves(self, tree: Tree, leaves: list[tuple[int, Ints]], residuals: Floats) -> None:
+        """A split node shows the mean of its leaves."""
+        totals, parents = tree.totals[:, 0], tree.nodes["parent"].tolist()
+        totals[:] = 0
+        for leaf, rows in leaves:
+            totals[leaf] = tree.nodes["weight"][leaf] * self.loss.best_step(residuals[rows], self.weights[rows])
+        for node in range(tree.n_nodes - 1, 0, -1):
+            totals[parents[node]] += totals[node]
 
 
 class BoostingClassifier(SteppedClassifier, GradientBoosting):

@@ -2,50 +2,108 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from time import perf_counter
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.ensembles.grove import Grove, Pack
+from workbench.algorithms.ensembles.out_of_bag import OutOfBag
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.kernels import plain
+from workbench.algorithms.parallel import THREADS, each
+from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.grower import Grower
+from workbench.algorithms.tree.rules import Rules
+from workbench.algorithms.tree.spares import Spares
 from workbench.algorithms.tree.structure import Tree
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
+
+SECONDS_PER_BATCH = 0.1
+"""Trees grow in batches. Longer ones leave the cores idle less often; the trees do not depend on them."""
+
+
+@dataclass(eq=False)
+class Seedlings(Sequence[Tree]):
+    """A forest's trees with all their statistics. Each is grown again from its seed, rather than kept."""
+
+    columns: Columns
+    examples: Examples
+    rules: Rules
+    draws: int
+    bootstrap: bool
+    seeds: Ints
+    latest: tuple[int, Tree] | None = None
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def __getitem__(self, index: Any) -> Any:
+        index, latest = range(len(self))[index], self.latest
+        if isinstance(index, range):
+            return [self[one] for one in index]
+        if latest is None or latest[0] != index:
+            latest = self.latest = index, self.grown(index, self.grower())[0].copy()
+        return latest[1]
+
+    def grower(self) -> Grower:
+        return Grower(self.columns, self.examples, self.rules, alone=False)
+
+    def grown(self, index: int, grower: Grower) -> tuple[Tree, Ints]:
+        """The tree, and how many times each row was drawn for it."""
+        n, seed = len(self.examples.y), int(self.seeds[index])
+        counts = np.bincount(np.random.default_rng(seed).choice(n, self.draws, self.bootstrap), minlength=n)
+        return grower.regrown(np.flatnonzero(counts > 0), self.examples.weights * counts, seed=seed), counts
 
 
 class Forest(NamedTuple):
     """The sequences are shared between snapshots, and may hold more than `n_trees` items."""
 
+    grove: Grove
     trees: Sequence[Tree]
+    """Getting one takes as long as growing it did."""
+    leaves: Sequence[int]
+    depths: Sequence[int]
     oob_errors: Sequence[float]
     """After each tree: the error rate or mean squared error out of bag. NaN while no row has been left out."""
     oob_score: float
     """Accuracy or R², out of bag. NaN if no row has been left out."""
     importances: Floats
     """Each feature's share of the impurity that the splits remove."""
+    n_classes: int
     n_trees: int
     progress: float
-    n_bytes: int = 0
-    """What this snapshot holds that the finished model does not."""
+
+    @property
+    def n_bytes(self) -> int:
+        """What this snapshot holds that the finished model does not."""
+        return self.importances.nbytes
 
     def predict(self, X: Floats) -> Prediction:
-        return _prediction(sum(_outputs(tree, X) for tree in self.trees[: self.n_trees]) / self.n_trees)
+        totals = np.zeros((len(X), self.n_classes or 1))
+        return self._averaged(self.grove.add_to(totals, X, 0, self.n_trees), self.n_trees)
 
     def staged(self, X: Floats) -> Iterator[Prediction]:
         """The prediction of the first tree, the first two, and so on."""
-        total = 0
-        for number, tree in enumerate(self.trees[: self.n_trees], 1):
-            total = total + _outputs(tree, X)
-            yield _prediction(total / number)
+        totals = np.zeros((len(X), self.n_classes or 1))
+        for index in range(self.n_trees):
+            yield self._averaged(self.grove.add_to(totals, X, index, index + 1), index + 1)
+
+    def _averaged(self, totals: Floats, n_trees: int) -> Prediction:
+        means = totals / n_trees
+        return Prediction(means.argmax(axis=1), means) if self.n_classes else Prediction(means[:, 0])
 
 
-def _outputs(tree: Tree, X: Floats) -> Floats:
-    values, shares, _ = tree.predict(X)
-    return values[:, None] if shares is None else shares
-
-
-def _prediction(means: Floats) -> Prediction:
-    return Prediction(means[:, 0]) if means.shape[1] == 1 else Prediction(means.argmax(axis=1), means)
+class Member(NamedTuple):
+    pack: Pack
+    gains: Floats
+    n_leaves: int
+    depth: int
+    unseen: Ints
+    outputs: Floats
+    """For the unseen rows."""
 
 
 @dataclass(eq=False, repr=False)
@@ -64,37 +122,57 @@ class RandomForest(TreeEnsemble):
     random_state: int | None = 0
 
     def steps(self, examples: Examples) -> Iterator[Forest]:
-        X, y, weights, n_classes, _ = examples
-        n, random, columns = len(y), np.random.default_rng(self.random_state or 0), self.columns(X)
+        examples = examples._replace(X=plain(examples.X))
+        seedlings, grove, out_of_bag = self._seedlings(examples), Grove(), OutOfBag(examples)
+        leaves, depths, errors, gains = [], [], [], np.zeros(examples.X.shape[1])
+        for number, member in enumerate(_members(seedlings, examples.X), 1):
+            error, score = out_of_bag.add(member.unseen, member.outputs)
+            grove.append(member.pack)
+            leaves.append(member.n_leaves)
+            depths.append(member.depth)
+            errors.append(error)
+            gains += as_shares(member.gains)
+            shared, progress = (grove, seedlings, leaves, depths, errors), number / self.n_estimators
+            yield Forest(*shared, score, as_shares(gains), examples.n_classes, number, progress)
+
+    def _seedlings(self, examples: Examples) -> Seedlings:
+        (n_rows, n_features), draws = examples.X.shape, self.max_samples or 1.0
         rules = cart(
             examples,
-            max_features=int(np.log2(X.shape[1])) + 1 if self.max_features == "log2+1" else self.max_features,
+            max_features=n_features.bit_length() if self.max_features == "log2+1" else self.max_features,
             max_depth=self.max_depth,
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
             max_leaf_nodes=self.max_leaf_nodes,
         )
-        draws = self.max_samples or 1.0
-        draws = max(1, round(draws * n)) if isinstance(draws, float) else draws
-        trees, errors = [], []
-        votes, times, gains = np.zeros((n, max(n_classes, 1))), np.zeros(n), np.zeros(X.shape[1])
-        for number in range(1, self.n_estimators + 1):
-            counts = np.bincount(random.choice(n, draws if self.bootstrap else min(draws, n), self.bootstrap), None, n)
-            bag = counts > 0
-            part = columns._replace(codes=np.ascontiguousarray(columns.codes[:, bag]))
-            drawn = examples._replace(weights=weights * counts).subset(bag)
-            *_, tree = Grower(part, drawn, rules, int(random.integers(1 << 62))).steps()
-            trees.append(tree)
-            gains = gains + as_shares(gains_by_feature(tree, len(gains)))
-            votes[~bag] += _outputs(tree, X)[~bag]
-            times += ~bag
-            error = score = np.nan
-            if (seen := times > 0).any():
-                miss = _prediction(votes[seen] / times[seen, None]).values - y[seen]
-                error = float(np.average(miss != 0 if n_classes else miss**2, weights=weights[seen]))
-                score = 1 - error / (1 if n_classes else y.var() or np.inf)
-            errors.append(error)
-            yield Forest(trees, errors, score, as_shares(gains), number, number / self.n_estimators)
+        draws = max(1, round(draws * n_rows)) if isinstance(draws, float) else draws
+        return Seedlings(
+            self.columns(examples.X),
+            examples._replace(X=np.empty((0, n_features))),
+            rules,
+            draws if self.bootstrap else min(draws, n_rows),
+            self.bootstrap,
+            np.random.default_rng(self.random_state or 0).integers(1 << 62, size=self.n_estimators),
+        )
+
+
+def _members(seedlings: Seedlings, X: Floats) -> Iterator[Member]:
+    grow, done, size = partial(_member, seedlings, Spares(seedlings.grower), X), 0, THREADS
+    while batch := range(len(seedlings))[done : done + size]:
+        started = perf_counter()
+        members = each(grow, batch)
+        done, size = batch.stop, size * (2 if perf_counter() - started < SECONDS_PER_BATCH else 1)
+        yield from members
+
+
+def _member(seedlings: Seedlings, growers: Spares[Grower], X: Floats, index: int) -> Member:
+    with growers.lent() as grower:
+        tree, counts = seedlings.grown(index, grower)
+        pack, facts = Pack.of(tree), (gains_by_feature(tree, X.shape[1]), tree.n_leaves, tree.depth)
+    if (origin := seedlings.examples.origin) is not None:  # a row is seen if a copy of it is; a synthetic one always
+        counts = np.bincount(origin + 1, counts)[origin + 1] + (origin < 0)
+    unseen = np.flatnonzero(counts == 0).astype(np.uint32)
+    return Member(pack, *facts, unseen, pack.outputs_for(X, unseen))
 
 
 class ForestClassifier(SteppedClassifier, RandomForest):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from workbench.algorithms.estimator import Examples, SteppedEstimator
-from workbench.algorithms.tree.columns import Columns, ranked
+from workbench.algorithms.tree.columns import Columns, binned
 from workbench.algorithms.tree.estimators import DecisionTree
-from workbench.algorithms.tree.search import Rules
+from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.structure import Tree
 from workbench.core.arrays import Floats
 
@@ -19,7 +19,7 @@ class TreeEnsemble(SteppedEstimator):
     categorical_features: Sequence[int]
 
     def columns(self, X: Floats) -> Columns:
-        return ranked(X, np.isin(np.arange(X.shape[1]), self.categorical_features))
+        return binned(X, np.isin(np.arange(X.shape[1]), self.categorical_features))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -28,13 +28,13 @@ class TreeEnsemble(SteppedEstimator):
 
 
 def cart(examples: Examples, **limits: Any) -> Rules:
-    return DecisionTree(**limits).rules(examples)
+    return DecisionTree(**limits).rules(examples)._replace(depth_first=not limits.get("max_leaf_nodes"))
 
 
 def gains_by_feature(tree: Tree, n_features: int) -> Floats:
     """The impurity that each feature's splits remove."""
-    splits = tree.nodes[: tree.n_nodes][tree.is_split]
-    return np.bincount(splits["feature"], splits["gain"] * splits["weight"], n_features).astype(float)
+    nodes = tree.nodes[: tree.n_nodes]
+    return np.bincount(nodes["feature"], nodes["gain"] * nodes["weight"] * tree.is_split, n_features)
 
 
 def as_shares(amounts: Floats) -> Floats:

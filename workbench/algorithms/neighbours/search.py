@@ -25,7 +25,11 @@ class Index:
     """Finds the `k` nearest of some points."""
 
     def __init__(self, points: Floats, p: float, k: int) -> None:
-        self.k, self.width, self.has_trees = min(k, len(points)), points.shape[1], suits_a_tree(len(points), points.shape[1], p)
+        self.k, self.width, self.has_trees = (
+            min(k, len(points)),
+            points.shape[1],
+            suits_a_tree(len(points), points.shape[1], p),
+        )
         rows = np.arange(len(points))
         self.parts: list[Scan] | list[_Tree] = (
             each(lambda some: _Tree(points, some, p, self.k), np.array_split(rows, -(-len(rows) // ROWS_PER_TREE)))

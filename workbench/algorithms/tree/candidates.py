@@ -7,7 +7,7 @@ import numpy as np
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree.columns import ranked
 from workbench.algorithms.tree.grower import Grower
-from workbench.algorithms.tree.search import Rules
+from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.structure import NEVER, Tree
 from workbench.core.arrays import Floats, Mask
 
@@ -35,10 +35,10 @@ def of_rows(examples: Examples, is_category: Mask, rules: Rules) -> Candidates:
 def gains_by_threshold(examples: Examples, feature: int, rules: Rules) -> tuple[Floats, Floats]:
     """Every allowed threshold on one numeric feature, and its gain."""
     grower = _searcher(examples._replace(X=examples.X[:, [feature]]), np.zeros(1, bool), rules)
-    grower.work = grower.work._replace(cut_purity=np.full(len(examples.y), -np.inf))
-    root, values = list(grower.steps())[-1], grower.columns.values[0, : grower.columns.n_bins[0]]
+    cut_purity = grower.record_cuts()
+    root, values = list(grower.steps())[-1], grower.columns.lows[0, : grower.columns.n_bins[0]]
     middles = (values[:-1] + values[1:]) / 2
-    gains = _gains(root, rules, grower.work.cut_purity[: len(middles)])
+    gains = _gains(root, rules, cut_purity[: len(middles)])
     return middles[~np.isnan(gains)], gains[~np.isnan(gains)]
 
 

@@ -16,7 +16,7 @@ from workbench.algorithms.tree.columns import ranked
 from workbench.algorithms.tree.grower import Grower, sizes_after_splits
 from workbench.algorithms.tree.pruning import keeping, splits_that_help
 from workbench.algorithms.tree.pruning_path import Pruned, PruningPath
-from workbench.algorithms.tree.search import Rules
+from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.structure import NEVER, Tree
 from workbench.core.arrays import Floats, Mask
 

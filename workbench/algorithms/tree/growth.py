@@ -1,181 +1,349 @@
-"""The kernel that grows a tree, best split first. It can stop between any two features and carry on later."""
+"""The kernel that grows a tree. It can stop between any two nodes and carry on later.
+
+Ensembles keep a large node's histograms on a shelf. When it splits, only the smaller child's rows are counted, and the
+larger child has what is left.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.algorithms.kernels import inner, kernel
-from workbench.algorithms.tree.columns import Columns
-from workbench.algorithms.tree.ordering import pop, push
-from workbench.algorithms.tree.search import TIE, Rules, Scratch, purity, search, term
+from workbench.algorithms.tree.columns import Codes, Columns, code_at
+from workbench.algorithms.tree.lanes import fetch, plus, store
+from workbench.algorithms.tree.ordering import POSITION, pop, push, sort_keys
+from workbench.algorithms.tree.rules import TIE, Rules, purity
+from workbench.algorithms.tree.search import Node, Scratch, best_of_levels, best_threshold
 from workbench.algorithms.tree.structure import NEVER
+from workbench.algorithms.tree.tallies import (
+    FIRST,
+    NOTHING,
+    SECOND,
+    WEIGHT,
+    Line,
+    fill_histograms,
+    line_up,
+    line_up_histogram,
+    subtract,
+)
 from workbench.core.arrays import Floats, Ints
 
+PAUSED, FINISHED, NEEDS_SEARCH = range(3)
+NONE = -1
+
 CURSOR = np.dtype(
-    [(name, np.int64) for name in ("n_nodes", "n_searched", "n_tried", "n_usable", "n_queued", "n_routes", "n_leaves")]
+    [(name, np.int64) for name in ("n_rows", "n_nodes", "n_searched", "n_queued", "n_routes", "n_leaves")]
+    + [(name, np.int64) for name in ("n_drawn", "n_tried", "feature_cost", "n_free", "to_count", "to_subtract")]
     + [("random", np.uint64), ("settled_weight", np.float64)]
 )
+NOTE = np.dtype([("cut", np.int32), ("shelf", np.int32)])
+"""What only the grower needs to know about a node."""
 
 
 class Targets(NamedTuple):
     slots: Ints
-    """Each row's class; zeros for regression."""
+    """Each row's class; empty for regression."""
     values: Floats
-    """Ones for classification; y less its mean for regression."""
+    """For regression, y less an offset."""
     weights: Floats
 
 
 class Growth(NamedTuple):
     nodes: np.ndarray
+    notes: np.ndarray
     totals: Floats
     heap: Floats
     routes: Ints
     rows: Ints
+    """(2, rows). A node's rows are `rows[depth % 2, start:end]`; a split moves them to the other half."""
+    entries: Floats
+    """(2, rows, 4), in step with `rows`."""
     features: Ints
+    candidates: np.ndarray
+    root_candidates: np.ndarray
+    shelves: Floats
+    """(shelves, cells, 4)."""
+    starts: Ints
+    """Each feature's first cell on a shelf."""
+    free_shelves: Ints
     cursor: np.ndarray
 
 
 @kernel
-def grow(columns: Columns, targets: Targets, rules: Rules, growth: Growth, work: Scratch, budget: int) -> bool:
-    """Do about `budget` row visits, or until the arrays need more room. Returns whether the tree is finished."""
+def grow(
+    columns: Columns,
+    targets: Targets,
+    rules: Rules,
+    growth: Growth,
+    line: Line,
+    work: Scratch,
+    budget: int,
+    large: int,
+    share: tuple[int, int],
+) -> int:
+    """Do about `budget` row visits, or until the arrays need more room, or a search would take over `large` visits.
+
+    Then the caller cuts `features[n_tried:n_drawn]` into shares, and calls once for each, from any threads.
+    """
     cursor, widest = growth.cursor[0], len(work.branches)
+    first, last = share
     while (
         budget > 0 and cursor.n_nodes + widest <= len(growth.nodes) and cursor.n_routes + widest <= len(growth.routes)
     ):
-        if cursor.n_nodes == 0:
-            _add_node(targets, rules, growth, work, cursor.n_nodes, cursor.n_nodes, len(growth.rows))
-        elif cursor.n_searched < cursor.n_nodes:
-            budget -= _search_next_feature(columns, targets, rules, growth, work)
+        index = cursor.n_searched
+        if first < last:
+            _search(columns, targets.slots, rules, growth, line, work, first, last)
+            if share[0] < share[1]:
+                break
+            budget -= cursor.feature_cost * (last - first)
+            cursor.n_tried, cursor.to_count, first = last, NONE, last
+        elif cursor.n_nodes == 0:
+            _enter_rows(targets, growth.rows[0][: cursor.n_rows], growth.entries[0], growth.totals.shape[1])
+            _add_node(targets, rules, growth, work.x_log_x, index, index, cursor.n_rows)
+        elif index < cursor.n_nodes and _draw_features(rules, growth):
+            first, last = cursor.n_tried, cursor.n_drawn
+            if cursor.feature_cost * (last - first) > large:
+                return NEEDS_SEARCH
+        elif index < cursor.n_nodes:
+            node = growth.nodes[index]
+            if _choose(rules, growth, work.x_log_x):
+                if columns.is_category[node.feature]:
+                    _route(columns, targets.slots, rules, growth, line, work)
+                push(growth.heap, cursor.n_queued, index if rules.depth_first else node.gain * node.weight, index)
+                cursor.n_queued += 1
+            else:
+                cursor.settled_weight += node.weight
+                _vacate(growth.notes[index].shelf, growth.free_shelves, cursor)
+            cursor.n_searched, cursor.n_drawn, cursor.n_tried = index + 1, 0, 0
         elif cursor.n_queued > 0 and cursor.n_leaves < rules.max_leaf_nodes:
             index = pop(growth.heap, cursor.n_queued)
             cursor.n_queued -= 1
-            if cursor.n_leaves + growth.nodes[index].n_children - 1 <= rules.max_leaf_nodes:
-                _split(columns, targets, rules, growth, work, index)
+            node = growth.nodes[index]
+            if cursor.n_leaves + node.n_children - 1 <= rules.max_leaf_nodes:
+                _move_rows(columns.codes, columns.n_bins[node.feature], growth, line, index, work.side)
+                first_child, start = cursor.n_nodes, np.int64(node.start)
+                for branch in range(node.n_children):
+                    _add_node(targets, rules, growth, work.x_log_x, index, start, work.side[branch])
+                    start = work.side[branch]
+                node.first_child = first_child
+                cursor.n_leaves += node.n_children - 1
+                _hand_down_shelf(growth, index)
+                budget -= node.end - node.start
         else:
-            return True
-    return False
+            return FINISHED
+    return PAUSED
 
 
 @inner
-def _add_node(targets: Targets, rules: Rules, growth: Growth, work: Scratch, parent: int, start: int, end: int) -> None:
-    index = growth.cursor[0].n_nodes
-    growth.cursor[0].n_nodes += 1
-    node, totals = growth.nodes[index], growth.totals[index]
-    weight, squares, is_mixed, first = 0.0, 0.0, False, growth.rows[start]
-    for row in growth.rows[start:end]:
-        amount = targets.weights[row] * targets.values[row]
-        totals[targets.slots[row]] += amount
-        weight += targets.weights[row]
-        squares += amount * targets.values[row]
-        is_mixed |= (targets.slots[row] != targets.slots[first]) | (targets.values[row] != targets.values[first])
-    node.parent, node.depth = parent, growth.nodes[parent].depth + 1 if index else 0
-    node.start, node.end, node.weight, node.first_child = start, end, weight, NEVER
-    impurity = ((0 if rules.entropy else squares) - _node_purity(totals, weight, rules, work)) / weight
-    node.impurity = max(impurity, 1e-300) if is_mixed else 0
-
-
-@inner
-def _node_purity(totals: Floats, weight: float, rules: Rules, work: Scratch) -> float:
-    terms = 0.0
-    for total in totals:
-        terms += term(total, rules.entropy, work.x_log_x)
-    return purity(terms, weight, rules.entropy, work.x_log_x)
+def _enter_rows(targets: Targets, rows: Ints, entries: Floats, n_slots: int) -> None:
+    for i in range(len(rows)):
+        weight = targets.weights[rows[i]]
+        if len(targets.slots):
+            second = weight * ((n_slots == 2) & (targets.slots[rows[i]] == 1))
+            store(entries, i, (1.0, weight, weight - second, second))
+        else:
+            value = targets.values[rows[i]]
+            store(entries, i, (1.0, weight, weight * value, weight * value * value))
 
 
 @inner(forceinline=True)
-def _search_next_feature(columns: Columns, targets: Targets, rules: Rules, growth: Growth, work: Scratch) -> int:
+def _add_node(
+    targets: Targets, rules: Rules, growth: Growth, x_log_x: Floats, parent: int, start: int, end: int
+) -> None:
+    index = growth.cursor[0].n_nodes
+    growth.cursor[0].n_nodes += 1
+    node, totals, slots = growth.nodes[index], growth.totals[index], targets.slots
+    node.parent, node.depth = parent, growth.nodes[parent].depth + 1 if index else 0
+    rows, entries = growth.rows[node.depth & 1][start:end], growth.entries[node.depth & 1][start:end]
+    whole, is_mixed = NOTHING, False
+    for i in range(len(rows)):
+        whole = plus(whole, fetch(entries, i))
+    if len(totals) > 2:
+        for slot in range(len(totals)):
+            totals[slot] = 0
+        for i in range(len(rows)):
+            totals[slots[rows[i]]] += entries[i, FIRST]
+    else:
+        totals[len(totals) - 1], totals[0] = whole[SECOND], whole[FIRST]
+    for row in rows:
+        if slots[row] != slots[rows[0]] if len(slots) else targets.values[row] != targets.values[rows[0]]:
+            is_mixed = True
+            break
+    squares = 0.0 if rules.entropy else whole[WEIGHT] if len(slots) else whole[SECOND]
+    impurity = (squares - purity(totals, whole[WEIGHT], rules, x_log_x)) / whole[WEIGHT]
+    node.start, node.end, node.weight, node.first_child = start, end, whole[WEIGHT], NEVER
+    node.impurity, growth.notes[index].shelf = max(impurity, 1e-300) if is_mixed else 0, NONE
+    node.feature, node.n_routes, node.n_children, node.gain = 0, 0, 0, 0
+
+
+@inner(forceinline=True)
+def _draw_features(rules: Rules, growth: Growth) -> bool:
+    """Draw those that the next node should try now, if any: `max_features`, then more until one allows a split."""
     cursor, features = growth.cursor[0], growth.features
     index, tried = cursor.n_searched, cursor.n_tried
-    node, totals = growth.nodes[index], growth.totals[index]
-    rows = growth.rows[node.start : node.end]
-    may_split = (
-        node.depth < rules.max_depth
-        and len(rows) >= max(rules.min_samples_split, 2 * rules.min_samples_leaf)
-        and node.impurity > rules.min_impurity
-    )
-    if may_split and tried < len(features) and (tried < rules.max_features or cursor.n_usable == 0):
-        if tried == 0:
-            for i in range(len(rows)):
-                entry, row = work.entries[i], rows[i]
-                entry.slot, entry.weight, entry.count = targets.slots[row], targets.weights[row], 1
-                entry.amount = targets.weights[row] * targets.values[row]
-        if rules.max_features < len(features):
-            cursor.random = cursor.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            other = tried + np.int64(cursor.random >> np.uint64(33)) % (len(features) - tried)
-            features[tried], features[other] = features[other], features[tried]
-        search(columns, np.int64(features[tried]), rows, totals, node.weight, rules, work)
-        cursor.n_usable += work.candidates[features[tried]].purity > -np.inf
-        cursor.n_tried += 1
-        return len(rows) + 20 * len(totals)
-    for feature in features[: tried if index == 0 else 0]:
-        work.root_candidates[feature] = work.candidates[feature]
-    if cursor.n_usable and _choose(columns, rules, growth, work, index):
-        push(growth.heap, cursor.n_queued, node.gain * node.weight, index)
-        cursor.n_queued += 1
+    node, note = growth.nodes[index], growth.notes[index]
+    size = node.end - node.start
+    if (
+        tried == len(features)
+        or node.depth >= rules.max_depth
+        or size < max(rules.min_samples_split, 2 * rules.min_samples_leaf)
+        or node.impurity <= rules.min_impurity
+        or (index > 0 and cursor.n_leaves >= rules.max_leaf_nodes)
+    ):
+        return False
+    for feature in features[:tried]:
+        if growth.candidates[feature].purity > -np.inf:
+            return False
+    cursor.n_drawn = tried + 1 if tried else min(rules.max_features, len(features))
+    for place in range(tried, cursor.n_drawn if rules.max_features < len(features) else 0):
+        cursor.random = cursor.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        other = place + np.int64(cursor.random >> np.uint64(33)) % (len(features) - place)
+        features[place], features[other] = features[other], features[place]
+    if note.shelf == NONE and _deserves_shelf(size, growth):
+        cursor.n_free -= 1
+        note.shelf, cursor.to_count, cursor.to_subtract = growth.free_shelves[cursor.n_free], index, NONE
+    if note.shelf == NONE:
+        cursor.feature_cost = size + 20 * growth.totals.shape[1]
     else:
-        cursor.settled_weight += node.weight
-    cursor.n_searched, cursor.n_tried, cursor.n_usable = index + 1, 0, 0
-    return 1
+        counted = growth.nodes[max(cursor.to_count, 0)]
+        cursor.feature_cost = growth.starts[len(features)] // len(features) * 4
+        cursor.feature_cost += 0 if cursor.to_count == NONE else counted.end - counted.start
+    return True
+
+
+@inner(forceinline=True)
+def _deserves_shelf(size: int, growth: Growth) -> bool:
+    return growth.cursor[0].n_free > 0 and size * len(growth.features) >= 2 * growth.shelves.shape[1]
+
+
+@inner(forceinline=True)
+def _hand_down_shelf(growth: Growth, index: int) -> None:
+    cursor, shelf, first = growth.cursor[0], growth.notes[index].shelf, growth.nodes[index].first_child
+    left, right = growth.nodes[first], growth.nodes[first + 1]
+    larger = int(right.end - right.start > left.end - left.start)
+    cursor.to_count = NONE
+    if shelf != NONE and _deserves_shelf(max(right.end - right.start, left.end - left.start), growth):
+        cursor.n_free -= 1
+        cursor.to_count, cursor.to_subtract = first + 1 - larger, shelf
+        growth.notes[cursor.to_count].shelf = growth.free_shelves[cursor.n_free]
+        growth.notes[first + larger].shelf = shelf
+    else:
+        _vacate(shelf, growth.free_shelves, cursor)
 
 
 @inner
-def _choose(columns: Columns, rules: Rules, growth: Growth, work: Scratch, index: int) -> bool:
-    """Write the best candidate into the node. Returns whether it is good enough."""
-    cursor, node, totals = growth.cursor[0], growth.nodes[index], growth.totals[index]
-    tried, unsplit = growth.features[: cursor.n_tried], _node_purity(totals, node.weight, rules, work)
-    slack = TIE * (abs(unsplit) + node.impurity * node.weight)
-    average = 0.0
+def _vacate(shelf: int, free_shelves: Ints, cursor: np.record) -> None:
+    if shelf != NONE:
+        free_shelves[cursor.n_free] = shelf
+        cursor.n_free += 1
+
+
+@inner
+def _search(
+    columns: Columns, slots: Ints, rules: Rules, growth: Growth, line: Line, work: Scratch, first: int, last: int
+) -> None:
+    """Find the next node's candidates on `features[first:last]`."""
+    cursor, starts = growth.cursor[0], growth.starts
+    if cursor.to_count != NONE:
+        node, cells = growth.nodes[cursor.to_count], growth.shelves[growth.notes[cursor.to_count].shelf]
+        rows, entries = _contents(growth.rows, growth.entries, node)
+        fill_histograms(columns.codes, first, last, starts, rows, entries, cells)
+        if cursor.to_subtract != NONE:
+            subtract(growth.shelves[cursor.to_subtract], cells, starts[first], starts[last])
+    node, shelf = growth.nodes[cursor.n_searched], growth.notes[cursor.n_searched].shelf
+    rows, entries = _contents(growth.rows, growth.entries, node)
+    whole = Node(float(len(rows)), node.weight, growth.totals[cursor.n_searched])
+    for feature in growth.features[first:last]:
+        best, n_bins = growth.candidates[feature], columns.n_bins[feature]
+        best.purity = -np.inf
+        if shelf == NONE:
+            n = line_up(columns.codes, feature, n_bins, rows, entries, slots, line)
+        else:
+            n = line_up_histogram(growth.shelves[shelf][starts[feature] : starts[feature + 1]], line)
+        if columns.is_category[feature]:
+            best_of_levels(line, n, n_bins, whole, rules, work, best)
+        else:
+            best_threshold(line, n, n_bins, columns.lows[feature], columns.highs[feature], whole, rules, work, best)
+
+
+@inner(forceinline=True)
+def _contents(rows: Ints, entries: Floats, node: np.record) -> tuple[Ints, Floats]:
+    return rows[node.depth & 1][node.start : node.end], entries[node.depth & 1][node.start : node.end]
+
+
+@inner(forceinline=True)
+def _choose(rules: Rules, growth: Growth, x_log_x: Floats) -> bool:
+    """Write the best candidate into the next node. Returns whether there is one, and it is good enough."""
+    index, candidates = growth.cursor[0].n_searched, growth.candidates
+    node, tried = growth.nodes[index], growth.features[: growth.cursor[0].n_tried]
+    unsplit = purity(growth.totals[index], node.weight, rules, x_log_x)
+    slack, gains, n_usable = TIE * (abs(unsplit) + node.impurity * node.weight), 0.0, 0
     for feature in tried:
-        average += max(work.candidates[feature].purity - unsplit, 0) / cursor.n_usable
-    best_score, best = -np.inf, tried[0]
+        gains += max(candidates[feature].purity - unsplit, 0)
+        n_usable += candidates[feature].purity > -np.inf
+        if index == 0:
+            growth.root_candidates[feature] = candidates[feature]
+    best_score, best = -np.inf, NONE
     for feature in tried:
-        score = work.candidates[feature].purity - unsplit
+        score = candidates[feature].purity - unsplit
         if rules.gain_ratio:
-            score = score / work.candidates[feature].information if score >= average - slack else -np.inf
+            score = score / candidates[feature].information if score >= gains / n_usable - slack else -np.inf
         if score > best_score + slack:
             best_score, best = score, feature
-    chosen = work.candidates[best]
+    if best == NONE:
+        return False
+    chosen = candidates[best]
     gain = max(chosen.purity - unsplit, 0) / node.weight
     if gain < rules.min_gain or gain * node.weight / growth.nodes[0].weight < rules.min_impurity_decrease:
         return False
     node.feature, node.threshold, node.gap_branch, node.n_children = best, chosen.threshold, chosen.gap_branch, 2
-    node.gain, node.split_information = gain, chosen.information
-    if columns.is_category[best]:
-        search(columns, best, growth.rows[node.start : node.end], totals, node.weight, rules, work)
-        node.first_route, node.n_routes = cursor.n_routes, columns.n_bins[best]
-        cursor.n_routes += node.n_routes
-        for code in range(node.n_routes):
-            growth.routes[node.first_route + code] = work.branches[code]
-            node.n_children = max(node.n_children, work.branches[code] + 1)
+    node.gain, node.split_information, growth.notes[index].cut = gain, chosen.information, chosen.cut
     return True
 
 
-@inner
-def _split(columns: Columns, targets: Targets, rules: Rules, growth: Growth, work: Scratch, index: int) -> None:
-    """Sort the node's rows by branch, keeping their order within each, and add a child per branch."""
-    node, ends = growth.nodes[index], work.side
-    rows, codes = growth.rows[node.start : node.end], columns.codes[node.feature]
-    for branch in range(node.n_children):
-        ends[branch] = 0
+@inner(forceinline=True)
+def _route(columns: Columns, slots: Ints, rules: Rules, growth: Growth, line: Line, work: Scratch) -> None:
+    """Search the next node's chosen category again, and keep the branch of each code."""
+    cursor, place = growth.cursor[0], 0
+    node = growth.nodes[cursor.n_searched]
+    while growth.features[place] != node.feature:
+        place += 1
+    _search(columns, slots, rules, growth, line, work, np.int64(place), np.int64(place + 1))
+    node.first_route, node.n_routes = cursor.n_routes, columns.n_bins[node.feature]
+    cursor.n_routes += node.n_routes
+    for code in range(node.n_routes):
+        growth.routes[node.first_route + code] = work.branches[code]
+        node.n_children = max(node.n_children, work.branches[code] + 1)
+
+
+@inner(forceinline=True)
+def _move_rows(codes: Codes, gap_code: int, growth: Growth, line: Line, index: int, ends: Ints) -> None:
+    """Put the node's rows in the other half, by branch, and note where each branch ends."""
+    node, cut = growth.nodes[index], growth.notes[index].cut
+    rows, entries = _contents(growth.rows, growth.entries, node)
+    new_rows, new_entries = growth.rows[1 - (node.depth & 1)], growth.entries[1 - (node.depth & 1)]
+    feature, gap_branch, routes = node.feature, node.gap_branch, growth.routes[node.first_route :][: node.n_routes]
+    if node.n_children == 2:  # filling from both ends needs neither a count nor a jump
+        low, high = np.int64(node.start), node.end - 1
+        for i in range(len(rows)):
+            branch = _branch(code_at(codes, feature, rows[i]), cut, routes, gap_code, gap_branch)
+            place = low + (high - low & -branch)
+            new_rows[np.uint64(place)] = rows[i]
+            store(new_entries, place, fetch(entries, i))
+            low, high = low + 1 - branch, high - branch
+        ends[0], ends[1] = low, node.end
+        return
     for i in range(len(rows)):
-        code = codes[rows[i]]
-        if code == columns.n_bins[node.feature]:
-            branch = node.gap_branch
-        elif node.n_routes:
-            branch = growth.routes[node.first_route + code]
-        else:
-            branch = columns.values[node.feature, code] > node.threshold
-        work.keys[i], work.spare[i] = branch, rows[i]
-        ends[branch] += 1
-    total = 0
-    for branch in range(node.n_children):
-        ends[branch], total = total, total + ends[branch]
+        line.keys[i] = _branch(code_at(codes, feature, rows[i]), cut, routes, gap_code, gap_branch) << 32 | i
+    sort_keys(line.keys, line.spare, line.counts, len(rows), np.int64(node.n_children))
     for i in range(len(rows)):
-        rows[ends[work.keys[i]]] = work.spare[i]
-        ends[work.keys[i]] += 1
-    first_child, start = growth.cursor[0].n_nodes, np.int64(node.start)
-    for branch in range(node.n_children):
-        _add_node(targets, rules, growth, work, index, start, node.start + ends[branch])
-        start = node.start + ends[branch]
-    node.first_child = first_child
-    growth.cursor[0].n_leaves += node.n_children - 1
+        new_rows[node.start + i] = rows[line.keys[i] & POSITION]
+        store(new_entries, node.start + i, fetch(entries, line.keys[i] & POSITION))
+        ends[line.keys[i] >> 32] = node.start + i + 1
+
+
+@inner(forceinline=True)
+def _branch(code: int, cut: int, routes: Ints, gap_code: int, gap_branch: int) -> np.int64:
+    if code == gap_code:
+        return np.int64(gap_branch)
+    return np.int64(routes[code]) if len(routes) else np.int64(code > cut)

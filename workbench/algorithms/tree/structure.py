@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.estimator import Prediction
-from workbench.algorithms.kernels import kernel, plain
+from workbench.algorithms.kernels import plain
 from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.tree.links import LINK, descend, link
 from workbench.core.arrays import Floats, Ints, Mask
 
 NEVER = np.iinfo(np.int32).max
-STAY = -1
 
 NODE = np.dtype(
     [
@@ -74,10 +74,26 @@ class Tree(NamedTuple):
 
     def apply(self, X: Floats) -> Ints:
         """The node at which each row ends."""
-        X, ends = plain(X), np.empty(len(X), np.intp)
-        nodes, routes = plain(self.nodes, NODE), plain(self.routes, np.int32)
-        each(lambda rows: _descend(nodes, routes, self.n_nodes, X[rows], ends[rows]), blocks(len(X), 100))
-        return ends
+        X, (links, routes), ends = plain(X), self.linked(), np.empty(len(X), np.uint32)
+
+        def send(part: slice) -> None:
+            rows = np.arange(part.start, part.stop, dtype=np.uint32)
+            descend(links, routes, X, rows, ends[part], np.empty_like(rows))
+
+        each(send, blocks(len(X), 100))
+        return ends.astype(np.intp)
+
+    def linked(self) -> tuple[np.ndarray, Ints]:
+        """The links and routes that prediction follows."""
+        nodes, links = plain(self.nodes[: self.n_nodes], NODE), np.empty(self.n_nodes, LINK)
+        routes = np.empty(len(self.routes) + self.n_nodes, np.int32)
+        return links, routes[: link(nodes, plain(self.routes, np.int32), links, routes)].copy()
+
+    def copy(self) -> "Tree":
+        """In arrays of its own, with no room to spare."""
+        nodes, totals = self.nodes[: self.n_nodes].copy(), self.totals[: self.n_nodes].copy()
+        routes = self.routes[: (nodes["first_route"] + nodes["n_routes"])[nodes["n_routes"] > 0].max(initial=0)].copy()
+        return self._replace(nodes=nodes, totals=totals, routes=routes, root_candidates=self.root_candidates.copy())
 
     def path_to(self, node: int) -> list[int]:
         path = [node]
@@ -98,20 +114,3 @@ class Tree(NamedTuple):
         parent = self.nodes[self.nodes["parent"][node]]
         routes = self.routes[parent["first_route"] :][: parent["n_routes"]]
         return np.flatnonzero(routes == node - parent["first_child"])
-
-
-@kernel
-def _descend(nodes: np.ndarray, routes: Ints, n_nodes: int, X: Floats, ends: Ints) -> None:
-    for row in range(len(X)):
-        at = 0
-        while nodes[at].first_child < n_nodes:
-            node = nodes[at]
-            value = X[row, node.feature]
-            if node.n_routes == 0:
-                branch = node.gap_branch if np.isnan(value) else int(value > node.threshold)
-            else:
-                branch = routes[node.first_route + int(value)] if 0 <= value < node.n_routes else node.gap_branch
-                if branch == STAY:
-                    break
-            at = node.first_child + branch
-        ends[row] = at
