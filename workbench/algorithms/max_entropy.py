@@ -128,5 +128,7 @@ def _scaled_iteratively(likelihood: Likelihood, ridge: Floats, theta: Floats, no
         theta = theta + scaling_move(
             masses.reshape(*theta.shape, -1), np.append(totals, -totals), observed, theta, ridge
         )
+        if n_free > 1:  # what all classes share changes no probability, and the penalty alone is slow to remove it
+            theta -= theta.mean(axis=0)
         now = likelihood.at(theta)
         yield theta, now

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
+from workbench.algorithms.bayes.naive import NaiveBayesClassifier
 from workbench.algorithms.descent.estimators import DescentClassifier
 from workbench.algorithms.ensembles.adaboost import AdaBoostRegressor
 from workbench.algorithms.ensembles.boosting import BoostingClassifier
@@ -26,6 +27,7 @@ def warm_up() -> None:
     raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
     LogisticRegression(penalty="l1").drain(few)
     PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
+    NaiveBayesClassifier().drain(few).predict(few.X)
     PerceptronClassifier(max_iter=1).drain(few)
     DescentClassifier(max_iter=1).drain(few)
     for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.algorithms.blockwise import row_blocks, summed
 from workbench.algorithms.estimator import Examples
+from workbench.algorithms.kernels import REORDER, kernel, plain
 from workbench.algorithms.parallel import each
 from workbench.core.arrays import Floats, Ints, Mask
 
@@ -15,28 +16,25 @@ FURTHEST = 1e100
 """In standard deviations. Further out, a square would overflow."""
 
 
-def memberships(examples: Examples, part: slice) -> Floats:
-    """(classes, rows): each row's weight, in its own class."""
-    return (examples.y[part] == np.arange(examples.n_classes)[:, None]) * examples.weights[part]
+def class_moments(examples: Examples, columns: Ints) -> tuple[Floats, Floats, Floats]:
+    """By class and column: the weight of the values that are present, their mean, and their variance."""
+    y, weights = plain(examples.y, np.int64), plain(examples.weights)
+
+    def about(origins: Floats) -> Floats:
+        def term(part: slice) -> Floats:
+            sums = np.zeros((3, *origins.shape))
+            _add_powers(plain(_chosen(examples.X[part], columns)), y[part], weights[part], origins, *sums)
+            return sums
+
+        return summed(term, row_blocks(*examples.X.shape))
+
+    sizes, sums, _ = about(np.zeros((examples.n_classes, len(columns))))
+    divisors = np.maximum(sizes, 1e-300)
+    errors, squares = about(sums / divisors)[1:] / divisors
+    return sizes, sums / divisors + errors, np.maximum(squares - errors**2, 0)
 
 
-def class_sums(examples: Examples, columns: Ints, means: Floats | None = None) -> Floats:
-    """By class and column: the weight of the values present, and their sum, or that of their squares about `means`."""
-
-    def term(part: slice) -> Floats:
-        X, member = _chosen(examples.X[part], columns), memberships(examples, part)
-        if means is not None:
-            X = X - means.take(examples.y[part], axis=0)
-            X *= X
-        if not np.isnan(sums := member @ X).any():
-            return np.array([np.broadcast_to(member.sum(axis=1)[:, None], sums.shape), sums])
-        gaps = np.isnan(X)
-        return np.array([member @ ~gaps, member @ np.where(gaps, 0, X)])
-
-    return summed(term, row_blocks(len(examples.y), examples.X.shape[1] + examples.n_classes))
-
-
-def is_rounding(variances: Floats, means: Floats) -> Mask:
+def _is_rounding(variances: Floats, means: Floats) -> Mask:
     """Whether a variance is no more than what rounding leaves of a constant."""
     return np.sqrt(variances) <= 1e-14 * np.abs(means)
 
@@ -54,41 +52,35 @@ class Normals(NamedTuple):
 
     @classmethod
     def fitted(cls, examples: Examples, columns: Ints) -> Self:
-        sizes, sums = class_sums(examples, columns)
+        sizes, means, variances = class_moments(examples, columns)
         shares = sizes / np.maximum(sizes.sum(axis=0), 1e-300)
-        means = sums / np.maximum(sizes, 1e-300)
-        variances = class_sums(examples, columns, means)[1] / np.maximum(sizes, 1e-300)
         centre = (shares * means).sum(axis=0)
         overall = (shares * (variances + np.square(means - centre))).sum(axis=0)
-        varies, is_flat = ~is_rounding(overall, centre), is_rounding(variances, means)
+        varies, is_flat = ~_is_rounding(overall, centre), _is_rounding(variances, means)
         # As if the class had one more row, from anywhere in the data.
         variances = np.where(is_flat, overall / (sizes + 1), np.maximum(variances, 1e-12 * overall))
         scale = np.where(varies, np.sqrt(overall), np.inf)
         return cls(columns, np.where(sizes > 0, means, centre), variances * varies, is_flat & varies, centre, scale)
 
     def scores(self, X: Floats) -> Floats:
-        Z = _chosen(X, self.columns) - self.centre
-        Z /= self.scale
-        np.clip(Z, -FURTHEST, FURTHEST, out=Z)
-        means, precisions, heights = self._standardised()
-        if (gaps := np.isnan(Z)).any():
-            Z[gaps] = 0
-        scores = (means * precisions) @ Z.T + (heights @ ~gaps.T if gaps.any() else heights.sum(axis=1)[:, None])
-        return scores - precisions / 2 @ np.square(Z, out=Z).T
+        scores = np.empty((len(self.means), len(X)))
+        _log_densities(plain(_chosen(X, self.columns)), self.means, self._sharpness(), self._heights(), scores)
+        return scores
 
     def evidence(self, x: Floats) -> Floats:
-        z, (means, precisions, heights) = (x[self.columns] - self.centre) / self.scale, self._standardised()
-        return np.nan_to_num(heights + precisions * z * (means - z / 2))
+        z = np.minimum(np.abs(x[self.columns] - self.means) * self._sharpness(), FURTHEST)
+        return np.nan_to_num(self._heights() - z**2 / 2)
 
     def information(self, priors: Floats) -> Floats:
         """About how much each column tells of the class, in nats."""
-        return priors @ np.log(self._standardised()[1]) / 2
+        return priors @ self._heights()
 
-    def _standardised(self) -> tuple[Floats, Floats, Floats]:
-        """The means, the precisions, and the log densities at the centre."""
-        means = (self.means - self.centre) / self.scale
-        precisions = 1 / np.where(self.variances > 0, self.variances / self.scale**2, 1)
-        return means, precisions, (np.log(precisions) - precisions * means**2) / 2
+    def _sharpness(self) -> Floats:
+        return np.where(self.variances > 0, self.variances, np.inf) ** -0.5
+
+    def _heights(self) -> Floats:
+        """The log densities at the means, in standard units."""
+        return -np.log(np.where(self.variances > 0, np.sqrt(self.variances) / self.scale, 1))
 
 
 class Counts(NamedTuple):
@@ -100,7 +92,8 @@ class Counts(NamedTuple):
 
     @classmethod
     def fitted(cls, examples: Examples, columns: Ints, alpha: float) -> Self:
-        return cls(columns, _log_shares(class_sums(examples, columns)[1], alpha))
+        sizes, means, _ = class_moments(examples, columns)
+        return cls(columns, _log_shares(sizes * means, alpha))
 
     def scores(self, X: Floats) -> Floats:
         return self.log_shares @ np.fmax(_chosen(X, self.columns), 0).T
@@ -180,3 +173,29 @@ def _edges(values: Floats, n_bins: int) -> Floats:
     if len(distinct) > n_bins:
         edges = np.unique(ordered[(np.arange(1, n_bins + 1) * len(ordered) - 1) // n_bins])
     return edges[:-1]
+
+
+@kernel
+def _add_powers(
+    X: Floats, y: Ints, weights: Floats, origins: Floats, sizes: Floats, sums: Floats, squares: Floats
+) -> None:
+    for i in range(len(X)):
+        k = y[i]
+        for j in range(X.shape[1]):
+            offset = X[i, j] - origins[k, j]
+            weight, offset = (weights[i], offset) if offset == offset else (0.0, 0.0)
+            sizes[k, j] += weight
+            sums[k, j] += weight * offset
+            squares[k, j] += weight * offset * offset
+
+
+@kernel(fastmath=REORDER)
+def _log_densities(X: Floats, means: Floats, sharpness: Floats, heights: Floats, scores: Floats) -> None:
+    for i in range(len(X)):
+        for k in range(len(means)):
+            total = 0.0
+            for j in range(X.shape[1]):
+                z = (X[i, j] - means[k, j]) * sharpness[k, j]
+                term = heights[k, j] - z * z / 2
+                total += term if term == term else 0.0
+            scores[k, i] = max(total, -FURTHEST)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from workbench.algorithms.bayes.distributions import FURTHEST, Normals, is_rounding
+from workbench.algorithms.bayes.distributions import FURTHEST, Normals
 from workbench.algorithms.blockwise import summed
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.parallel import blocks
@@ -57,25 +57,22 @@ class Gaussians(NamedTuple):
     @property
     def cost(self) -> int:
         """About how many elementwise operations a row's scores are worth."""
-        return len(self.kept) * (1 + self.whiteners.size // 20_000)
+        return len(self.kept) * (1 if self.covariance == "shared" else 3)
 
     def spread_of(self, code: int, directions: Floats) -> Floats:
         """The covariance of a class along some (directions, kept)."""
         spread = self.spreads[min(code, len(self.spreads) - 1)]
         return (directions * spread if spread.ndim == 1 else directions @ spread) @ directions.T
 
-    def standardised(self, X: Floats) -> Floats:
-        Z = (X if len(self.kept) == X.shape[1] else X.take(self.kept, axis=1)) - self.centre
-        Z /= self.scale
-        return np.clip(Z, -FURTHEST, FURTHEST, out=Z)
-
     def log_likelihoods(self, X: Floats) -> Floats:
         """(classes, rows), less a term that is the same for every class."""
-        Z = self.standardised(X).T
         if self.covariance == "shared":
-            whitened = self.means @ self.whiteners[0].T
-            return whitened @ self.whiteners[0] @ Z - np.square(whitened).sum(axis=1, keepdims=True) / 2
-        scores = np.empty((len(self.means), len(X)))
+            whitened, slopes = self.means @ self.whiteners[0].T, np.zeros((len(self.means), X.shape[1]))
+            slopes[:, self.kept] = whitened @ self.whiteners[0] / self.scale
+            heights = slopes[:, self.kept] @ self.centre + np.square(whitened).sum(axis=1) / 2
+            return slopes @ X.T - heights[:, None]
+        Z = (X.T[self.kept] - self.centre[:, None]) / self.scale[:, None]
+        Z, scores = np.clip(Z, -FURTHEST, FURTHEST, out=Z), np.empty((len(self.means), len(X)))
         for score, mean, whitener in zip(scores, self.means, self.whiteners, strict=True):
             checkpoint()
             if whitener.ndim == 1:
@@ -90,8 +87,7 @@ class Gaussians(NamedTuple):
 def _scatters(examples: Examples, single: Normals, factors: Floats, pools: bool) -> Floats:
     """Each class's sums of squares and products about its mean, or their total."""
     width = examples.X.shape[1]
-    # Exactly zero where a class does not vary, whatever rounding has left.
-    units = ~single.borrowed * ~is_rounding(single.variances, single.means) / single.scale
+    units = ~single.borrowed / single.scale  # exactly zero where a class does not vary, whatever rounding leaves
 
     def of_class(code: int) -> Floats:
         rows = np.flatnonzero(examples.y == code)

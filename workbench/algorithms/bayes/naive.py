@@ -28,7 +28,7 @@ class NaiveModel(NamedTuple):
         return self.heard.stop / self.n_features
 
     def predict(self, X: Floats) -> Prediction:
-        return predicted(self._scores, X, len(self.priors))
+        return predicted(self._scores, X, len(self.priors), width=self.n_features * len(self.priors) // 8)
 
     def evidence(self, x: Floats) -> Floats:
         """(classes, features): one row's log likelihoods, each feature's up to a constant."""

@@ -64,8 +64,14 @@ def densities(fitted: Fitted, choices: Choices) -> Content:
         centre, scale = (direction @ one for one in _units(fitted))
     means = gaussians.means @ direction
     sds = np.sqrt([gaussians.spread_of(code, direction[None])[0, 0] for code in range(len(priors))])
+
+    def scored(x: Floats) -> Floats:
+        return normal_log_densities(x, means, sds) + np.log(priors)[:, None]
+
     x = normal_grid(means, sds)
-    scores = normal_log_densities(x, means, sds) + np.log(priors)[:, None]
+    borders = np.flatnonzero(np.diff(_decisions(fitted, x, scored(x))))
+    x = np.union1d(x, np.linspace(x[borders], x[borders + 1], 50))  # finer there, for the areas' sake
+    scores = scored(x)
     return error_areas(
         x * scale + centre,
         np.exp(scores) / scale,

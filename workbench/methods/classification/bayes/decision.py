@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -33,10 +33,19 @@ from workbench.methods.classification.bayes.priors import (
 from workbench.methods.classification.bayes.ratios import Ratios
 from workbench.methods.plane import Plane
 from workbench.methods.supervised import report
+from workbench.methods.supervised.boundary import Boundary, Overlay
 from workbench.methods.supervised.runner import Findings, State
 from workbench.methods.supervised.terms import repeated_terms
 
 MOST_CORRELATED = 2000
+
+
+class _RuleBoundary(Boundary):
+    """Shaded by how far the rule is from another decision, which the posteriors do not say."""
+
+    def panel(self, fitted: Fitted, overlay: Overlay) -> Panel:
+        model = fitted.model._replace(shows_merits=not risk.is_overridden(fitted))
+        return super().panel(fitted._replace(model=model), overlay)
 
 
 class BayesDecision(BayesClassifier[DecisionSettings]):
@@ -145,11 +154,11 @@ class BayesDecision(BayesClassifier[DecisionSettings]):
         return {"gaussians": bells.table(fitted)}
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        decided = fitted._replace(model=fitted.model._replace(shows_merits=not risk.is_overridden(fitted)))
-        return [
-            boundary._replace(draw=self.boundary.panel(decided, partial(self.overlay, fitted)).draw),
-            Panel("densities", msg("Densities and errors"), partial(bells.densities, fitted)),
-        ]
+        return [boundary, Panel("densities", msg("Densities and errors"), partial(bells.densities, fitted))]
+
+    @cached_property
+    def boundary(self) -> Boundary:
+        return _RuleBoundary(self.problem, self.plan, self.table, mixes=True, shows_effects=False)
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
         return bells.ellipses(fitted, plane)
