@@ -85,3 +85,12 @@ def test_file_options_reach_the_reader(capsys, tmp_path):
 
 def test_every_file_option_has_a_flag():
     assert set(_add_file_options(argparse.ArgumentParser())) == set(ReadOptions.model_fields)
+
+
+def test_members_take_settings_by_id_or_by_place(capsys, path):
+    words = "members=svm,svm,bagging", "members.svm.kernel=linear", "members.2.C=3", "members.3.model.max_depth=2"
+    first, second, bag = printed(capsys, "run", "voting", path, *words)["settings"]["members"]
+    assert (first["kernel"], first["C"], second["kernel"], second["C"]) == ("linear", None, "linear", 3)
+    assert (bag["model"]["min_samples_leaf"], bag["model"]["max_depth"]) == (1, 2)
+    assert main(["run", "voting", str(path), "members=svm", "members.knn.p=1"]) == 2
+    assert "names no member" in capsys.readouterr().err

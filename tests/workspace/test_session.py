@@ -77,3 +77,12 @@ def test_work_survives_any_number_of_other_tables(session):
         session.open(Table(ordinary()))
     session.undo()
     assert "mine" in session.table.columns and session.method == "svm"
+
+
+def test_an_ensemble_keeps_its_own_model_and_is_handed_on_whole(session):
+    session.choose("svm", {"target": "label", "C": 2})
+    session.choose("bagging")
+    assert "model" not in session.given
+    session.change({"model": {"method": "knn"}})
+    session.choose("learning-curve")
+    assert session.given["model"] == {"method": "bagging", "model": {"method": "knn"}}

@@ -103,7 +103,13 @@ class LossMatrix(LevelChoice):
 
 @dataclass(frozen=True)
 class ModelChoice(Control):
-    """Any supervised method, with its own settings."""
+    """Any supervised method, with its own settings; or a list of them."""
+
+    _: KW_ONLY
+    usual: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """By task, what leaving it out means."""
+    blank: Message | None = None
+    """What choosing none means, if the method can do without."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from workbench.core.messages import Message, msg
 from workbench.core.typed import typed_items
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     """One value stands for a list of one; arrays and pandas indexes are lists too."""
     if isinstance(value, str | int | float):
         return [value]
@@ -58,9 +58,9 @@ def _as_share(value: Any) -> Any:
 
 Name = Annotated[str, BeforeValidator(str)]
 """A column. In a DataFrame it may be a number."""
-Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Names = Annotated[list[Name], BeforeValidator(as_list)]
 Label = Annotated[str, BeforeValidator(as_label)]
-Labels = Annotated[list[Label], BeforeValidator(_as_list)]
+Labels = Annotated[list[Label], BeforeValidator(as_list)]
 Shares = Annotated[
     dict[Label, Annotated[float, Field(ge=0, le=1e15), BeforeValidator(_as_share)]], BeforeValidator(_as_shares)
 ]
@@ -172,7 +172,9 @@ def _explained(error: Mapping[str, Any], settings: type[Settings]) -> InputError
         return InputError(cause.message, name)
     if kind == "extra_forbidden":
         remedy = suggestion(name, settings.model_fields)
-        if "model" in settings.model_fields:
+        if "members" in settings.model_fields:
+            remedy = msg("{remedy} A member's own settings go inside it, as in members.svm.C=2.", remedy=remedy)
+        elif "model" in settings.model_fields:
             remedy = msg("{remedy} A model's own settings go inside it, as in model.C=2.", remedy=remedy)
         return InputError(msg("There is no setting “{name}”. {remedy}", name=name, remedy=remedy))
     known = _REQUIREMENTS.get(kind) or _REQUIREMENTS.get(kind.partition("_")[0])

@@ -31,6 +31,8 @@ def to_text(value: Any) -> str:
             return " ".join(f"{to_text(row)};" for row in value)
         texts = map(to_text, value)
         return ", ".join('"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text for text in texts)
+    if isinstance(value, dict) and "method" in value:
+        return str(value["method"])
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -41,6 +41,12 @@ def blobs(rows: int = 400, noise: float = 0.25, imbalance: float = 0, seed: int 
     return _labelled(np.random.default_rng(seed).normal(centres[blob], 4 * noise), "blob", ["A", "B", "C", "D"], blob)
 
 
+def rare_class(rows: int = 700, noise: float = 0.25, imbalance: float = 0.88, seed: int = 0) -> pd.DataFrame:
+    random, is_rare = np.random.default_rng(seed), _classes(rows, 2, imbalance)
+    points = random.normal(is_rare[:, None] * [1.4, 1.0], (4 - 1.6 * is_rare[:, None]) * noise)
+    return _labelled(points, "case", ["common", "rare"], is_rare)
+
+
 def wave(rows: int = 200, noise: float = 0.25, seed: int = 0) -> pd.DataFrame:
     x = (random := np.random.default_rng(seed)).uniform(0, 10, rows)
     return pd.DataFrame({"x": x, "y": random.normal(np.sin(x) + 0.15 * x, noise)}).round(4)

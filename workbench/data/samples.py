@@ -73,6 +73,7 @@ SAMPLES = {
         ),
         _generated("spirals", msg("Spirals"), msg("A test of any classifier"), "svm", target="arm", C=10, gamma=4),
         _generated("xor", msg("XOR"), msg("Neither feature helps alone"), "decision-tree", target="signs"),
+        _generated("rare-class", msg("A rare class"), msg("One row in 17 is rare"), "easy-ensemble", target="case"),
         _generated("wave", msg("Noisy wave"), msg("A curve to fit by regression"), "svm", target="y", gamma=2),
         _generated(
             "cubic", msg("Cubic"), msg("A smooth curve, fitted in steps"), "decision-tree", target="y", max_depth=3
@@ -204,15 +205,19 @@ SAMPLES = {
             categorical=["x1"],
             algorithm="c4.5",
         ),
-        _textbook("stumps", msg("Ten signs"), msg("No single cut is enough"), "8.1", "decision-tree", target="y"),
+        _textbook(
+            "stumps", msg("Ten signs"), msg("No single cut is enough"), "8.1", "adaboost", target="y", n_estimators=3
+        ),
         _textbook(
             "staircase",
             msg("Staircase"),
             msg("Least-squares cuts by hand"),
             "8.2",
-            "decision-tree",
+            "gradient-boosting",
             target="y",
-            max_depth=2,
+            n_estimators=6,
+            max_depth=1,
+            learning_rate=1,
         ),
     ]
 }

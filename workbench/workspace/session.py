@@ -102,7 +102,7 @@ class Session:
 
     def choose(self, method: str, settings: Given | None = None) -> None:
         """The columns chosen so far follow the user from one method to the next, as do a test's direction and level,
-        and a model to be evaluated."""
+        and a model to be evaluated. An ensemble keeps its own members."""
         roles = {
             _role(one): self.given.get(name, _UNSET)
             for name, one in self.described.items()
@@ -169,14 +169,14 @@ class Session:
         if METHODS[method].is_model and self.is_drawing and self.given.get("validation") == "none":
             settings.setdefault("validation", "none")
         slot = next((name for name, one in after.items() if isinstance(one.control, ModelChoice)), None)
-        if slot and self.method and METHODS[self.method].is_model:
+        if slot and self.method and METHODS[self.method].is_model and not METHODS[method].is_model:
             settings |= {
                 name: self.given.get(name, _UNSET)
                 for name, one in after.items()
                 if one.control.section is Section.PREPARATION
             }
             settings[slot] = {"method": self.method} | {
-                name: value for name, value in self.given.items() if name not in after
+                name: value for name, value in self.given.items() if name not in after or name == slot
             }
         return {name: value for name, value in settings.items() if value is not _UNSET}
 

@@ -1,5 +1,8 @@
 """A tree as a diagram, and the link between its nodes and the data's picture."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from workbench.algorithms.tree.structure import Tree
@@ -8,7 +11,7 @@ from workbench.core.messages import Text, counted, msg
 from workbench.core.numbers import format_number
 from workbench.evaluation.training import Fitted
 from workbench.figures.diagram import Card, Diagram, lay_out
-from workbench.figures.figure import Key
+from workbench.figures.figure import Key, Picker
 from workbench.figures.marks import Field, Mark, Surface
 from workbench.figures.palette import ACCENT
 from workbench.figures.view import Choices
@@ -19,7 +22,17 @@ from workbench.methods.trees.wording import Wording
 _SHADOW, _DIMMED = "#6b7280", "edge"
 
 
-def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagram:
+@dataclass(frozen=True, eq=False)
+class _PickedDiagram(Diagram):
+    pickers: Sequence[Picker]
+
+
+def with_pickers(diagram: Diagram, pickers: Sequence[Picker]) -> Diagram:
+    return _PickedDiagram(**vars(diagram), pickers=pickers)
+
+
+def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices, signs: Sequence[Key] = ()) -> Diagram:
+    """A tree whose values are added to a score has `signs`: what negative and positive ones lead towards."""
     tree: Tree = fitted.model
     problem, classes, wording = fitted.training.problem, fitted.training.classes, Wording(fitted)
     nodes, is_split, (values, shares, _) = tree.nodes[: tree.n_nodes], tree.is_split, tree.node_predictions()
@@ -28,6 +41,8 @@ def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagra
         return counted("{n} row", "{n} rows", int(wording.sizes[node]))
 
     def outcome(node: int) -> str:
+        if signs:
+            return ("+" if values[node] > 0 else "") + format_number(values[node], 2)
         return format_number(values[node]) if shares is None else problem.labels[classes[values[node]]]
 
     def card(node: int) -> Card:
@@ -45,6 +60,12 @@ def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagra
             ]
         return msg("{conditions}\n{rows}: {mix}", conditions=wording.conditions(node), rows=rows(node), mix=mix)
 
+    if signs:
+        colours, colour_index = [key.colour for key in signs], (values > 0).astype(int)
+    elif shares is None:
+        colours, colour_index = list(boundary.colours), np.round(boundary.level(values)).astype(int)
+    else:
+        colours, colour_index = [boundary.colours[code] for code in classes], values
     focus, folded = _focus(fitted, choices), frozenset(choices.get("folded", ()))
     return Diagram(
         parents=nodes["parent"],
@@ -52,14 +73,14 @@ def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices) -> Diagra
         layout=lay_out(nodes["parent"], nodes["depth"], folded),
         is_split=is_split,
         weights=nodes["weight"],
-        colours=boundary.colours if shares is None else [boundary.colours[code] for code in classes],
-        colour_index=np.round(boundary.level(values)).astype(int) if shares is None else values,
+        colours=colours,
+        colour_index=colour_index,
         shares=shares,
         card=card,
         describe=describe,
         folded=folded,
         path=[] if focus is None else tree.path_to(focus),
-        legend=boundary.legend,
+        legend=signs or boundary.legend,
         caption=counted("{n} leaf.", "{n} leaves.", tree.n_leaves),
     )
 

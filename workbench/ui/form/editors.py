@@ -34,6 +34,9 @@ class Context(NamedTuple):
     """Every setting, as the method resolved it."""
     found: Mapping[str, Any]
     """The result's values, which say what an automatic setting came to."""
+    shows_rare: bool = False
+    is_wrong: bool = False
+    """Whether the setting being shown is the one at fault."""
 
 
 class Editor(QWidget):

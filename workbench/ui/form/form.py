@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import groupby, pairwise
 from time import perf_counter
@@ -14,13 +14,12 @@ from PySide6.QtWidgets import QLayout, QWidget
 from workbench.core.controls import Formula, LevelShares, LossMatrix, ModelChoice, Replacements
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
-from workbench.methods.catalogue import METHODS
 from workbench.ui.form.editors import Context, Editor, editor_kind
 from workbench.ui.form.matrix_editor import MatrixEditor
+from workbench.ui.form.model_editors import MembersEditor, ModelEditor
 from workbench.ui.form.table_editors import FormulaEditor, ReplacementsEditor, SharesEditor
-from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, ComboBox, button, clear, column, label, row
-from workbench.workspace.session import described
+from workbench.ui.theme import SMALL
+from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from workbench.core.settings import Setting
@@ -31,7 +30,7 @@ class Form(QWidget):
 
     def __init__(self, settings: Mapping[str, Setting], has_sections: bool = True) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, self._has_sections = settings, has_sections
         self.editors: dict[str, Editor] = {}
         """Each is built when first shown, a few per turn of the event loop."""
         self._context: Context | None = None
@@ -52,6 +51,7 @@ class Form(QWidget):
 
     def show_values(self, context: Context, error: InputError | None) -> None:
         self._context, self._error = context, error
+        self._shows_rare = self._shows_rare if self._has_sections else context.shows_rare
         n_built, deadline = len(self.editors), perf_counter() + SECONDS_PER_TURN
         for name, setting in self.settings.items():
             control, value = setting.control, context.values.get(name, setting.default)
@@ -67,11 +67,9 @@ class Form(QWidget):
                 break
             editor = self.editors.get(name) or self._add_editor(setting)
             editor.setVisible(is_shown)
-            editor.show_value(value, context)
+            editor.show_value(value, context._replace(shows_rare=self._shows_rare, is_wrong=is_wrong))
             editor.error.setText(str(error.calling_it(control.label)) if error and is_wrong else "")
             editor.error.setVisible(is_wrong)
-            if isinstance(editor, ModelEditor) and editor.form:
-                editor.form.reveal(self._shows_rare, error)
         if len(self.editors) > n_built and not self.building.isActive():
             self._order_tabs()
 
@@ -91,8 +89,8 @@ class Form(QWidget):
         self.reveal(not self._shows_rare, self._error)
 
     def _add_editor(self, setting: Setting) -> Editor:
-        special = {
-            ModelChoice: ModelEditor,
+        special: dict[type, Callable[[Setting], Editor]] = {
+            ModelChoice: partial(MembersEditor if setting.many else ModelEditor, form=Form),
             Formula: FormulaEditor,
             Replacements: ReplacementsEditor,
             LevelShares: SharesEditor,
@@ -115,34 +113,3 @@ class Form(QWidget):
         ]
         for before, after in pairwise([*stops, self.more]):
             self.setTabOrder(before, after)
-
-
-class ModelEditor(Editor):
-    """A model, and under it a form for that model's own settings."""
-
-    def build(self) -> QLayout:
-        self.box, self._holder = (
-            ComboBox(self.control.label, lambda method: self.emit_value({"method": method})),
-            column(),
-        )
-        self.form: Form | None = None
-        self._value: dict[str, Any] = {}
-        return column(self.box, self._holder, gap=GAP - SMALL)
-
-    def show_value(self, value: Any, context: Context) -> None:
-        value = {"method": value} if isinstance(value, str) else value
-        method = value["method"]
-        self.box.show_options({one.id: one.title for one in METHODS.values() if one.is_model}, method)
-        if self.form is None or method != self._value["method"]:
-            from workbench.methods.supervised.settings import SupervisedSettings
-
-            clear(self._holder)
-            own = {name: one for name, one in described(method).items() if name not in SupervisedSettings.model_fields}
-            self.form = Form(own, has_sections=False)
-            self.form.edited.connect(self._edit)
-            self._holder.addWidget(self.form)
-        self._value = value
-        self.form.show_values(context._replace(values={**context.values, **value}), None)
-
-    def _edit(self, name: str, value: Any, continues: bool) -> None:
-        self.edited.emit(self._value | {name: value}, continues)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from workbench.core.controls import ColumnChoice, LevelChoice
+from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice
 from workbench.core.messages import msg, tr
 from workbench.ui.controller import Controller
 from workbench.ui.form.editors import Context
@@ -97,6 +97,7 @@ class SettingsPanel(QFrame):
 
 def _is_open(setting: Setting) -> bool:
     """Whether the method fills this setting in when the user leaves it."""
-    return setting.default == "auto" or (
-        setting.default is None and isinstance(setting.control, ColumnChoice | LevelChoice)
-    )
+    control = setting.control
+    if isinstance(control, ModelChoice):
+        return bool(control.usual)
+    return setting.default == "auto" or (setting.default is None and isinstance(control, ColumnChoice | LevelChoice))

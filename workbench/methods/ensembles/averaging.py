@@ -1,0 +1,60 @@
+"""Ensembles whose members are fitted apart, on samples of the rows, and averaged."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.messages import Text, msg
+from workbench.evaluation.training import Fitted
+from workbench.figures.figure import Key
+from workbench.figures.marks import Curve, Line, Mark
+from workbench.figures.palette import INK
+from workbench.figures.view import Choices
+from workbench.methods.ensembles.growing import Growing
+from workbench.methods.plane import Plane
+from workbench.methods.supervised.runner import Findings, OwnSettings
+
+MOST_TRACED = 15
+
+
+class Averaging(Growing[OwnSettings]):
+    @abstractmethod
+    def out_of_bag(self, model: Any) -> Sequence[float]:
+        """The error rate or mean squared error as each member joined; NaN while no row has been left out."""
+
+    def own_curves(self, model: Any) -> Mapping[str, Floats]:
+        losses = np.array(self.out_of_bag(model))
+        return {} if np.isnan(losses).all() else {"out_of_bag": losses if self.problem.n_classes else np.sqrt(losses)}
+
+    def caption(self, fitted: Fitted) -> Text:
+        title, loss = self.member_title(len(self.members(fitted.model))), self.out_of_bag(fitted.model)[-1]
+        if isnan(loss):
+            return msg("{member} joins", member=title)
+        if self.problem.n_classes:
+            return msg("{member} joins, out-of-bag error {error:.1%}", member=title, error=loss)
+        return msg("{member} joins, out-of-bag RMSE {error}", member=title, error=loss**0.5)
+
+    def findings(self, fitted: Fitted) -> Findings:
+        loss, y = self.out_of_bag(fitted.model)[-1], fitted.training.examples.y
+        score = 1 - loss / (1 if self.problem.n_classes else y.var() or np.nan)
+        notes = []
+        if isnan(loss):
+            notes.append(msg("No row has been left out of a sample, so there is no out-of-bag score."))
+        elif self.settings.balance != "none" and self.problem.n_classes:
+            notes.append(msg("The out-of-bag score is from the balanced rows. Judge by the held-out scores."))
+        return Findings({"n_estimators": len(self.members(fitted.model)), "oob_score": score}, notes)
+
+    def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
+        """The latest members' curves, behind their average."""
+        if not plane.shows_target:
+            return [], []
+        x = np.linspace(plane.x_axis.low, plane.x_axis.high, 300)
+        X = fitted.training.preparation.apply(plane.lift(x, x))
+        heights = [np.append(one.predict(X).values, np.nan) for one in self.members(fitted.model)[-MOST_TRACED:]]
+        lines = Line("members", np.tile(np.append(x, np.nan), len(heights)), np.concatenate(heights), "edge", width=1)
+        average = Curve("average", lambda x: fitted.predict(plane.lift(x, x)).values, INK)  # again, to lie on top
+        return [lines, average], [Key(self.plural, "edge", "line")]
