@@ -114,6 +114,10 @@ class TestPerceptron:
         is_feasible = optimize.linprog(0 * rows[0], rows, -np.ones(len(rows)), bounds=(None, None)).success
         assert separability(examples(X, y), np.zeros(12)) == ("separable" if is_feasible else "inseparable")
 
+    def test_with_many_classes_one_inseparable_pair_settles_it(self):
+        X, y = np.random.default_rng(0).normal(size=(2000, 20)), np.arange(2000) % 20
+        assert PerceptronClassifier().drain(examples(X, y)).outcome == "inseparable"
+
     def test_its_probabilities_are_about_as_good_as_logistic_regressions(self):
         X, y = noisy(3000, 3)
         ours, peer = (

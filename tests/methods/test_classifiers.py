@@ -7,6 +7,7 @@ import workbench
 from tests.tables import FEATURES, SHELF
 from workbench.core.request import Request
 from workbench.data import textbook
+from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
 from workbench.engine.job import Job
 from workbench.figures.marks import Surface
@@ -193,6 +194,13 @@ def test_the_shaded_areas_are_the_normal_tails():
     frame = pd.DataFrame({"x": [-1.0, 1, 1, 3] * 3, "y": list("aabb") * 3})
     figure = drawn(views("bayes-decision", frame, target="y", validation="none")[1][-1], "densities")
     assert [key.label.arguments["error"] for key in figure.legend] == pytest.approx([stats.norm.sf(1)] * 2, abs=1e-4)
+
+
+def test_with_more_classes_the_densities_are_of_the_closest_two():
+    iris = SAMPLES["iris"].make()
+    view = views("bayes-decision", iris, target="species", covariance="shared", validation="none")[1][-1]
+    assert [key.label.arguments["label"] for key in drawn(view, "densities").legend] == ["versicolor", "virginica"]
+    assert len(drawn(view, "densities", along="petal width (cm)").legend) == 3
 
 
 def test_the_cap_is_shown_to_be_kept(table):

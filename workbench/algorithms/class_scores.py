@@ -23,7 +23,7 @@ def predicted(
 
     def fill(part: slice) -> None:
         found = scores(X[part])
-        values[part], probabilities[:, part] = (decide or highest)(found), softmax(found, n_classes)[0]
+        values[part], probabilities[:, part] = (decide or highest)(found), _probabilities(found)
 
     each(fill, row_blocks(len(X), max(X.shape[1], width) + 2 * n_classes))
     return Prediction(values, probabilities.T)
@@ -37,3 +37,11 @@ def linear_scores(weights: Floats, X: Floats) -> Floats:
     """Each row of `weights` is a class's intercept and coefficients. A single row is the second class's of two."""
     scores = weights[:, 1:] @ X.T + weights[:, :1]
     return np.concatenate([np.zeros_like(scores), scores]) if len(weights) == 1 else scores
+
+
+def _probabilities(scores: Floats) -> Floats:
+    if len(scores) > 2:
+        return softmax(scores, len(scores))[0]
+    odds = np.exp(np.minimum(scores[1] - scores[0], 700))
+    first = 1 / (1 + odds)
+    return np.array([first, np.minimum(odds * first, 1)])

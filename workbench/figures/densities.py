@@ -90,7 +90,9 @@ def error_areas(
         marks.append(Band(f"error {code}", x, 0 * x, wrong, key.colour, 0.5))
         marks.append(Line(f"curve {code}", x, height, key.colour, name=key.label))
         legend.append(
-            key._replace(label=msg("{label}: {error:.1%}", label=key.label, error=wrong @ widths / (height @ widths)))
+            key._replace(
+                label=msg("{label}, {error:.1%} missed", label=key.label, error=wrong @ widths / (height @ widths))
+            )
         )
     is_visible = (heights > 2e-3 * heights.max(axis=1, keepdims=True)).any(axis=0)
     borders = np.flatnonzero(np.diff(decided))

@@ -38,7 +38,7 @@ class Gaussians(NamedTuple):
         means, sizes = (single.means - single.centre) / single.scale, np.bincount(examples.y, examples.weights)
         # Weights that sum to less than the rows, as in boosting, are proportions rather than frequencies.
         rows, kept = np.maximum(sizes, counts), np.flatnonzero(np.isfinite(single.scale))
-        if covariance == "auto" and rows.min() <= 2 * len(kept):
+        if covariance == "auto" and rows.min() <= len(kept) * (2 + len(kept) / 10):
             covariance = "shared"
         if covariance == "diagonal":
             scatters = (single.variances * ~single.borrowed / single.scale**2 * rows[:, None])[:, kept]
@@ -47,7 +47,7 @@ class Gaussians(NamedTuple):
             if len(examples.y) > len(kept) + examples.n_classes:
                 total = scatters.sum(axis=0) + (means.T * rows) @ means
                 kept = kept[~_repeats(total[np.ix_(kept, kept)])]
-            scatters = scatters[:, kept[:, None], kept]
+            scatters = scatters if len(kept) == n_columns else scatters[:, kept[:, None], kept]
         if covariance == "auto":
             covariance = "shared" if any(_repeats(scatter).any() for scatter in scatters) else "full"
         means, spreads, singular = _estimated(means[:, kept], scatters, rows, covariance, estimate, prior_rows)

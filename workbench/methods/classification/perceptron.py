@@ -132,7 +132,7 @@ class Perceptron(Supervised[PerceptronSettings]):
             msg("Training error"),
             lambda _: trace(moment, "error", msg("share wrong"), "updates", msg("updates")),
         )
-        return [boundary, errors, coefficient_panel(fitted)]
+        return [boundary, errors, *([coefficient_panel(fitted)] if _has_few_weights(fitted) else [])]
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
         model: PerceptronModel = fitted.model
@@ -155,7 +155,10 @@ class Perceptron(Supervised[PerceptronSettings]):
             Panel("gram", msg("Gram matrix"), lambda _: self._gram(fitted)),
             Panel("alphas", msg("Rows in the weights"), alphas),
         ]
-        return [Tab("dual", msg("Dual"), panels, (3, 2))] if self.settings.form == "dual" else []
+        tabs = [Tab("dual", msg("Dual"), panels, (3, 2))] if self.settings.form == "dual" else []
+        if not _has_few_weights(fitted):
+            tabs.append(Tab("coefficients", msg("Coefficients"), [coefficient_panel(fitted)]))
+        return tabs
 
     def _remarks(self, fitted: Fitted) -> Iterator[Message]:
         if failure := FAILURES.get(fitted.model.outcome):
@@ -195,6 +198,11 @@ class Perceptron(Supervised[PerceptronSettings]):
         if len(shown) < len(y):
             caption = msg("Inner products of {shown} of the {all} rows, class by class.", shown=len(shown), all=len(y))
         return gram_matrix(X[shown], [self._row_name(fitted, one) for one in shown], shown == mistaken, caption)
+
+
+def _has_few_weights(fitted: Fitted) -> bool:
+    """Few enough to be watched beside the boundary."""
+    return fitted.model.weights.size <= 4
 
 
 def _regions(fitted: Fitted, weights: Floats, plane: Plane, x: Floats, y: Floats) -> Field:

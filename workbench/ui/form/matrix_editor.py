@@ -27,6 +27,7 @@ class MatrixEditor(Editor):
         for header in self.grid.horizontalHeader(), self.grid.verticalHeader():
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setSectionsClickable(False)
+            header.setStyleSheet("QHeaderView::section { padding: 3px 1px; }")
         self.grid.itemChanged.connect(self._collect)
         self._labels: list[str] = []
         self._cells: list[list[QTableWidgetItem]] = []

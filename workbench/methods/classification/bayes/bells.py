@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.bayes.decision import CappedError, log_odds
+from workbench.algorithms.bayes.distributions import FURTHEST
 from workbench.algorithms.bayes.gaussian import Gaussians
-from workbench.algorithms.class_scores import highest
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
 from workbench.evaluation.training import Fitted
@@ -17,8 +17,6 @@ from workbench.figures.view import Choices, Content, Notice
 from workbench.methods.classification.bayes.priors import class_keys
 from workbench.methods.classification.bayes.risk import cut, is_overridden
 from workbench.methods.plane import Plane
-
-DISCRIMINANT = "\0discriminant"
 
 
 def table(fitted: Fitted) -> pd.DataFrame:
@@ -50,62 +48,73 @@ def ellipses(fitted: Fitted, plane: Plane) -> tuple[list[Mark], list[Key]]:
 
 def densities(fitted: Fitted, choices: Choices) -> Content:
     """The classes seen along one line, and the rule applied to that line alone."""
-    gaussians, priors, names = fitted.model.gaussians, fitted.model.priors, fitted.training.preparation.names
+    gaussians, keys = fitted.model.gaussians, class_keys(fitted)
     if not len(gaussians.kept):
         return Notice(msg("No feature varies in the training rows."))
-    terms = [names[column] for column in gaussians.kept]
-    options: dict[str, Text] = {DISCRIMINANT: msg("best direction")} if len(terms) > 1 else {}
+    terms = [fitted.training.preparation.names[column] for column in gaussians.kept]
+    pairs = _neighbours(gaussians) if len(terms) > 1 else {}
+    options: dict[str, Text] = {
+        f"\0{place}": msg("{first} to {second}", first=keys[first].label, second=keys[second].label)
+        for place, (first, second) in enumerate(pairs)
+    }
     options |= {term: term for term in terms}
     chosen = choices["along"] if choices.get("along") in options else next(iter(options))
-    if chosen == DISCRIMINANT:
-        direction, centre, scale = _discriminant(gaussians, priors), 0.0, 1.0
+    if chosen in terms:
+        shown, direction = list(range(len(keys))), (np.arange(len(terms)) == terms.index(chosen)).astype(float)
+        label, (centre, scale) = options[chosen], (direction @ one for one in _units(fitted))
     else:
-        direction = (np.arange(len(terms)) == terms.index(chosen)).astype(float)
-        centre, scale = (direction @ one for one in _units(fitted))
-    means = gaussians.means @ direction
-    sds = np.sqrt([gaussians.spread_of(code, direction[None])[0, 0] for code in range(len(priors))])
+        pair = list(pairs)[list(options).index(chosen)]
+        shown, direction, label, centre, scale = list(pair), pairs[pair], msg("Fisher's direction"), 0.0, 1.0
+    means = gaussians.means[shown] @ direction
+    sds = np.sqrt([gaussians.spread_of(code, direction[None])[0, 0] for code in shown])
 
     def scored(x: Floats) -> Floats:
-        return normal_log_densities(x, means, sds) + np.log(priors)[:, None]
+        scores = np.full((len(keys), len(x)), -FURTHEST)
+        scores[shown] = normal_log_densities(x, means, sds) + np.log(fitted.model.priors[shown, None])
+        return scores
 
     x = normal_grid(means, sds)
-    borders = np.flatnonzero(np.diff(_decisions(fitted, x, scored(x))))
+    borders = np.flatnonzero(np.diff(_decisions(fitted, x, scored(x), shown)))
     x = np.union1d(x, np.linspace(x[borders], x[borders + 1], 50))  # finer there, for the areas' sake
-    scores = scored(x)
+    caption = msg("Shaded: each class's error, by the model.")
+    if len(terms) > 1:
+        caption = msg("Shaded: each class's error, by the model, if the rule saw only this line.")
     return error_areas(
         x * scale + centre,
-        np.exp(scores) / scale,
-        _decisions(fitted, x, scores),
-        class_keys(fitted),
-        options[chosen],
-        msg("Shaded: each class's error, by the model, if the rule saw only this line.")
-        if len(terms) > 1
-        else msg("Shaded: each class's error, by the model."),
+        np.exp(scored(x)[shown]) / scale,
+        _decisions(fitted, x, scored(x), shown),
+        [keys[code] for code in shown],
+        label,
+        caption,
         [Picker("along", msg("along"), options, chosen)] if len(options) > 1 else [],
     )
 
 
-def _decisions(fitted: Fitted, x: Floats, scores: Floats) -> Ints:
+def _decisions(fitted: Fitted, x: Floats, scores: Floats, shown: list[int]) -> Ints:
+    """As places in `shown`."""
     rule = fitted.model.rule
     if is_overridden(fitted):
         positive = fitted.training.problem.positive
         rule = CappedError(positive, cut(fitted, positive) or 0.0)
-    elif isinstance(rule, CappedError) and len(fitted.model.gaussians.kept) > 1:
+    elif isinstance(rule, CappedError) and rule.code in shown and len(fitted.model.gaussians.kept) > 1:
         masses = np.exp(scores[rule.code]) * np.gradient(x)
         rule = CappedError.keeping(rule.cap, rule.code, log_odds(scores, rule.code), masses)
-    return highest(rule.merits(scores)).astype(np.intp)
+    return rule.merits(scores)[shown].argmax(axis=0)
 
 
-def _discriminant(gaussians: Gaussians, priors: Floats) -> Floats:
-    """Fisher's direction: the one that parts the means most, for the spread within the classes. It has unit spread."""
-    pooled = np.average(gaussians.spreads, axis=0, weights=priors if len(gaussians.spreads) > 1 else None)
-    offsets = (gaussians.means - priors @ gaussians.means) * np.sqrt(priors)[:, None]
-    solved = offsets / pooled if pooled.ndim == 1 else np.linalg.solve(pooled, offsets.T).T
-    strengths, mixes = np.linalg.eigh(solved @ offsets.T)
-    if strengths[-1] < 1e-20:
-        return np.eye(1, len(pooled))[0]
-    direction = mixes[:, -1] @ solved / np.sqrt(strengths[-1])
-    return direction if (gaussians.means[-1] - gaussians.means[0]) @ direction >= 0 else -direction
+def _neighbours(gaussians: Gaussians) -> dict[tuple[int, int], Floats]:
+    """Each class with its nearest, the closest pair first, and Fisher's direction for them: the one that parts their
+    means most, for the spread within the classes."""
+    pooled, means = gaussians.spreads.mean(axis=0), gaussians.means
+    solved = means / pooled if pooled.ndim == 1 else np.linalg.solve(pooled, means.T).T
+    products = solved @ means.T
+    squares = products.diagonal() + products.diagonal()[:, None] - 2 * products + np.diag(np.full(len(means), np.inf))
+    pairs = {(min(pair), max(pair)) for pair in enumerate(squares.argmin(axis=1).tolist())}
+    return {
+        (first, second): (solved[second] - solved[first]) / np.sqrt(squares[first, second])
+        for first, second in sorted(pairs, key=squares.__getitem__)
+        if squares[first, second] > 1e-12
+    }
 
 
 def _units(fitted: Fitted) -> tuple[Floats, Floats]:

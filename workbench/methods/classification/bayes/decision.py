@@ -37,7 +37,7 @@ from workbench.methods.supervised.boundary import Boundary, Overlay
 from workbench.methods.supervised.runner import Findings, State
 from workbench.methods.supervised.terms import repeated_terms
 
-MOST_CORRELATED = 2000
+MOST_CORRELATED = 1000
 
 
 class _RuleBoundary(Boundary):

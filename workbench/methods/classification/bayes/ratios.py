@@ -28,7 +28,11 @@ class Ratios:
         self.fitted = fitted = assessment.fitted
         training, keys, every = fitted.training, class_keys(fitted), -(-len(assessment.main.rows) // MOST_ROWS)
         labels, rows = [key.label for key in keys], assessment.main.rows[::every]
-        code = labels.index(choices["ratio of"]) if choices.get("ratio of") in labels else risk.focus(fitted)
+        code = risk.focus(fitted)
+        if choices.get("ratio of") in labels:
+            code = labels.index(choices["ratio of"])
+        elif len(keys) > 2 and not isinstance(fitted.model.rule, CappedError):
+            code = int(np.nan_to_num(risk.errors(assessment))[training.classes].argmax())
         scores = fitted.model.all_scores(training.preparation.apply(take_rows(training.problem.X, rows)))
         self.own, self.actual = training.classes[code], training.problem.y[rows]
         self.is_wrong = assessment.main.prediction.values[::every] != self.actual

@@ -21,8 +21,11 @@ def is_overridden(fitted: Fitted) -> bool:
 
 
 def losses(fitted: Fitted) -> Floats:
-    rule = fitted.model.rule
-    return rule.losses if isinstance(rule, LeastRisk) else 1 - np.eye(fitted.training.problem.n_classes)
+    """Between the problem's classes."""
+    found, classes = 1 - np.eye(fitted.training.problem.n_classes), fitted.training.classes
+    if isinstance(fitted.model.rule, LeastRisk):
+        found[np.ix_(classes, classes)] = fitted.model.rule.losses
+    return found
 
 
 def cut(fitted: Fitted, code: int) -> float | None:
