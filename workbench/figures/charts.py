@@ -82,9 +82,14 @@ def ranking(
     return Figure(marks, axis_over(label, 0, *reach), y._replace(low=min(y.low, y.high - 5)), caption=caption)
 
 
-def segments(starts: Floats, ends: Floats) -> Floats:
-    """One coordinate of a line made of separate strokes."""
-    return np.column_stack([starts, ends, np.full(len(starts), np.nan)]).ravel()
+def segments(*stops: Floats) -> Floats:
+    """One coordinate of a line made of separate strokes: each stroke's start, and then its later stops."""
+    return np.column_stack([*stops, np.full(len(stops[0]), np.nan)]).ravel()
+
+
+def sheaf(key: str, x: Floats, heights: Floats, width: float) -> Line:
+    """Many faint lines over the same x; `heights` is (x, lines)."""
+    return Line(key, segments(*np.broadcast_to(x[:, None], heights.shape)), segments(*heights), MUTED, width=width)
 
 
 def unit_axis(label: Text) -> Axis:
@@ -93,20 +98,3 @@ def unit_axis(label: Text) -> Axis:
 
 def jitter(n: int, width: float, seed: int = 0) -> Floats:
     return np.random.default_rng(seed).uniform(-width, width, n)
-
-
-def intervals(names: Sequence[Text], values: Floats, reach: Floats, label: Text, caption: Text) -> Figure:
-    """Estimates with their intervals, the largest on top. One whose interval holds zero is muted."""
-    order = np.argsort(-np.abs(values), kind="stable")[: min(MOST_BARS, int(np.isfinite(values).sum()))][::-1]
-    at, shown, low, high = np.arange(len(order)), values[order], (values - reach)[order], (values + reach)[order]
-    is_unsure = (low < 0) & (high > 0)
-    marks = [
-        Rule("zero", 0),
-        *(
-            Line(f"intervals {colour}", segments(low[own], high[own]), segments(at[own], at[own]), colour)
-            for colour, own in ((ACCENT, ~is_unsure), (MUTED, is_unsure))
-        ),
-        Points("estimates", shown, at, [ACCENT, MUTED], is_unsure.astype(int), describe=lambda i: names[order[i]]),
-    ]
-    y = axis_of("", [names[item] for item in order] or [""])
-    return Figure(marks, axis_over(label, 0, shown, low, high), y, caption=caption)

@@ -57,9 +57,7 @@ def strips(
         at[0] -= 0.56  # clear of the lines
         n = len(samples[0])
         rows = np.linspace(0, n - 1, min(n, MOST_JOINED)).astype(int)
-        across, up = (
-            np.vstack([one.reshape(-1, n)[:, rows], np.full(len(rows), np.nan)]).T.ravel() for one in (x, values)
-        )
+        across, up = (segments(*one.reshape(-1, n)[:, rows]) for one in (x, values))
         marks.append(Line("rows", across, up, MUTED, width=0.6 if n <= MOST_JOINED / 3 else 0.25))
         caption = msg("Lines join {shown} of the {all} rows.", shown=len(rows), all=n) if len(rows) < n else ""
     marks += [

@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.messages import msg
-from workbench.figures.charts import Series, curves
+from workbench.figures.charts import Series, curves, sheaf
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Line, Mark, Points, Rule
-from workbench.figures.palette import ACCENT, INK, MUTED, class_colours
+from workbench.figures.palette import ACCENT, INK, class_colours
 
 MOST_NAMED, MOST_DRAWN = 10, 150
 
@@ -19,8 +19,7 @@ def coefficient_paths(alphas: Floats, sizes: Floats, names: Sequence[str], chose
     """`sizes` is (penalties, terms). The terms that are largest along the path are named."""
     x, order = np.log10(alphas), np.argsort(-np.abs(sizes).mean(axis=0), kind="stable")[:MOST_DRAWN]
     named, others = order[:MOST_NAMED], order[MOST_NAMED:]
-    broken = np.vstack([sizes[:, others], np.full(len(others), np.nan)]).T.ravel()
-    marks: list[Mark] = [Line("others", np.tile(np.append(x, np.nan), len(others)), broken, MUTED, width=1)]
+    marks: list[Mark] = [sheaf("others", x, sizes[:, others], 1)]
     keys = [Key(names[term], colour, "line") for term, colour in zip(named, class_colours(len(named)), strict=True)]
     marks += [
         Line(f"term {term}", x, sizes[:, term], key.colour, name=key.label)

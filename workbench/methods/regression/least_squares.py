@@ -1,6 +1,7 @@
 """What linear, polynomial and stepwise regression share: inference, bands and diagnostics."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from math import isnan, log
 from typing import Annotated, TypeVar
@@ -17,12 +18,13 @@ from workbench.core.numbers import format_number, format_score, p_clause
 from workbench.core.request import Offer
 from workbench.evaluation.assessment import Assessment
 from workbench.evaluation.training import Fitted
-from workbench.figures.charts import intervals
+from workbench.figures.charts import MOST_BARS
+from workbench.figures.comparison import Estimates, forest
 from workbench.figures.figure import Key
 from workbench.figures.headings import HEADINGS
 from workbench.figures.marks import Mark, Ribbon
 from workbench.figures.palette import ACCENT, MUTED
-from workbench.figures.view import Choices, Content, Headline, Panel, Tab
+from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Tab
 from workbench.methods.plane import Plane
 from workbench.methods.regression.coefficients import Coefficients
 from workbench.methods.regression.diagnostics import NO_RESIDUALS, Diagnostics
@@ -201,12 +203,16 @@ class LeastSquares(Regression[OwnSettings]):
         def draw(_: Choices) -> Content:
             table = self.coefficients(fitted).table
             is_standard = "standardised" in table
-            table = table.iloc[int(is_standard) :]
-            sizes = table["standardised" if is_standard else "estimate"]
-            reach = (table["ci_high"] / table["estimate"] - 1).abs() * sizes.abs() if "ci_high" in table else 0 * sizes
+            sizes = table["standardised" if is_standard else "estimate"].dropna()
+            sizes = sizes[sizes.abs().nlargest(MOST_BARS).index]
+            if sizes.empty:
+                return Notice(msg("No term has a coefficient."))
+            table = table.loc[sizes.index]
+            reach = ((table.get("ci_high", np.nan) / table["estimate"] - 1) * sizes).abs()
             label = msg("standardised coefficient") if is_standard else msg("coefficient")
-            caption = msg("With {level:g}% intervals.", level=100 * self.settings.confidence)
-            return intervals(list(table["term"]), sizes.to_numpy(), reach.to_numpy(), label, caption)
+            estimates = Estimates(label, sizes.to_numpy(), (sizes - reach).to_numpy(), (sizes + reach).to_numpy())
+            figure = forest(list(table["term"]), estimates, (reach < sizes.abs()).to_numpy())
+            return replace(figure, caption=msg("With {level:g}% intervals.", level=100 * self.settings.confidence))
 
         return Panel("sizes", msg("Coefficients"), draw)
 

@@ -13,11 +13,10 @@ from workbench.evaluation.dependence import dependence
 from workbench.evaluation.importance import importance_steps
 from workbench.evaluation.splits import Plan
 from workbench.evaluation.training import Fitted
-from workbench.figures.charts import Series, curves, ranking
+from workbench.figures.charts import Series, curves, ranking, sheaf
 from workbench.figures.figure import Figure, Picker, axis_of, axis_over
 from workbench.figures.headings import HEADINGS
-from workbench.figures.marks import Line
-from workbench.figures.palette import ACCENT, MUTED, class_colours
+from workbench.figures.palette import ACCENT, class_colours
 from workbench.figures.view import Choices, Content, Notice, Panel, Tab
 from workbench.methods.plane import Space
 from workbench.methods.supervised.on_request import WORKING
@@ -116,10 +115,9 @@ class Explanation:
             else problem.target
         )
         figure = curves(x, [Series(msg("mean"), predictions.mean(axis=1), ACCENT)], name, label, dotted)
-        across, up = np.tile(np.append(x, np.nan), some.shape[1]), np.vstack([some, np.full(some.shape[1], np.nan)])
         return replace(
             figure,
-            marks=[Line("rows", across, up.T.ravel(), MUTED, width=0.3), *figure.marks],
+            marks=[sheaf("rows", x, some, 0.3), *figure.marks],
             y=axis_over(label, some, predictions.mean(axis=1)),
             caption=msg("The mean prediction, were every row to have this value. Thin lines are single rows."),
         )
