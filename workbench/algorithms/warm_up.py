@@ -12,6 +12,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.neighbours.estimators import Neighbours
+from workbench.algorithms.network.estimators import Mlp
 from workbench.algorithms.perceptron.estimator import PerceptronClassifier
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.tree.estimators import TreeClassifier
@@ -30,6 +31,7 @@ def warm_up() -> None:
     NaiveBayesClassifier().drain(few).predict(few.X)
     PerceptronClassifier(max_iter=1).drain(few)
     DescentClassifier(max_iter=1).drain(few)
+    Mlp(max_iter=1).drain(few)
     for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree
         Neighbours().drain(some).predict(few.X)
     ForestClassifier(n_estimators=1).drain(Examples(X, y, np.ones(len(y)), 2))

@@ -55,14 +55,14 @@ class Move(NamedTuple):
 
 class KdTree:
     def __init__(self, points: Floats, levels: int = LEVELS) -> None:
-        """Columns take turns, and each split is at the median. The cells are listed level by level."""
+        """Each split is at a median. The cells are listed level by level."""
         self.points, self.cells, everywhere = points, list[Cell](), np.full(points.shape[1], np.inf)
         self.children: dict[int, list[int | None]] = {}
         waiting = [Cell(0, 0, -everywhere, everywhere, len(points), np.arange(len(points)))]
         for number, cell in enumerate(waiting):
             checkpoint()
             if cell.depth < levels and cell.size > 1:
-                column, middle = cell.depth % points.shape[1], cell.size // 2
+                column, middle = self._column(cell), cell.size // 2
                 rows = cell.rows[np.argpartition(points[:, column][cell.rows], middle)]
                 cell = cell._replace(rows=rows[[middle]], column=column, cut=float(points[rows[middle], column]))
                 low, high = cell.low.copy(), cell.high.copy()
@@ -71,6 +71,13 @@ class KdTree:
                 self.children[number] = [len(waiting), len(waiting) + 1 if middle + 1 < cell.size else None]
                 waiting += [Cell(number, cell.depth + 1, a, b, len(own), own) for a, b, own in sides if len(own)]
             self.cells.append(cell)
+
+    def _column(self, cell: Cell) -> int:
+        """Two columns take turns. More would never all get one, so the widest spread is taken."""
+        if self.points.shape[1] <= 2:
+            return cell.depth % self.points.shape[1]
+        some = self.points[cell.rows[:: -(-cell.size // 200)]]
+        return int(np.abs(some - np.median(some, axis=0)).mean(axis=0).argmax())
 
     def search(self, query: Floats, p: float, k: int) -> list[Move]:
         found, n_measured = Nearest.empty(1, k), 0

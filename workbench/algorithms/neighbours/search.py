@@ -18,7 +18,7 @@ ROWS_PER_TREE = 200_000
 
 def suits_a_tree(n_rows: int, width: int, p: float) -> bool:
     """A tree prunes little unless it has many more rows than a cell has corners."""
-    return p in (1, 2, inf) and min(n_rows, ROWS_PER_TREE) > 150 * 2 ** min(width, 20)
+    return p in (1, 2, inf) and min(n_rows, ROWS_PER_TREE) > 100 * 3 ** min(width, 20)
 
 
 class Index:

@@ -64,19 +64,20 @@ class Shadow:
         return Line(key, x, y, colour, width=width)
 
     def marks(self, stage: Stage) -> list[Mark]:
+        """Where cells overlap, only the latest step's is shaded."""
         tour, focus = self.tour, self.tour.focus(stage)
         if not self.columns:
             return []
-        leaves = [number for number in sorted(stage.visited) if number not in tour.tree.children]
-        shaded = [*stage.pruned, *leaves]
-        colours = [DANGER] * len(stage.pruned) + [ACCENT] * len(leaves)
-        opacity = 0.16 if self.is_whole else 0.5 / max(len(shaded), 5)
+        shown = stage if self.is_whole else stage._replace(moves=[] if stage.is_over else stage.moves[-1:])
+        leaves = [number for number in sorted(shown.visited) if number not in tour.tree.children]
+        shaded = [*shown.pruned, *leaves]
+        colours = [DANGER] * len(shown.pruned) + [ACCENT] * len(leaves)
 
         def describe(box: int) -> Text:
-            return _outcome(_PRUNED if box < len(stage.pruned) else _VISITED, tour.tree.cells[shaded[box]].size)
+            return _outcome(_PRUNED if box < len(shown.pruned) else _VISITED, tour.tree.cells[shaded[box]].size)
 
         marks: list[Mark] = [
-            Boxes("cells", self.extents(shaded), colours, opacities=opacity, describe=describe),
+            Boxes("cells", self.extents(shaded), colours, opacities=0.13, describe=describe),
             self.cuts("cuts", tour.splits[: stage.n_splits], MUTED, 1),
         ]
         if focus is not None:

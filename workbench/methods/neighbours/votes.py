@@ -55,7 +55,12 @@ class Ballot:
 
     def figure(self, boundary: Boundary) -> Figure:
         ranks, k = np.arange(1, len(self.y) + 1), self.tour.memory.k
-        x = Axis(msg("neighbour, nearest first"), 0.4, k + 0.6, ["", *map(str, range(1, k + 1))] if k <= 12 else ())
+        x = Axis(
+            msg("nearest to {query}", query=self.query.name),
+            0.4,
+            k + 0.6,
+            ["", *map(str, range(1, k + 1))] if k <= 12 else (),
+        )
         reach = self.tour.memory.metric.reported(self.tour.moves[-1].found.distances[0, -1:])
         y = axis_over(msg("distance"), 0, self.distances if len(ranks) else reach)
         y = y._replace(low=-0.06 * y.high)  # a stub below zero shows the colour of a row that matches the query
@@ -79,16 +84,16 @@ class Ballot:
 
     def _tally(self) -> Text:
         if not len(self.y):
-            return msg("The search for {query} has measured no row yet.", query=self.query.name)
+            return msg("The search has measured no row yet.")
         if not self.problem.n_classes:
             mean = self.say @ self.y
-            return msg("For {query} they average {value}.", query=self.query.name, value=mean)
+            return msg("They average {value}.", value=mean)
         shares, counts = np.bincount(self.y, self.say), np.bincount(self.y)
         votes = [
-            msg("{label} {count} ({share:.0%})", label=self.problem.labels[i], count=counts[i], share=shares[i])
+            msg("{count} for “{label}” ({share:.0%})", label=self.problem.labels[i], count=counts[i], share=shares[i])
             for i in np.argsort(-shares, kind="stable")
             if counts[i]
         ]
         if np.count_nonzero(shares == shares.max()) > 1:
-            return msg("For {query}: {votes}. A tie goes to the first.", query=self.query.name, votes=votes)
-        return msg("For {query}: {votes}.", query=self.query.name, votes=votes)
+            return msg("{votes}. A tie goes to the first class.", votes=votes)
+        return msg("{votes}.", votes=votes)
