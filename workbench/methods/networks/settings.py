@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from workbench.core.controls import Choice, Slider, Toggle, Typed
 from workbench.core.messages import msg
-from workbench.core.settings import Count, Positive, _as_list
+from workbench.core.settings import Count, Positive, as_list
 from workbench.methods.descent.settings import TITLES, Share
 from workbench.methods.supervised.settings import SupervisedSettings
 
@@ -15,7 +15,7 @@ class NetworkSettings(SupervisedSettings):
     hidden_layer_sizes: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]],
         Field(max_length=12),
-        BeforeValidator(_as_list),
+        BeforeValidator(as_list),
         Typed(msg("Hidden layers"), msg("The units in each layer, such as 8, 8. With none the model is linear.")),
     ] = [64, 64]  # noqa: RUF012
     activation: Annotated[
