@@ -12,15 +12,17 @@ from workbench.core.arrays import Floats, Ints, joined
 
 MOST_TREES_PER_PACK = 64
 MOST_LINKS_PER_PACK = 1 << 20
-ROWS_PER_BLOCK = 4096
+ROWS_PER_BLOCK = 2048
 
 _descend = descend.compiled
 
 
 class Pack(NamedTuple):
-    """Trees, one after another. A leaf's link holds its row of that tree's outputs."""
+    """Trees, one after another."""
 
     links: np.ndarray
+    places: Ints
+    """For each leaf, its row of that tree's outputs."""
     routes: Ints
     outputs: Floats
     sizes: Ints
@@ -30,16 +32,12 @@ class Pack(NamedTuple):
     def of(cls, tree: Tree, column: int = 0) -> "Pack":
         """A two-way tree, whose output is its number or its class shares."""
         links, routes = tree.linked()
-        leaves = np.flatnonzero(links["first_child"] == 0)
-        outputs = tree.totals.take(leaves, axis=0) / tree.nodes["weight"][leaves, None] + (tree.offset or 0)
-        places = np.arange(len(leaves))
-        if tree.offset is None:  # most leaves have one class, and share its row
-            mixed, n_classes = np.flatnonzero(tree.nodes["impurity"][leaves]), outputs.shape[1]
-            places = (outputs @ np.arange(n_classes)).round()
-            places[mixed] = n_classes + np.arange(len(mixed))
-            outputs = np.concatenate([np.eye(n_classes), outputs[mixed]])
-        links["test"][leaves] = places
-        return cls(links, routes, outputs, np.array([[len(links), len(routes), len(outputs), column]]))
+        places, n_classes = np.empty(len(links), np.uint32), tree.totals.shape[1] * (tree.offset is None)
+        outputs = np.empty((n_classes + (len(links) + 1) // 2, tree.totals.shape[1]))
+        outputs[:n_classes] = np.eye(n_classes, outputs.shape[1])
+        n_outputs = _list_outputs(tree.nodes[: len(links)], tree.totals, tree.offset or 0.0, n_classes, places, outputs)
+        sizes = np.array([[len(links), len(routes), n_outputs, column]])
+        return cls(links, places, routes, outputs[:n_outputs].copy(), sizes)
 
     def outputs_for(self, X: Floats, rows: Ints) -> Floats:
         """Of a pack of one tree."""
@@ -50,7 +48,7 @@ class Pack(NamedTuple):
 
     def add_to(self, totals: Floats, X: Floats, rows: Ints, first: int, last: int) -> None:
         """Add the outputs of trees `first` to `last` for `X[rows]` to `totals`."""
-        _add_outputs(self, first, last, X, rows, *np.empty((2, len(rows)), np.uint32), totals)
+        _add_outputs(self, first, last, X, rows, np.empty(len(rows), np.intp), totals)
 
 
 class Grove:
@@ -87,23 +85,40 @@ class Grove:
 
 
 @kernel
-def _add_outputs(
-    pack: Pack, first: int, last: int, X: Floats, rows: Ints, ends: Ints, moving: Ints, totals: Floats
-) -> None:
-    links, routes, outputs = pack.links, pack.routes, pack.outputs
+def _list_outputs(
+    nodes: np.ndarray, totals: Floats, offset: float, n_classes: int, places: Ints, outputs: Floats
+) -> int:
+    """The first rows of `outputs` are for leaves of one class, as most are. Returns how many rows are in use."""
+    n_outputs = n_classes
+    for at in range(len(nodes)):
+        places[at] = 0
+        if n_classes and nodes[at].impurity == 0:
+            for slot in range(n_classes):
+                places[at] += slot * (totals[at, slot] > 0)
+        elif nodes[at].first_child >= len(nodes):
+            for slot in range(totals.shape[1]):
+                outputs[n_outputs, slot] = totals[at, slot] / nodes[at].weight + offset
+            places[at] = n_outputs
+            n_outputs += 1
+    return n_outputs
+
+
+@kernel
+def _add_outputs(pack: Pack, first: int, last: int, X: Floats, rows: Ints, ends: Ints, totals: Floats) -> None:
+    links, places, routes, outputs = pack.links, pack.places, pack.routes, pack.outputs
     for tree in range(min(last, len(pack.sizes))):
+        sizes = pack.sizes[tree]
         if tree >= first:
-            _descend(links, routes, X, rows, ends, moving)
-            column = np.uint64(pack.sizes[tree, 3])
+            _descend(links, routes, X, rows, ends)
+            column = np.uint64(sizes[3])
             for i in range(len(rows)):
-                ends[i] = links[ends[i]].test
+                ends[i] = places[np.uint64(ends[i])]
             if outputs.shape[1] <= 2:  # too few for a loop along them to pay
                 for slot in range(outputs.shape[1]):
                     for i in range(len(rows)):
-                        totals[i, column + np.uint64(slot)] += outputs[ends[i], slot]
+                        totals[i, column + np.uint64(slot)] += outputs[np.uint64(ends[i]), slot]
             else:
                 for i in range(len(rows)):
                     for slot in range(outputs.shape[1]):
-                        totals[i, slot] += outputs[ends[i], slot]
-        sizes = pack.sizes[tree]
-        links, routes, outputs = links[sizes[0] :], routes[sizes[1] :], outputs[sizes[2] :]
+                        totals[i, slot] += outputs[np.uint64(ends[i]), slot]
+        links, places, routes, outputs = links[sizes[0] :], places[sizes[0] :], routes[sizes[1] :], outputs[sizes[2] :]

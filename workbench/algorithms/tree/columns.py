@@ -1,11 +1,11 @@
 """Features as ranks, or as bins of ranks. The grower then sorts small integers, or simply counts them."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.kernels import inner, kernel
+from workbench.algorithms.kernels import kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints, Mask
 
@@ -29,11 +29,6 @@ class Columns(NamedTuple):
     """(features, bins): the least number that each code stands for."""
     highs: Floats
     is_binned: bool
-
-
-@inner(forceinline=True)
-def code_at(codes: Codes, feature: int, row: int) -> Any:
-    return np.uint32(codes.small[feature, row]) if len(codes.small) else codes.large[feature, row]
 
 
 def ranked(X: Floats, is_category: Mask) -> Columns:

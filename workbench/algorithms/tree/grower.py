@@ -13,7 +13,7 @@ from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.growth import CURSOR, FINISHED, NEEDS_SEARCH, NONE, NOTE, Growth, Targets, grow
 from workbench.algorithms.tree.lanes import fours
 from workbench.algorithms.tree.rules import Rules
-from workbench.algorithms.tree.search import CANDIDATE, Scratch
+from workbench.algorithms.tree.search import CANDIDATE, CUTS_AT_ONCE, Scratch
 from workbench.algorithms.tree.spares import Spares
 from workbench.algorithms.tree.structure import NEVER, NODE, Tree
 from workbench.algorithms.tree.tallies import Line, empty_line
@@ -42,8 +42,9 @@ class Grower:
         with self.spares.lent() as (self.line, self.work):
             room, starts = 256 + 2 * len(self.work.branches), np.append(0, np.cumsum(columns.n_bins + 1))
         n_shelves = 0
-        if columns.is_binned and n_slots <= 2 and rules.max_features >= n_features and not rules.multiway:
+        if columns.is_binned and n_slots <= 2 and not rules.multiway:
             n_shelves = min(rules.max_leaf_nodes, 2 ** min(rules.max_depth, 8), SHELF_BYTES // (32 * starts[-1]))
+            n_shelves = min(n_shelves, 1) if rules.max_features < n_features else n_shelves
         self.growth = Growth(
             nodes=np.zeros(room, NODE),
             notes=np.zeros(room, NOTE),
@@ -57,6 +58,7 @@ class Grower:
             root_candidates=np.empty(n_features, CANDIDATE),
             shelves=fours(n_shelves * starts[-1]).reshape(n_shelves, starts[-1], 4),
             starts=starts,
+            cell_keys=np.arange(columns.n_bins.max() + 1 if n_shelves else 0) << 32,
             free_shelves=np.empty(n_shelves, np.int64),
             cursor=np.zeros(1, CURSOR),
         )
@@ -104,7 +106,7 @@ class Grower:
         growth = self.growth
         growth.rows[0, : len(rows)] = rows
         growth.features[:], growth.free_shelves[:] = np.arange(len(growth.features)), np.arange(len(growth.shelves))
-        growth.root_candidates[:], growth.cursor[:] = (-np.inf, 1, 0, 0, 0), 0
+        growth.root_candidates[:], growth.cursor[:] = (-np.inf, 1, 0, 0, 0, 0), 0
         cursor = growth.cursor[0]
         cursor["n_rows"], cursor["n_leaves"], cursor["random"] = len(rows), 1, seed
         cursor["n_free"], cursor["to_count"] = len(growth.shelves), NONE
@@ -159,7 +161,18 @@ def _add_to_rows(nodes: np.ndarray, rows: Ints, by_node: Floats, scores: Floats)
 def _scratch(columns: Columns, n_rows: int, n_slots: int, x_log_x: Floats) -> tuple[Line, Scratch]:
     widest = int(columns.n_bins[columns.is_category].max(initial=1)) + 1
     present, side, branches = np.empty((3, widest), np.int64)
-    work = Scratch(np.empty(n_slots), np.empty((widest, 2 + n_slots)), present, side, branches, x_log_x, np.empty(0))
+    work = Scratch(
+        sums := fours(CUTS_AT_ONCE),
+        sums.reshape(-1),
+        np.empty(CUTS_AT_ONCE),
+        np.empty(n_slots),
+        np.empty((widest, 2 + n_slots)),
+        present,
+        side,
+        branches,
+        x_log_x,
+        np.empty(0),
+    )
     return empty_line(n_rows, int(columns.n_bins.max()) + 1, n_slots), work
 
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.kernels import inner, kernel
-from workbench.algorithms.tree.columns import Codes, Columns, code_at
+from workbench.algorithms.tree.columns import Codes, Columns
 from workbench.algorithms.tree.lanes import fetch, plus, store
 from workbench.algorithms.tree.ordering import POSITION, pop, push, sort_keys
-from workbench.algorithms.tree.rules import TIE, Rules, purity
+from workbench.algorithms.tree.rules import TIE, Rules, information, purity
 from workbench.algorithms.tree.search import Node, Scratch, best_of_levels, best_threshold
 from workbench.algorithms.tree.structure import NEVER
 from workbench.algorithms.tree.tallies import (
+    COUNT,
     FIRST,
     NOTHING,
     SECOND,
@@ -23,8 +24,7 @@ from workbench.algorithms.tree.tallies import (
     Line,
     fill_histograms,
     line_up,
-    line_up_histogram,
-    subtract,
+    read_codes,
 )
 from workbench.core.arrays import Floats, Ints
 
@@ -33,7 +33,7 @@ NONE = -1
 
 CURSOR = np.dtype(
     [(name, np.int64) for name in ("n_rows", "n_nodes", "n_searched", "n_queued", "n_routes", "n_leaves")]
-    + [(name, np.int64) for name in ("n_drawn", "n_tried", "feature_cost", "n_free", "to_count", "to_subtract")]
+    + [(name, np.int64) for name in ("n_drawn", "n_tried", "feature_cost", "n_free", "to_count", "into", "out_of")]
     + [("random", np.uint64), ("settled_weight", np.float64)]
 )
 NOTE = np.dtype([("cut", np.int32), ("shelf", np.int32)])
@@ -65,6 +65,8 @@ class Growth(NamedTuple):
     """(shelves, cells, 4)."""
     starts: Ints
     """Each feature's first cell on a shelf."""
+    cell_keys: Ints
+    """The keys of any histogram's cells."""
     free_shelves: Ints
     cursor: np.ndarray
 
@@ -113,7 +115,8 @@ def grow(
                 cursor.n_queued += 1
             else:
                 cursor.settled_weight += node.weight
-                _vacate(growth.notes[index].shelf, growth.free_shelves, cursor)
+            if not node.n_children or rules.max_features < len(growth.features):
+                _vacate(growth.notes[index], growth.free_shelves, cursor)
             cursor.n_searched, cursor.n_drawn, cursor.n_tried = index + 1, 0, 0
         elif cursor.n_queued > 0 and cursor.n_leaves < rules.max_leaf_nodes:
             index = pop(growth.heap, cursor.n_queued)
@@ -155,9 +158,10 @@ def _add_node(
     node, totals, slots = growth.nodes[index], growth.totals[index], targets.slots
     node.parent, node.depth = parent, growth.nodes[parent].depth + 1 if index else 0
     rows, entries = growth.rows[node.depth & 1][start:end], growth.entries[node.depth & 1][start:end]
-    whole, is_mixed = NOTHING, False
-    for i in range(len(rows)):
-        whole = plus(whole, fetch(entries, i))
+    whole, other, is_mixed = fetch(entries, 0) if len(rows) & 1 else NOTHING, NOTHING, False
+    for i in range(len(rows) & 1, len(rows), 2):  # two sums, so that neither waits
+        whole, other = plus(whole, fetch(entries, i)), plus(other, fetch(entries, i + 1))
+    whole = plus(whole, other)
     if len(totals) > 2:
         for slot in range(len(totals)):
             totals[slot] = 0
@@ -199,9 +203,12 @@ def _draw_features(rules: Rules, growth: Growth) -> bool:
         cursor.random = cursor.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
         other = place + np.int64(cursor.random >> np.uint64(33)) % (len(features) - place)
         features[place], features[other] = features[other], features[place]
+    is_stale = tried > 0
     if note.shelf == NONE and _deserves_shelf(size, growth):
         cursor.n_free -= 1
-        note.shelf, cursor.to_count, cursor.to_subtract = growth.free_shelves[cursor.n_free], index, NONE
+        note.shelf, is_stale = growth.free_shelves[cursor.n_free], True
+    if note.shelf != NONE and is_stale:
+        cursor.to_count, cursor.into, cursor.out_of = index, note.shelf, NONE
     if note.shelf == NONE:
         cursor.feature_cost = size + 20 * growth.totals.shape[1]
     else:
@@ -213,7 +220,7 @@ def _draw_features(rules: Rules, growth: Growth) -> bool:
 
 @inner(forceinline=True)
 def _deserves_shelf(size: int, growth: Growth) -> bool:
-    return growth.cursor[0].n_free > 0 and size * len(growth.features) >= 2 * growth.shelves.shape[1]
+    return growth.cursor[0].n_free > 0 and size * len(growth.features) >= growth.shelves.shape[1]
 
 
 @inner(forceinline=True)
@@ -224,17 +231,16 @@ def _hand_down_shelf(growth: Growth, index: int) -> None:
     cursor.to_count = NONE
     if shelf != NONE and _deserves_shelf(max(right.end - right.start, left.end - left.start), growth):
         cursor.n_free -= 1
-        cursor.to_count, cursor.to_subtract = first + 1 - larger, shelf
-        growth.notes[cursor.to_count].shelf = growth.free_shelves[cursor.n_free]
-        growth.notes[first + larger].shelf = shelf
+        cursor.to_count, cursor.into, cursor.out_of = first + 1 - larger, growth.free_shelves[cursor.n_free], shelf
+        growth.notes[cursor.to_count].shelf, growth.notes[first + larger].shelf = cursor.into, shelf
     else:
-        _vacate(shelf, growth.free_shelves, cursor)
+        _vacate(growth.notes[index], growth.free_shelves, cursor)
 
 
 @inner
-def _vacate(shelf: int, free_shelves: Ints, cursor: np.record) -> None:
-    if shelf != NONE:
-        free_shelves[cursor.n_free] = shelf
+def _vacate(note: np.record, free_shelves: Ints, cursor: np.record) -> None:
+    if note.shelf != NONE:
+        free_shelves[cursor.n_free], note.shelf = note.shelf, NONE
         cursor.n_free += 1
 
 
@@ -245,25 +251,39 @@ def _search(
     """Find the next node's candidates on `features[first:last]`."""
     cursor, starts = growth.cursor[0], growth.starts
     if cursor.to_count != NONE:
-        node, cells = growth.nodes[cursor.to_count], growth.shelves[growth.notes[cursor.to_count].shelf]
+        node, cells = growth.nodes[cursor.to_count], growth.shelves[cursor.into]
         rows, entries = _contents(growth.rows, growth.entries, node)
-        fill_histograms(columns.codes, first, last, starts, rows, entries, cells)
-        if cursor.to_subtract != NONE:
-            subtract(growth.shelves[cursor.to_subtract], cells, starts[first], starts[last])
+        rest = cells[:0] if cursor.out_of == NONE else growth.shelves[cursor.out_of]
+        if len(columns.codes.small):
+            fill_histograms(columns.codes.small, growth.features[first:last], starts, rows, entries, cells, rest)
+        else:
+            fill_histograms(columns.codes.large, growth.features[first:last], starts, rows, entries, cells, rest)
     node, shelf = growth.nodes[cursor.n_searched], growth.notes[cursor.n_searched].shelf
     rows, entries = _contents(growth.rows, growth.entries, node)
     whole = Node(float(len(rows)), node.weight, growth.totals[cursor.n_searched])
+    # No later feature can beat a split that leaves no impurity, though the root lists them all.
+    unsplit, is_settled = purity(whole.totals, node.weight, rules, work.x_log_x), False
+    perfect = unsplit + node.impurity * node.weight - _slack(unsplit, node) / 2
     for feature in growth.features[first:last]:
         best, n_bins = growth.candidates[feature], columns.n_bins[feature]
         best.purity = -np.inf
+        if is_settled:
+            continue
         if shelf == NONE:
-            n = line_up(columns.codes, feature, n_bins, rows, entries, slots, line)
+            cells, keys = line.entries, line.keys[: line_up(columns.codes, feature, n_bins, rows, entries, slots, line)]
         else:
-            n = line_up_histogram(growth.shelves[shelf][starts[feature] : starts[feature + 1]], line)
+            cells = growth.shelves[shelf][starts[feature] : starts[feature + 1]]
+            keys = growth.cell_keys[: n_bins + (cells[n_bins, COUNT] > 0)]
         if columns.is_category[feature]:
-            best_of_levels(line, n, n_bins, whole, rules, work, best)
+            best_of_levels(cells, keys, line, n_bins, whole, rules, work, best)
         else:
-            best_threshold(line, n, n_bins, columns.lows[feature], columns.highs[feature], whole, rules, work, best)
+            best_threshold(cells, keys, n_bins, columns.lows[feature], columns.highs[feature], whole, rules, work, best)
+        is_settled = best.purity >= perfect and cursor.n_searched > 0 and not rules.gain_ratio
+
+
+@inner(forceinline=True)
+def _slack(unsplit: float, node: np.record) -> float:
+    return TIE * (abs(unsplit) + node.impurity * node.weight)
 
 
 @inner(forceinline=True)
@@ -277,10 +297,12 @@ def _choose(rules: Rules, growth: Growth, x_log_x: Floats) -> bool:
     index, candidates = growth.cursor[0].n_searched, growth.candidates
     node, tried = growth.nodes[index], growth.features[: growth.cursor[0].n_tried]
     unsplit = purity(growth.totals[index], node.weight, rules, x_log_x)
-    slack, gains, n_usable = TIE * (abs(unsplit) + node.impurity * node.weight), 0.0, 0
+    slack, gains, n_usable = _slack(unsplit, node), 0.0, 0
     for feature in tried:
         gains += max(candidates[feature].purity - unsplit, 0)
         n_usable += candidates[feature].purity > -np.inf
+        if index == 0 or rules.gain_ratio:
+            _inform(candidates[feature])
         if index == 0:
             growth.root_candidates[feature] = candidates[feature]
     best_score, best = -np.inf, NONE
@@ -293,12 +315,19 @@ def _choose(rules: Rules, growth: Growth, x_log_x: Floats) -> bool:
     if best == NONE:
         return False
     chosen = candidates[best]
+    _inform(chosen)
     gain = max(chosen.purity - unsplit, 0) / node.weight
     if gain < rules.min_gain or gain * node.weight / growth.nodes[0].weight < rules.min_impurity_decrease:
         return False
     node.feature, node.threshold, node.gap_branch, node.n_children = best, chosen.threshold, chosen.gap_branch, 2
     node.gain, node.split_information, growth.notes[index].cut = gain, chosen.information, chosen.cut
     return True
+
+
+@inner
+def _inform(candidate: np.record) -> None:
+    if candidate.share:
+        candidate.information = information(candidate.share) + information(1 - candidate.share)
 
 
 @inner(forceinline=True)
@@ -322,11 +351,18 @@ def _move_rows(codes: Codes, gap_code: int, growth: Growth, line: Line, index: i
     node, cut = growth.nodes[index], growth.notes[index].cut
     rows, entries = _contents(growth.rows, growth.entries, node)
     new_rows, new_entries = growth.rows[1 - (node.depth & 1)], growth.entries[1 - (node.depth & 1)]
-    feature, gap_branch, routes = node.feature, node.gap_branch, growth.routes[node.first_route :][: node.n_routes]
+    branches, gap_branch = line.keys[: len(rows)], np.int64(node.gap_branch)
+    read_codes(codes, np.int64(node.feature), rows, branches)
+    if node.n_routes:
+        for i in range(len(rows)):
+            branches[i] = gap_branch if branches[i] == gap_code else growth.routes[node.first_route + branches[i]]
+    else:
+        for i in range(len(rows)):
+            branches[i] = (cut < branches[i]) & (branches[i] < gap_code + gap_branch)
     if node.n_children == 2:  # filling from both ends needs neither a count nor a jump
         low, high = np.int64(node.start), node.end - 1
         for i in range(len(rows)):
-            branch = _branch(code_at(codes, feature, rows[i]), cut, routes, gap_code, gap_branch)
+            branch = branches[i]
             place = low + (high - low & -branch)
             new_rows[np.uint64(place)] = rows[i]
             store(new_entries, place, fetch(entries, i))
@@ -334,16 +370,9 @@ def _move_rows(codes: Codes, gap_code: int, growth: Growth, line: Line, index: i
         ends[0], ends[1] = low, node.end
         return
     for i in range(len(rows)):
-        line.keys[i] = _branch(code_at(codes, feature, rows[i]), cut, routes, gap_code, gap_branch) << 32 | i
+        branches[i] = branches[i] << 32 | i
     sort_keys(line.keys, line.spare, line.counts, len(rows), np.int64(node.n_children))
     for i in range(len(rows)):
-        new_rows[node.start + i] = rows[line.keys[i] & POSITION]
-        store(new_entries, node.start + i, fetch(entries, line.keys[i] & POSITION))
-        ends[line.keys[i] >> 32] = node.start + i + 1
-
-
-@inner(forceinline=True)
-def _branch(code: int, cut: int, routes: Ints, gap_code: int, gap_branch: int) -> np.int64:
-    if code == gap_code:
-        return np.int64(gap_branch)
-    return np.int64(routes[code]) if len(routes) else np.int64(code > cut)
+        new_rows[node.start + i] = rows[branches[i] & POSITION]
+        store(new_entries, node.start + i, fetch(entries, branches[i] & POSITION))
+        ends[branches[i] >> 32] = node.start + i + 1

@@ -54,8 +54,8 @@ def minus(_: Any, one: Any, other: Any) -> Any:
 
 
 @intrinsic
-def take_flags(_: Any, flags: Any, word: Any) -> Any:
-    """One row of an (n, 64) array of bytes, as the bits of an integer. The row is cleared."""
+def take_flags(_: Any, flags: Any, start: Any) -> Any:
+    """64 bytes as the bits of an integer. They are cleared."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address, zeros = _address(context, builder, signature, values, _FLAGS), ir.Constant(_FLAGS, None)
@@ -70,6 +70,8 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, row: Any =
     array = context.make_array(signature.args[0])(context, builder, values[0])
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, values[1], builder.extract_value(array.shape, 0), 0)
+    if signature.args[0].ndim == 1:
+        return builder.bitcast(builder.gep(array.data, [values[1]]), row.as_pointer())
     return builder.gep(builder.bitcast(array.data, row.as_pointer()), [values[1]])
 
 

@@ -1,5 +1,7 @@
 """A tree cut down to what prediction needs, 16 bytes a node, and the one way to send rows down it."""
 
+from typing import Any
+
 import numpy as np
 
 from workbench.algorithms.kernels import inner, kernel
@@ -9,11 +11,13 @@ STAY = -1
 """The route of a category that has no branch: its rows end at the node."""
 GAPS_GO_SECOND, IS_CATEGORY, FLAG_BITS = 1, 2, 2
 
+Quartet = tuple[Any, Any, Any, Any]
+
 LINK = np.dtype(
     [
-        ("threshold", np.float64),  # for a category, a place in the routes: their number, the gaps' branch, then each
-        ("test", np.uint32),  # the feature, then the flags; at a leaf, free for any use
-        ("first_child", np.uint32),  # 0 at a leaf
+        ("threshold", np.float64),  # for a category, a place in the routes: their number, the gaps' child, then each's
+        ("test", np.uint32),  # the feature, then the flags
+        ("first_child", np.uint32),  # a leaf leads to itself
     ]
 )
 
@@ -24,41 +28,67 @@ def link(nodes: np.ndarray, routes: Ints, links: np.ndarray, new_routes: Ints) -
     n_routes = 0
     for at in range(len(nodes)):
         node, one = nodes[at], links[at]
-        one.first_child = node.first_child if node.first_child < len(nodes) else 0
-        one.threshold, one.test = node.threshold, node.feature << FLAG_BITS | node.gap_branch & GAPS_GO_SECOND
-        if node.n_routes and one.first_child:
-            one.threshold, one.test = n_routes, one.test | IS_CATEGORY
-            new_routes[n_routes], new_routes[n_routes + 1] = node.n_routes, node.gap_branch
+        if node.first_child >= len(nodes):
+            one.threshold, one.test, one.first_child = np.inf, 0, at
+        elif node.n_routes == 0:
+            one.threshold, one.first_child = node.threshold, node.first_child
+            one.test = node.feature << FLAG_BITS | node.gap_branch * GAPS_GO_SECOND
+        else:
+            one.threshold, one.test, one.first_child = n_routes, node.feature << FLAG_BITS | IS_CATEGORY, at
+            new_routes[n_routes], new_routes[n_routes + 1] = node.n_routes, node.first_child + node.gap_branch
             for code in range(node.n_routes):
-                new_routes[n_routes + 2 + code] = routes[node.first_route + code]
+                branch = routes[node.first_route + code]
+                new_routes[n_routes + 2 + code] = at if branch == STAY else node.first_child + branch
             n_routes += 2 + node.n_routes
     return n_routes
 
 
 @kernel
-def descend(links: np.ndarray, routes: Ints, X: Floats, rows: Ints, ends: Ints, moving: Ints) -> None:
+def descend(links: np.ndarray, routes: Ints, X: Floats, rows: Ints, ends: Ints) -> None:
     """Find the node at which each of these rows ends.
 
-    They go down together, a level at a time, so that the processor neither guesses a branch nor waits for a node.
+    Eight go down together until none moves, so that the processor neither guesses a branch nor waits for one node.
     """
-    for i in range(len(rows)):
-        ends[i], moving[i] = 0, i
-    n_moving = len(rows) if links[0].first_child else 0
-    while n_moving:
-        n_before, n_moving = n_moving, 0
-        for turn in range(n_before):
-            i = moving[turn]
-            one = links[ends[i]]
-            branch = _branch(one, routes, X[rows[i], np.uint32(one.test >> FLAG_BITS)])
-            if branch != STAY:
-                child = ends[i] = np.uint32(one.first_child + branch)
-                moving[np.uint64(n_moving)] = i
-                n_moving += links[child].first_child != 0
+    root, last = np.uint32(0), len(rows) - 1
+    for first in range(0, len(rows), 8):
+        some, others = _four_from(rows, first, last), _four_from(rows, first + 4, last)
+        here = there = root, root, root, root
+        while True:
+            before = here + there
+            here, there = _children(links, routes, X, some, here), _children(links, routes, X, others, there)
+            if _sum(here + there) == _sum(before):
+                break
+        for i in range(8):
+            ends[np.uint64(min(first + i, last))] = before[i]
 
 
 @inner(forceinline=True)
-def _branch(one: np.record, routes: Ints, value: float) -> np.int64:
+def _sum(nodes: tuple[int, ...]) -> int:
+    """A child comes after its parent, so this rises whenever a row moves."""
+    return nodes[0] + nodes[1] + nodes[2] + nodes[3] + nodes[4] + nodes[5] + nodes[6] + nodes[7]
+
+
+@inner(forceinline=True)
+def _four_from(rows: Ints, first: int, last: int) -> Quartet:
+    return rows[min(first, last)], rows[min(first + 1, last)], rows[min(first + 2, last)], rows[min(first + 3, last)]
+
+
+@inner(forceinline=True)
+def _children(links: np.ndarray, routes: Ints, X: Floats, rows: Quartet, nodes: Quartet) -> Quartet:
+    return (
+        _child(links[nodes[0]], routes, X[rows[0]]),
+        _child(links[nodes[1]], routes, X[rows[1]]),
+        _child(links[nodes[2]], routes, X[rows[2]]),
+        _child(links[nodes[3]], routes, X[rows[3]]),
+    )
+
+
+@inner(forceinline=True)
+def _child(one: np.record, routes: Ints, row: Floats) -> np.uint32:
+    value = row[np.uint32(one.test >> FLAG_BITS)]
     if one.test & IS_CATEGORY:
         at = np.int64(one.threshold)
-        return np.int64(routes[np.uint64(at + 2 + int(value) if 0 <= value < routes[np.uint64(at)] else at + 1)])
-    return np.int64((value > one.threshold) | np.isnan(value) & (one.test & GAPS_GO_SECOND != 0))
+        return np.uint32(routes[np.uint64(at + 2 + int(value) if 0 <= value < routes[np.uint64(at)] else at + 1)])
+    if np.isnan(value):
+        return np.uint32(one.first_child + (one.test & GAPS_GO_SECOND))
+    return np.uint32(one.first_child + (value > one.threshold))

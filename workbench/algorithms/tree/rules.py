@@ -66,10 +66,8 @@ def purity_of_two(
 
 @inner(forceinline=True)
 def allows(rules: Rules, left_count: float, count: float, left_weight: float, weight: float) -> bool:
-    return (
-        rules.min_samples_leaf <= left_count <= count - rules.min_samples_leaf
-        and rules.min_weight_leaf < left_weight < weight - rules.min_weight_leaf
-    )
+    has_rows = (left_count >= rules.min_samples_leaf) & (left_count <= count - rules.min_samples_leaf)
+    return has_rows & (left_weight > rules.min_weight_leaf) & (left_weight < weight - rules.min_weight_leaf)
 
 
 @inner

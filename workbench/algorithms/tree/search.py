@@ -6,19 +6,21 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.lanes import fetch, plus
+from workbench.algorithms.tree.lanes import Four, fetch, plus, store
 from workbench.algorithms.tree.links import STAY
 from workbench.algorithms.tree.ordering import POSITION, sort_keys
 from workbench.algorithms.tree.rules import TIE, Rules, allows, information, purity, purity_of_two, term
-from workbench.algorithms.tree.tallies import COUNT, FIRST, NOTHING, SECOND, WEIGHT, Line
+from workbench.algorithms.tree.tallies import COUNT, FIRST, SECOND, WEIGHT, Line
 from workbench.core.arrays import Floats, Ints
 
 MOST_LEVELS_TRIED_IN_FULL = 10
+CUTS_AT_ONCE = 256
 
 CANDIDATE = np.dtype(
     [
         ("purity", np.float64),  # -inf if no split is allowed
         ("information", np.float64),
+        ("share", np.float64),  # of the weight, in the first of two branches; it gives `information` when needed
         ("threshold", np.float64),
         ("gap_branch", np.int32),
         ("cut", np.int32),  # the last code that goes to the first child
@@ -33,6 +35,9 @@ class Node(NamedTuple):
 
 
 class Scratch(NamedTuple):
+    sums: Floats
+    flat_sums: Floats
+    scores: Floats
     left: Floats
     levels: Floats
     """(levels, 2 + classes): count, weight and totals."""
@@ -47,8 +52,8 @@ class Scratch(NamedTuple):
 
 @inner(forceinline=True)
 def best_threshold(
-    line: Line,
-    n: int,
+    entries: Floats,
+    keys: Ints,
     gap_code: int,
     lows: Floats,
     highs: Floats,
@@ -57,89 +62,131 @@ def best_threshold(
     work: Scratch,
     best: np.record,
 ) -> None:
-    keys, first_gap = line.keys, n
+    """Entries move left in order. The gaps stay right in the first sweep, and start on the left in the second."""
+    n = first_gap = len(keys)
     while first_gap > 0 and keys[first_gap - 1] >> 32 == gap_code:
         first_gap -= 1
     to_beat, best_at, best_weight, best_sweep = -np.inf, -1, 0.0, 0
-    # The gaps go right in the first sweep, and left in the second.
     for sweep in range(2 if 0 < first_gap < n else 1):
-        span = first_gap if sweep else n, n, min(first_gap - sweep, n - 1)
-        # With constants for arguments, the usual case compiles to a loop of its own.
-        if rules.entropy or line.slot_bits or len(work.cut_purity):
-            both, at, weight = _sweep(line, span, node, rules, work, np.bool_(False))
-        else:
-            both, at, weight = _sweep(line, span, node, rules, work, np.bool_(True))
-        if both > to_beat:
-            best.purity, to_beat = both, both + TIE * abs(both)
-            best_at, best_weight, best_sweep = at, weight, sweep
+        moved = _nothing_moved(node.totals, rules.entropy, work.left, work.x_log_x)
+        start, end = first_gap - n if sweep else 0, min(first_gap - sweep, n - 1)
+        while start < end:
+            stop = min(start + CUTS_AT_ONCE, end if start >= 0 else 0)
+            first = start if start >= 0 else start + n
+            some, their_keys = entries[first : first + stop - start], keys[first:]
+            moved = _move(some, their_keys, moved, node.totals, rules.entropy, work.left, work.x_log_x, work.sums)
+            if start >= 0:
+                scores = work.scores[: stop - start]
+                most = _score(work.flat_sums, their_keys, node, rules, work.x_log_x, scores)
+                for at in range(len(scores) if len(work.cut_purity) else 0):
+                    work.cut_purity[their_keys[at] >> 32] = max(scores[at], work.cut_purity[their_keys[at] >> 32])
+                if most > to_beat:
+                    at, enough = 0, most - TIE * abs(most)
+                    while scores[np.uint64(at)] < enough:
+                        at += 1
+                    best.purity, to_beat = scores[at], most + TIE * abs(most)
+                    best_at, best_weight, best_sweep = start + at, work.sums[at, WEIGHT], sweep
+            start = stop
     if best_at < 0:
         return
-    best.information = best_weight / node.weight
-    best.information = information(best.information) + information(1 - best.information)
+    best.share = best_weight / node.weight
     best.gap_branch = 1 - best_sweep if first_gap < n else int(2 * best_weight < node.weight)
-    best.cut = keys[best_at] >> 32
-    if best_at + 1 == first_gap:
+    best.cut, following = keys[best_at] >> 32, best_at + 1
+    while following < first_gap and entries[following, COUNT] == 0:
+        following += 1
+    if following == first_gap:
         best.threshold = np.inf
     else:
-        below, above = highs[best.cut], lows[keys[best_at + 1] >> 32]
+        below, above = highs[best.cut], lows[keys[following] >> 32]
         middle = below / 2 + above / 2
         best.threshold = middle if middle < above else below
 
 
 @inner(forceinline=True)
-def _sweep(
-    line: Line, span: tuple[int, int, int], node: Node, rules: Rules, work: Scratch, is_usual: bool
-) -> tuple[float, int, float]:
-    """Entries move left one by one: first `span[0]` to `span[1]`, then those up to `span[2]`, each of which may end
-    the left side. Returns the best purity, the last entry on its left, and the weight there."""
-    keys, totals, left, table = line.keys, node.totals, work.left, work.x_log_x
-    entropy, has_slots = rules.entropy and not is_usual, line.slot_bits > 0 and not is_usual
-    first, second, is_pair = totals[0], totals[len(totals) - 1], 1.0 * (len(totals) == 2)
-    moved, left_terms, right_terms = NOTHING, 0.0, 0.0
-    for slot in range(len(totals) if has_slots else 0):
+def _nothing_moved(totals: Floats, entropy: bool, left: Floats, table: Floats) -> Four:
+    right_terms = 0.0
+    for slot in range(len(totals) if len(totals) > 2 else 0):
         left[slot] = 0
         right_terms += term(totals[slot], entropy, table)
-    to_beat, best, best_at, best_weight = -np.inf, -np.inf, -1, 0.0
-    for step in range(span[0] - span[1], span[2]):
-        at = np.uint64(step + span[1] if step < 0 else step)
-        entry = fetch(line.entries, at)
-        moved = plus(moved, entry)
-        if has_slots:
-            own = np.uint64(keys[at] & POSITION)
-            before, total = left[own], totals[own]
-            after = left[own] = before + entry[FIRST]
-            left_terms += term(after, entropy, table) - term(before, entropy, table)
-            right_terms += term(total - after, entropy, table) - term(total - before, entropy, table)
-        if step < 0 or keys[at] >> 32 == keys[at + np.uint64(1)] >> 32:
-            continue
-        if not allows(rules, moved[COUNT], node.size, moved[WEIGHT], node.weight):
-            continue
-        if not has_slots:
-            left_terms = term(moved[FIRST], entropy, table) + term(moved[SECOND] * is_pair, entropy, table)
-            right_terms = term(first - moved[FIRST], entropy, table)
-            right_terms += term((second - moved[SECOND]) * is_pair, entropy, table)
-        both = purity_of_two((left_terms, right_terms), moved[WEIGHT], node.weight, entropy, rules.l2, table)
-        if not is_usual and len(work.cut_purity):
-            work.cut_purity[keys[at] >> 32] = max(both, work.cut_purity[keys[at] >> 32])
-        if both > to_beat:
-            to_beat, best, best_at, best_weight = both + TIE * abs(both), both, step, moved[WEIGHT]
-    return best, best_at, best_weight
+    return 0.0, 0.0, 0.0, right_terms
+
+
+@inner(forceinline=True)
+def _move(
+    entries: Floats, keys: Ints, moved: Four, totals: Floats, entropy: bool, left: Floats, table: Floats, sums: Floats
+) -> Four:
+    """Fill `sums` with all that has moved, after each entry. With slots, its amounts are each side's sum of terms."""
+    if len(totals) <= 2:
+        for at in range(len(entries)):
+            moved = plus(moved, fetch(entries, at))
+            store(sums, at, moved)
+        return moved
+    for at in range(len(entries)):
+        (count, weight, amount, _), slot = fetch(entries, at), np.uint64(keys[at] & POSITION)
+        before, total = left[slot], totals[slot]
+        after = left[slot] = before + amount
+        to_left = term(after, entropy, table) - term(before, entropy, table)
+        to_right = term(total - after, entropy, table) - term(total - before, entropy, table)
+        moved = plus(moved, (count, weight, to_left, to_right))
+        store(sums, at, moved)
+    return moved
+
+
+@inner(forceinline=True)
+def _score(sums: Floats, keys: Ints, node: Node, rules: Rules, table: Floats, scores: Floats) -> float:
+    """Fill in the purity of a cut after each entry, and return the greatest."""
+    # Without entropy the loop has no jumps, and compiles to vector instructions.
+    if rules.entropy:
+        _score_each(sums, keys, node, rules, np.bool_(True), table, scores)
+    else:
+        _score_each(sums, keys, node, rules, np.bool_(False), table, scores)
+    return _greatest(scores)
+
+
+@inner(forceinline=True)
+def _score_each(
+    sums: Floats, keys: Ints, node: Node, rules: Rules, entropy: bool, table: Floats, scores: Floats
+) -> None:
+    n_slots, first_total, second_total = len(node.totals), node.totals[0], node.totals[len(node.totals) - 1]
+    for at in range(len(scores)):
+        four = np.uint64(4 * at)
+        count, weight = sums[four], sums[four + np.uint64(WEIGHT)]
+        left, right = first, second = sums[four + np.uint64(FIRST)], sums[four + np.uint64(SECOND)]
+        if n_slots <= 2:
+            left, right = term(first, entropy, table), term(first_total - first, entropy, table)
+        if n_slots == 2:
+            left, right = left + term(second, entropy, table), right + term(second_total - second, entropy, table)
+        both = purity_of_two((left, right), weight, node.weight, entropy, rules.l2, table)
+        ends_code = keys[at] >> 32 != keys[np.uint64(at + 1)] >> 32
+        scores[at] = both if ends_code & allows(rules, count, node.size, weight, node.weight) else -np.inf
+
+
+@inner(fastmath={"nnan", "nsz"}, forceinline=True)
+def _greatest(scores: Floats) -> float:
+    most = -np.inf
+    for at in range(len(scores)):
+        most = scores[at] if scores[at] > most else most
+    return most
 
 
 @inner
-def best_of_levels(line: Line, n: int, gap_code: int, node: Node, rules: Rules, work: Scratch, best: np.record) -> None:
+def best_of_levels(
+    entries: Floats, keys: Ints, line: Line, gap_code: int, node: Node, rules: Rules, work: Scratch, best: np.record
+) -> None:
     """Fill one row of `work.levels` for each level that occurs, gaps last, list their codes in `work.present`,
     and share them out."""
     levels, n_present = work.levels, 0
-    for at in range(n):
-        code, slot = line.keys[at] >> 32, line.keys[at] & POSITION
+    for at in range(len(keys)):
+        code, slot = keys[at] >> 32, keys[at] & POSITION
+        if entries[at, COUNT] == 0:
+            continue
         if n_present == 0 or code != work.present[n_present - 1]:
             work.present[n_present] = code
             for column in range(levels.shape[1]):
                 levels[n_present, column] = 0
             n_present += 1
         for lane in range(4 if len(node.totals) == 2 else 3):
-            levels[n_present - 1, lane + (slot if lane == FIRST else 0)] += line.entries[at, lane]
+            levels[n_present - 1, lane + (slot if lane == FIRST else 0)] += entries[at, lane]
     if n_present < 2:
         return
     if rules.multiway:
@@ -170,7 +217,7 @@ def _branch_per_level(
         bits += information(levels[level, WEIGHT] / weight)
         large_enough += levels[level, COUNT] >= rules.min_samples_leaf
     if large_enough >= 2:
-        best.purity, best.information, best.gap_branch = children, bits, heaviest
+        best.purity, best.information, best.share, best.gap_branch = children, bits, 0, heaviest
 
 
 @inner
@@ -212,7 +259,7 @@ def _best_subset(
             for place in range(n_present):
                 is_left = (best_move ^ best_move >> 1) >> place & 1 if in_full else int(place < best_move)
                 work.branches[work.present[place if in_full else order[place] & POSITION]] = 1 - is_left
-            best.information = information(best_weight / node.weight) + information(1 - best_weight / node.weight)
+            best.share = best_weight / node.weight
             best.gap_branch = work.branches[gap_code]
 
 

@@ -74,14 +74,10 @@ class Tree(NamedTuple):
 
     def apply(self, X: Floats) -> Ints:
         """The node at which each row ends."""
-        X, (links, routes), ends = plain(X), self.linked(), np.empty(len(X), np.uint32)
-
-        def send(part: slice) -> None:
-            rows = np.arange(part.start, part.stop, dtype=np.uint32)
-            descend(links, routes, X, rows, ends[part], np.empty_like(rows))
-
-        each(send, blocks(len(X), 100))
-        return ends.astype(np.intp)
+        X, (links, routes) = plain(X), self.linked()
+        rows, ends = np.arange(len(X), dtype=np.uint32), np.empty(len(X), np.intp)
+        each(lambda part: descend(links, routes, X, rows[part], ends[part]), blocks(len(X), 100))
+        return ends
 
     def linked(self) -> tuple[np.ndarray, Ints]:
         """The links and routes that prediction follows."""

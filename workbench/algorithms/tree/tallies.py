@@ -11,14 +11,15 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.columns import Codes, code_at
-from workbench.algorithms.tree.lanes import FLAGS_PER_WORD, fetch, fours, minus, plus, store, take_flags
+from workbench.algorithms.tree.columns import Codes
+from workbench.algorithms.tree.lanes import FLAGS_PER_WORD, Four, fetch, fours, minus, plus, store, take_flags
 from workbench.algorithms.tree.ordering import POSITION, RADIX_BITS, sort_keys
 from workbench.core.arrays import Floats, Ints
 
 COUNT, WEIGHT, FIRST, SECOND = range(4)
 NOTHING = (0.0, 0.0, 0.0, 0.0)
 MOST_CELLS = 1 << 15
+ROWS_IN_CACHE = 8192
 
 
 class Line(NamedTuple):
@@ -40,8 +41,22 @@ def empty_line(n_rows: int, n_codes: int, n_slots: int) -> Line:
     slot_bits = (n_slots - 1).bit_length() if n_slots > 2 else 0
     n_words, room = -(-min(n_codes << slot_bits, MOST_CELLS) // FLAGS_PER_WORD), n_rows + 1
     keys, spare = np.empty((2, room), np.int64)
-    cells, flags = fours(n_words * FLAGS_PER_WORD), np.zeros((n_words, FLAGS_PER_WORD), np.uint8)
+    cells, flags = fours(n_words * FLAGS_PER_WORD), np.zeros(n_words * FLAGS_PER_WORD, np.uint8)
     return Line(fours(room), keys, spare, np.empty(1 << RADIX_BITS, np.int32), cells, flags, slot_bits)
+
+
+@inner(forceinline=True)
+def read_codes(codes: Codes, feature: int, rows: Ints, found: Ints) -> None:
+    if len(codes.small):
+        _gather(codes.small[feature], rows, found)
+    else:
+        _gather(codes.large[feature], rows, found)
+
+
+@inner(forceinline=True)
+def _gather(column: Ints, rows: Ints, found: Ints) -> None:
+    for i in range(len(rows)):
+        found[i] = column[rows[i]]
 
 
 @inner(forceinline=True)
@@ -49,24 +64,25 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
     """Returns the length of the line."""
     n, bits, keys, cells = len(rows), line.slot_bits, line.keys, line.cells
     n_cells = (n_bins + 1) << bits
+    read_codes(codes, feature, rows, keys)
     if n_cells > min(len(cells), 4 * FLAGS_PER_WORD * n):
         for i in range(n):
-            keys[i] = np.int64(code_at(codes, feature, rows[i])) << 32 | i
+            keys[i] = keys[i] << 32 | i
         sort_keys(keys, line.spare, line.counts, n, n_bins)
         for i in range(n):
             at = keys[i] & POSITION
             store(line.entries, i, fetch(entries, at))
             keys[i] += (slots[rows[at]] if bits else 0) - at
         return n
+    for i in range(n if bits else 0):
+        keys[i] = keys[i] << bits | slots[rows[i]]
     for i in range(n):
-        cell = np.int64(code_at(codes, feature, rows[i]))
-        if bits:
-            cell = cell << bits | slots[rows[i]]
-        store(cells, cell, plus(fetch(cells, cell), fetch(entries, i)))
-        line.flags.flat[np.uint64(cell)] = 1
+        cell = keys[i]
+        _add(cells, cell, fetch(entries, i))
+        line.flags[np.uint64(cell)] = 1
     length = 0
     for word in range(-(-n_cells // FLAGS_PER_WORD)):
-        used = take_flags(line.flags, word)
+        used = take_flags(line.flags, word * FLAGS_PER_WORD)
         while used:
             cell = word * FLAGS_PER_WORD + trailing_zeros(used)
             used &= used - 1
@@ -77,40 +93,41 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
     return length
 
 
-@inner(forceinline=True)
-def line_up_histogram(histogram: Floats, line: Line) -> int:
-    length = 0
-    for code in range(len(histogram)):
-        entry = fetch(histogram, code)
-        store(line.entries, length, entry)
-        line.keys[np.uint64(length)] = code << 32
-        length += entry[COUNT] > 0
-    return length
-
-
 @inner
 def fill_histograms(
-    codes: Codes, first: int, last: int, starts: Ints, rows: Ints, entries: Floats, cells: Floats
+    codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats, whole: Floats
 ) -> None:
-    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Four share each pass over the rows."""
-    for cell in range(starts[first], starts[last]):
-        store(cells, cell, NOTHING)
-    grouped = last - (last - first) % 4
-    for feature in range(first, grouped, 4):
-        places = starts[feature], starts[feature + 1], starts[feature + 2], starts[feature + 3]
+    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Four share each pass over the rows.
+
+    They are subtracted from those in `whole`, unless it is empty.
+    """
+    for feature in features:
+        for cell in range(starts[feature], starts[feature + 1]):
+            store(cells, cell, NOTHING)
+    for start in range(0, len(rows), ROWS_IN_CACHE):
+        _count(codes, features, starts, rows[start : start + ROWS_IN_CACHE], entries[start:], cells)
+    for feature in features[: len(features) if len(whole) else 0]:
+        for cell in range(starts[feature], starts[feature + 1]):
+            store(whole, cell, minus(fetch(whole, cell), fetch(cells, cell)))
+
+
+@inner(forceinline=True)
+def _count(codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats) -> None:
+    while len(features) >= 4:
+        (a, b, c, d), features = (features[0], features[1], features[2], features[3]), features[4:]
+        at_a, at_b, at_c, at_d = cells[starts[a] :], cells[starts[b] :], cells[starts[c] :], cells[starts[d] :]
         for i in range(len(rows)):
             row, entry = rows[i], fetch(entries, i)
-            for one in range(4):
-                cell = places[one] + code_at(codes, feature + one, row)
-                store(cells, cell, plus(fetch(cells, cell), entry))
-    for feature in range(grouped, last):
-        place = starts[feature]
+            _add(at_a, codes[a, row], entry)
+            _add(at_b, codes[b, row], entry)
+            _add(at_c, codes[c, row], entry)
+            _add(at_d, codes[d, row], entry)
+    for feature in features:
+        column, histogram = codes[feature], cells[starts[feature] :]
         for i in range(len(rows)):
-            cell = place + code_at(codes, feature, rows[i])
-            store(cells, cell, plus(fetch(cells, cell), fetch(entries, i)))
+            _add(histogram, column[rows[i]], fetch(entries, i))
 
 
-@inner
-def subtract(cells: Floats, part: Floats, start: int, end: int) -> None:
-    for cell in range(start, end):
-        store(cells, cell, minus(fetch(cells, cell), fetch(part, cell)))
+@inner(forceinline=True)
+def _add(cells: Floats, cell: int, entry: Four) -> None:
+    store(cells, cell, plus(fetch(cells, cell), entry))
