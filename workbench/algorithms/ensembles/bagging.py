@@ -5,13 +5,16 @@ from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from math import nan
+from typing import Any
 
 import numpy as np
 
 from workbench.algorithms import parallel
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.ensembles.committee import Committee, Member, OfEstimators, loss, trained
+from workbench.algorithms.ensembles.forest import RandomForest
 from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.tree.estimators import DecisionTree
 from workbench.core.arrays import Floats, Ints
 
 CELLS_WORTH_A_THREAD = 5000
@@ -64,6 +67,13 @@ class Bagging(OfEstimators):
         member = trained(estimator, examples._replace(weights=examples.weights * counts).subset(counts > 0))
         unseen = out_of_bag(counts, examples.origin) if self.oob_score else np.empty(0, np.intp)
         return member, unseen, member.answer(examples.X[unseen]) if len(unseen) else 0.0
+
+
+def as_forest(tree: SteppedEstimator, **sampling: Any) -> RandomForest | None:
+    """A bag of plain CART trees is a forest, which grows them several times faster and keeps them in less memory."""
+    shared = {name: value for name, value in tree.get_params().items() if name in RandomForest().get_params()}
+    is_plain = tree.get_params() == DecisionTree(**shared).get_params()
+    return RandomForest(**shared, **sampling) if is_plain else None
 
 
 def out_of_bag(counts: Ints, origin: Ints | None) -> Ints:

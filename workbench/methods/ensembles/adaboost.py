@@ -1,9 +1,8 @@
 """AdaBoost."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -72,8 +71,8 @@ class AdaBoost(Growing[AdaBoostSettings]):
             return Reweighting(held(settings, "model", examples.n_classes)[0].estimator(preparation.features), **own)
         return adaboost.AdaBoost(**own, max_depth=settings.max_depth, categorical_features=preparation.category_columns)
 
-    def members(self, model: adaboost.Boosted) -> Sequence[Any]:
-        return model.members[: model.n_rounds]
+    def size(self, model: adaboost.Boosted) -> int:
+        return model.n_rounds
 
     def row_weights(self, fitted: Fitted, number: int) -> Floats:
         return fitted.model.sample_weights(number - 1)
@@ -96,9 +95,6 @@ class AdaBoost(Growing[AdaBoostSettings]):
             values["max_depth"] = self.settings.max_depth or (1 if self.problem.n_classes else 3)
         is_early = stopped and fitted.model.n_rounds < self.settings.n_estimators
         return Findings(values, [ENDINGS[stopped]] if is_early else [])
-
-    def relevance(self, fitted: Fitted) -> Floats | None:
-        return None if self.settings.model else self.largest.importances
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         gains = {} if self.settings.model else gains_table(fitted)
@@ -133,5 +129,5 @@ class AdaBoost(Growing[AdaBoostSettings]):
         )
         if self.settings.model:
             return table
-        trees = (fitted._replace(model=tree) for tree in self.members(model))
+        trees = (fitted._replace(model=tree) for tree in model.members[: len(numbers)])
         return table.assign(split=[str(Wording(tree).test(0)) if tree.model.n_nodes > 1 else "" for tree in trees])

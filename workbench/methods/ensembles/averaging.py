@@ -1,12 +1,13 @@
 """Ensembles whose members are fitted apart, on samples of the rows, and averaged."""
 
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from math import isnan
 from typing import Any
 
 import numpy as np
 
+from workbench.algorithms.ensembles.committee import Committee
+from workbench.algorithms.ensembles.forest import Forest
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.evaluation.training import Fitted
@@ -22,16 +23,24 @@ MOST_TRACED = 15
 
 
 class Averaging(Growing[OwnSettings]):
-    @abstractmethod
-    def out_of_bag(self, model: Any) -> Sequence[float]:
+    """Its model is a `Forest` or a `Committee`."""
+
+    def size(self, model: Forest | Committee) -> int:
+        return model.n_trees if isinstance(model, Forest) else len(model.members)
+
+    def member(self, model: Forest | Committee, number: int) -> Any:
+        return (model.trees if isinstance(model, Forest) else model.members)[number - 1]
+
+    def out_of_bag(self, model: Forest | Committee) -> Sequence[float]:
         """The error rate or mean squared error as each member joined; NaN while no row has been left out."""
+        return model.oob_errors[: model.n_trees] if isinstance(model, Forest) else model.losses
 
     def own_curves(self, model: Any) -> Mapping[str, Floats]:
         losses = np.array(self.out_of_bag(model))
         return {} if np.isnan(losses).all() else {"out_of_bag": losses if self.problem.n_classes else np.sqrt(losses)}
 
     def caption(self, fitted: Fitted) -> Text:
-        title, loss = self.member_title(len(self.members(fitted.model))), self.out_of_bag(fitted.model)[-1]
+        title, loss = self.member_title(self.size(fitted.model)), self.out_of_bag(fitted.model)[-1]
         if isnan(loss):
             return msg("{member} joins", member=title)
         if self.problem.n_classes:
@@ -46,7 +55,24 @@ class Averaging(Growing[OwnSettings]):
             notes.append(msg("No row has been left out of a sample, so there is no out-of-bag score."))
         elif self.settings.balance != "none" and self.problem.n_classes:
             notes.append(msg("The out-of-bag score is from the balanced rows. Judge by the held-out scores."))
-        return Findings({"n_estimators": len(self.members(fitted.model)), "oob_score": score}, notes)
+        return Findings({"n_estimators": self.size(fitted.model), "oob_score": score}, notes)
+
+    def relevance(self, fitted: Fitted) -> Floats | None:
+        return self.largest.importances if isinstance(self.largest, Forest) else None
+
+    def row_weights(self, fitted: Fitted, number: int) -> Floats:
+        if isinstance(fitted.model, Forest):
+            trees: Any = fitted.model.trees
+            return trees.grown(number - 1, trees.grower())[1]
+        preparation, examples = fitted.training.preparation, fitted.training.examples
+        bag: Any = self.estimator(self.settings, preparation, examples)
+        return bag.counts(examples, number - 1)
+
+    def member_caption(self, number: int) -> Text:
+        return msg(
+            "{member}. Larger rows were drawn more often, and grey ones are out of its bag.",
+            member=self.member_title(number),
+        )
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
         """The latest members' curves, behind their average."""
@@ -54,7 +80,8 @@ class Averaging(Growing[OwnSettings]):
             return [], []
         x = np.linspace(plane.x_axis.low, plane.x_axis.high, 300)
         X = fitted.training.preparation.apply(plane.lift(x, x))
-        heights = [np.append(one.predict(X).values, np.nan) for one in self.members(fitted.model)[-MOST_TRACED:]]
+        totals = [number * stage.values for number, stage in enumerate(fitted.model.staged(X), 1)]
+        heights = [np.append(own, np.nan) for own in np.diff(totals, axis=0, prepend=0)[-MOST_TRACED:]]
         lines = Line("members", np.tile(np.append(x, np.nan), len(heights)), np.concatenate(heights), "edge", width=1)
         average = Curve("average", lambda x: fitted.predict(plane.lift(x, x)).values, INK)  # again, to lie on top
         return [lines, average], [Key(self.plural, "edge", "line")]

@@ -1,18 +1,14 @@
 """Bagging."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from workbench.algorithms.ensembles import bagging
-from workbench.algorithms.ensembles.committee import Committee, Member
-from workbench.algorithms.estimator import Examples
-from workbench.core.arrays import Floats
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.core.controls import ModelChoice, Slider, Toggle
-from workbench.core.messages import Text, msg
+from workbench.core.messages import msg
 from workbench.evaluation.preparation import Preparation
-from workbench.evaluation.training import Fitted
 from workbench.methods.ensembles.averaging import Averaging
 from workbench.methods.ensembles.growing import Size
 from workbench.methods.ensembles.models import held
@@ -38,22 +34,11 @@ class Bagging(Averaging[BaggingSettings]):
     Settings = BaggingSettings
 
     @staticmethod
-    def estimator(settings: BaggingSettings, preparation: Preparation, examples: Examples) -> bagging.Bagging:
-        base = held(settings, "model", examples.n_classes)[0].estimator(preparation.features)
+    def estimator(settings: BaggingSettings, preparation: Preparation, examples: Examples) -> SteppedEstimator:
+        (base,) = held(settings, "model", examples.n_classes)
         own = settings.model_dump(include={"n_estimators", "max_samples", "bootstrap"})
-        return bagging.Bagging(base, **own, random_state=settings.seed)
-
-    def members(self, model: Committee) -> Sequence[Member]:
-        return model.members
-
-    def out_of_bag(self, model: Committee) -> Sequence[float]:
-        return model.losses
-
-    def row_weights(self, fitted: Fitted, number: int) -> Floats:
-        preparation, examples = fitted.training.preparation, fitted.training.examples
-        return self.estimator(self.settings, preparation, examples).counts(examples, number - 1)
-
-    def member_caption(self, number: int) -> Text:
-        return msg(
-            "Member {number}. Larger rows were drawn more often, and grey ones are out of its bag.", number=number
-        )
+        if base.method == "decision-tree" and settings.missing != "impute":
+            tree = base.recipe(settings.seed).estimator(preparation, examples)
+            if forest := bagging.as_forest(tree, **own):
+                return forest
+        return bagging.Bagging(base.estimator(preparation.features), **own, random_state=settings.seed)

@@ -1,6 +1,5 @@
 """EasyEnsemble."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.ensembles.bagging import EasyEnsembleClassifier
-from workbench.algorithms.ensembles.committee import Committee, Member
+from workbench.algorithms.ensembles.committee import Committee
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Ints
 from workbench.core.controls import ModelChoice, Slider, Toggle
@@ -65,8 +64,8 @@ class EasyEnsemble(Growing[EasySettings]):
         sizes = np.bincount(self.problem.y[self.plan.train])
         return int(np.flatnonzero(sizes == sizes[sizes > 0].min())[-1])
 
-    def members(self, model: Committee) -> Sequence[Member]:
-        return model.members
+    def size(self, model: Committee) -> int:
+        return len(model.members)
 
     def measure(self) -> str:
         return "recall"

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from workbench.algorithms.ensembles import boosting
 from workbench.algorithms.estimator import Examples
-from workbench.algorithms.tree.structure import Tree
 from workbench.core.arrays import Floats
 from workbench.core.controls import Choice, Slider, Toggle
 from workbench.core.errors import InputError
@@ -128,8 +127,8 @@ class GradientBoosting(Growing[BoostingSettings]):
             random_state=settings.seed,
         )
 
-    def members(self, model: boosting.Additive) -> Sequence[Sequence[Tree]]:
-        return model.trees[: model.n_rounds]
+    def size(self, model: boosting.Additive) -> int:
+        return model.n_rounds
 
     def measure(self) -> str:
         return _LOSSES[self.settings.loss].measure

@@ -61,7 +61,11 @@ class Growing(Ensemble[OwnSettings]):
         return self._course.largest
 
     @abstractmethod
-    def members(self, model: Any) -> Sequence[Any]: ...
+    def size(self, model: Any) -> int: ...
+
+    def member(self, model: Any, number: int) -> Any:
+        """Members count from 1."""
+        return model.members[number - 1]
 
     def measure(self) -> str:
         return "error" if self.problem.n_classes else "rmse"
@@ -74,25 +78,25 @@ class Growing(Ensemble[OwnSettings]):
         return {}
 
     def row_weights(self, fitted: Fitted, number: int) -> Floats | None:
-        """How much each example counted for a member. Members count from 1."""
+        """How much each example counted for a member."""
         return None
 
     def member_title(self, number: int) -> Text:
         return replace(self.numbered, arguments={"number": number})
 
     def record(self, model: Any) -> tuple[Mapping[str, float], int]:
-        course, size = self._course, len(self.members(model))
-        if course.largest is None or size > len(self.members(course.largest)):
+        course, size = self._course, self.size(model)
+        if course.largest is None or size > self.size(course.largest):
             course.largest = model
         return {}, getattr(model, "n_bytes", 24 * size)
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
-        return {"curve": self.curve(fitted).head(len(self.members(fitted.model)))}
+        return {"curve": self.curve(fitted).head(self.size(fitted.model))}
 
     def curve(self, fitted: Fitted) -> pd.DataFrame:
         model, curve = self.largest, self._course.curve
-        if curve is None or len(curve) < len(self.members(model)):
-            size, parts = len(self.members(model)), {"train": self.plan.train, "test": self.plan.test}
+        if curve is None or len(curve) < self.size(model):
+            size, parts = self.size(model), {"train": self.plan.train, "test": self.plan.test}
             lines = {
                 name: staged_scores(fitted._replace(model=model), rows, self.measure())
                 for name, part in parts.items()
@@ -104,17 +108,18 @@ class Growing(Ensemble[OwnSettings]):
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
         curve = Panel("curve", MEASURES[self.measure()], lambda _: self._curve_figure(fitted))
-        size = len(self.members(fitted.model))
+        size = self.size(fitted.model)
         return [boundary, curve, Panel("newest", self.member_title(size), partial(self.newest, fitted, size))]
 
     def newest(self, fitted: Fitted, number: int, choices: Choices) -> Content:
         return pictures.shrunk(self.member_figure(fitted, number, choices))
 
     def tree(self, fitted: Fitted, number: int) -> Fitted | None:
-        return pictures.as_tree(fitted.training, self.members(fitted.model)[number - 1])
+        return pictures.as_tree(fitted.training, self.member(fitted.model, number))
 
     def member_figure(self, fitted: Fitted, number: int, choices: Choices) -> Figure:
-        member, tree = fitted._replace(model=self.members(fitted.model)[number - 1]), self.tree(fitted, number)
+        member = fitted._replace(model=self.member(fitted.model, number))
+        tree = pictures.as_tree(*member)
         region = tree and partial(selected_region, tree, self.boundary)
         figure = pictures.member_figure(self.boundary, member, choices, region)
         return self.sized(figure, fitted, self.row_weights(fitted, number), choices)
@@ -126,8 +131,8 @@ class Growing(Ensemble[OwnSettings]):
 
     def picked(self, fitted: Fitted, choices: Choices) -> tuple[int, Picker]:
         """The member that the viewer chose; at a step before it joins, the newest."""
-        size, chosen = len(self.members(fitted.model)), choices.get("member", 0)
-        known = len(self.members(self.largest))
+        size, chosen = self.size(fitted.model), choices.get("member", 0)
+        known = self.size(self.largest)
         options: dict[int, Text] = {0: msg("newest")} | {number: str(number) for number in range(1, known + 1)}
         picker = Picker("member", self.member_label, options, chosen if chosen in options else 0)
         return min(chosen or size, size), picker
@@ -143,7 +148,8 @@ class Growing(Ensemble[OwnSettings]):
                 return tree_diagram(tree, self.boundary, choices)
             return pictures.member_figure(self.boundary, fitted, choices)
 
-        title = msg("Its tree") if self.tree(fitted, 1) else msg("All together")
+        base = dict(self.settings).get("model")
+        title = msg("Its tree") if not base or base["method"] == "decision-tree" else msg("All together")
         panels = [Panel("member", msg("One on its own"), alone), Panel("beside", title, beside)]
         return [Tab("members", self.members_title, panels, (5, 6))]
 
@@ -157,6 +163,6 @@ class Growing(Ensemble[OwnSettings]):
         curve = self.curve(fitted)
         series = [Series(label, curve[name].to_numpy(), ink) for name, (label, ink) in LINES.items() if name in curve]
         figure = curves(curve["members"].to_numpy(float), series, self.plural, "", dotted=len(curve) <= 20)
-        cursor = Rule("cursor", len(self.members(fitted.model)), INK)
+        cursor = Rule("cursor", self.size(fitted.model), INK)
         caption = self.curve_caption(curve) if len(series) > 1 else msg("On the training rows.")
         return replace(figure, marks=[*figure.marks, cursor], caption=caption)

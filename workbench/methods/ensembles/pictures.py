@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.ensembles.committee import Member
+from workbench.algorithms.tree.pruning_path import Pruned
 from workbench.algorithms.tree.structure import Tree
 from workbench.core.arrays import Floats
 from workbench.evaluation.members import PreparedModel
@@ -75,4 +76,5 @@ def as_tree(training: Training, member: Any) -> Fitted | None:
     if isinstance(member, Member) and isinstance(member.model, PreparedModel):
         training = copy(training)
         training.classes, (training.preparation, member) = training.classes[member.classes], member.model
+    member = member.tree if isinstance(member, Pruned) else member
     return Fitted(training, member) if isinstance(member, Tree) else None

@@ -1,6 +1,5 @@
 """Random forest."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import pandas as pd
@@ -8,8 +7,6 @@ from pydantic import Field
 
 from workbench.algorithms.ensembles import forest
 from workbench.algorithms.estimator import Examples
-from workbench.algorithms.tree.structure import Tree
-from workbench.core.arrays import Floats
 from workbench.core.controls import Slider, Toggle, Typed
 from workbench.core.messages import msg
 from workbench.core.settings import Count
@@ -76,15 +73,6 @@ class RandomForest(Averaging[ForestSettings]):
         tried = _tried(settings, examples.n_classes)
         own = settings.filled(max_features=None if tried == "all" else tried).model_dump(exclude=SHARED)
         return forest.RandomForest(**own, categorical_features=preparation.category_columns, random_state=settings.seed)
-
-    def members(self, model: forest.Forest) -> Sequence[Tree]:
-        return model.trees[: model.n_trees]
-
-    def out_of_bag(self, model: forest.Forest) -> Sequence[float]:
-        return model.oob_errors[: model.n_trees]
-
-    def relevance(self, fitted: Fitted) -> Floats:
-        return self.largest.importances
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         return super().tables(fitted) | gains_table(fitted)

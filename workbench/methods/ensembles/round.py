@@ -61,7 +61,7 @@ class Round:
         colours = [self.boundary.colours[code] for code in training.classes]
         marks = [
             Rule("zero", 0, vertical=False),
-            Points("rows", x, left, colours or [ACCENT], examples.y if colours else None, size=6),
+            Points("rows", x, left, colours or [ACCENT], examples.y if colours else None, size=5),
             Line("leaves", segments(starts, ends), segments(means, means), INK),
         ]
         first = model.residuals(examples.X, examples.y, 0)[:, self.score]  # a fixed axis lets them be seen to shrink
