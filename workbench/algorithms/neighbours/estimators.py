@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.algorithms.blockwise import filled
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.kernels import plain
 from workbench.algorithms.neighbours.nearest import Metric, Nearest
 from workbench.algorithms.neighbours.search import Index
 from workbench.algorithms.parallel import blocks
@@ -33,7 +34,11 @@ class Memory:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.points, self.metric.p, self.k)
+        return Index(plain(self.points), self.metric.p, self.k)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The index is quicker to rebuild than to store."""
+        return {name: value for name, value in vars(self).items() if name != "index"}
 
     def nearest(self, X: Floats) -> Nearest:
         if self.free is not None:

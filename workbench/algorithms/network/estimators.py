@@ -103,7 +103,8 @@ class Mlp(SteppedEstimator):
         # An adaptive rule moves every weight about equally far, and a wide layer adds many of those moves up.
         adaptive_rate = round(float(np.clip(0.2 / max(self.hidden_layer_sizes, default=1), 0.001, 0.01)), 3)
         return Plan(
-            Shape.of([X.shape[1], *self.hidden_layer_sizes, n_classes if n_classes > 2 else 1], self.activation),
+            (X.shape[1], *self.hidden_layer_sizes, n_classes if n_classes > 2 else 1),
+            self.activation,
             n_classes,
             float(centre),
             float(scale) or 1.0,
@@ -116,7 +117,7 @@ class Mlp(SteppedEstimator):
 
     def _lesson(self, examples: Examples, plan: Plan, rows: Ints, random: np.random.Generator) -> Lesson:
         X, y, _ = plan.sample(*examples[:3])
-        weights, sizes = examples.weights / examples.weights[rows].mean(), plan.shape.sizes
+        weights, sizes = examples.weights / examples.weights[rows].mean(), plan.sizes
         penalties = np.concatenate([np.tile([*[self.alpha] * before, 0], units) for before, units in pairwise(sizes)])
         y, weights, penalties = (one.astype(np.float32) for one in (y, weights, penalties))
         seed = int(random.integers(2**40))

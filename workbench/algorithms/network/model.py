@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.algorithms.blockwise import filled
 from workbench.algorithms.estimator import Prediction
+from workbench.algorithms.kernels import plain
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.algorithms.network.passes import Shape, respond
 from workbench.algorithms.parallel import blocks, each
@@ -34,7 +35,8 @@ class Sample(NamedTuple):
 class Plan(NamedTuple):
     """What was given or chosen before the first epoch."""
 
-    shape: Shape
+    sizes: tuple[int, ...]
+    activation: str
     n_classes: int
     centre: float
     scale: float
@@ -46,12 +48,16 @@ class Plan(NamedTuple):
     n_set_aside: int
     """Training rows that only say when to stop."""
 
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.sizes, self.activation)
+
     def sample(self, X: Floats, y: Floats | Ints, weights: Floats) -> Sample:
         return Sample(single(X), y if self.n_classes else (y - self.centre) / self.scale, weights / weights.sum())
 
     def values(self, theta: Floats, X: Floats, layer: int = -1) -> Floats:
         """(units, rows), from inputs that are `single`."""
-        shape, layer = self.shape, layer % len(self.shape.sizes)
+        shape, theta, layer = self.shape, plain(theta, np.float32), layer % len(self.sizes)
 
         def some(part: slice) -> Floats:
             rows = np.arange(part.start, part.stop)
@@ -95,7 +101,7 @@ class Network(NamedTuple):
     @property
     def layers(self) -> list[Floats]:
         """Each is (units, units before + 1), with the bias last."""
-        sizes, starts = self.plan.shape[:2]
+        sizes, starts = self.plan.sizes, self.plan.shape.weights_at
         return [one.reshape(size, -1) for one, size in zip(np.split(self.theta, starts[1:-1]), sizes[1:], strict=True)]
 
     def units(self, X: Floats, layer: int) -> Floats:

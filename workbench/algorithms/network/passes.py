@@ -5,6 +5,7 @@ A layer's values are (units + 1, rows), so that loops run along the rows however
 to end in one vector, and so do all layers of values.
 """
 
+from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
@@ -34,7 +35,8 @@ class Shape(NamedTuple):
     """Rows go through this many at a time."""
 
     @staticmethod
-    def of(sizes: list[int], activation: str) -> "Shape":
+    @lru_cache
+    def of(sizes: tuple[int, ...], activation: str) -> "Shape":
         counts = np.array(sizes, np.intp)
         weights_at, units_at = np.cumsum([0, *(counts[1:] * (counts[:-1] + 1))]), np.cumsum([0, *(counts + 1)])
         chunk = int(np.clip(2e8 // weights_at[-1], 16, 256))

@@ -19,7 +19,7 @@ from workbench.core.steps import Moment, Step
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import MOST_TRACE_POINTS, Series, curves
-from workbench.figures.figure import Figure
+from workbench.figures.figure import Figure, axis_over
 from workbench.figures.marks import Rule
 from workbench.figures.palette import ACCENT, DANGER, INK, MUTED
 from workbench.figures.view import Choices, Panel, Tab
@@ -80,7 +80,7 @@ class NeuralNetwork(Supervised[NetworkSettings]):
         if network.status is Status.DIVERGED:
             return msg("diverged in epoch {last}; back to epoch {epoch}", **epochs)
         if network.status is not Status.RUNNING and network.stopping_loss is not None:
-            return msg("stopped at epoch {last}; kept epoch {epoch}, the best on the rows set aside", **epochs)
+            return msg("stopped at epoch {last}; back to the best, epoch {epoch}", **epochs)
         if not network.epoch:
             return msg("random weights")
         loss = _shown(network, network.loss)
@@ -153,7 +153,8 @@ class NeuralNetwork(Supervised[NetworkSettings]):
             for name in names
         ]
         figure = curves(epochs, series, msg("epoch"), self._measure, dotted=n <= 12)
-        return replace(figure, marks=[*figure.marks, Rule("cursor", network.epoch, INK)])
+        x = axis_over(msg("epoch"), 0, max(n - 1, 4), margin=0.04)
+        return replace(figure, marks=[*figure.marks, Rule("cursor", network.epoch, INK)], x=x)
 
     def _diagnosis(self, fitted: Fitted) -> tuple[list[Message], list[Offer]]:
         network: Network = fitted.model

@@ -12,13 +12,13 @@ from workbench.figures.palette import MUTED, rgb
 from workbench.methods.networks.wiring import NEGATIVE, POSITIVE, strongest, unit_name
 from workbench.methods.plane import Plane
 
-SIDE, ACROSS, MOST_ROWS = 40, 8, 6
+SIDE, ACROSS, MOST_ROWS = 40, 8, 4
 _HALF = 0.45
 
 
 def unit_surfaces(fitted: Fitted, plane: Plane) -> Figure:
     network: Network = fitted.model
-    sizes = network.plan.shape.sizes[1:-1]
+    sizes = network.plan.sizes[1:-1]
     x, y = (np.linspace(axis.low, axis.high, SIDE) for axis in (plane.x_axis, plane.y_axis))
     places = (x, x) if plane.shows_target else (np.tile(x, SIDE), np.repeat(y[::-1], SIDE))
     X = fitted.training.preparation.apply(plane.lift(*places))

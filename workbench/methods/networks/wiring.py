@@ -1,6 +1,6 @@
 """The weights, drawn as a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
 from workbench.figures.charts import segments
 from workbench.figures.figure import Axis, Figure, Key, axis_of
-from workbench.figures.marks import Line, Mark, Points
+from workbench.figures.marks import Line, Points
 from workbench.figures.palette import INK
 
 POSITIVE, NEGATIVE = "#8a6fd1", "#009e73"
 """Unlike the first two classes, since a unit's sign says nothing about the class."""
-MOST_UNITS = 10
+MOST_UNITS = 8
 _WIDTHS = 0.3, 0.8, 1.6, 2.8
 
 
@@ -27,23 +27,18 @@ def strongest(network: Network, layer: int, most: int) -> Ints:
 
 
 def wiring(network: Network, inputs: Sequence[Text], outputs: Sequence[Text]) -> Figure:
-    sizes, layers = network.plan.shape.sizes, network.layers
+    sizes, layers = network.plan.sizes, network.layers
     shown = [strongest(network, layer, MOST_UNITS) for layer in range(len(sizes))]
-    n_inputs, tallest = len(shown[0]), max(map(len, shown))
-    gap = 1 if n_inputs > 1 else 0.5
-    span = max(n_inputs - 1, (tallest - 1) * gap / 3, 1)
-    heights = [
-        (n_inputs - 1) / 2
-        + ((len(units) - 1) / 2 - np.arange(len(units))) * (min(span / max(len(units) - 1, 1), 1) if layer else 1)
-        for layer, units in enumerate(shown)
-    ]
-    links = np.concatenate(
-        [
-            np.stack(np.broadcast_arrays(layer, heights[layer], heights[layer + 1][:, None], own), -1).reshape(-1, 4)
-            for layer, weights in enumerate(layers)
-            for own in [weights[np.ix_(shown[layer + 1], shown[layer])]]
-        ]
-    )
+    # Inputs stand at whole heights, where the axis can name them.
+    middle, span = (len(shown[0]) - 1) / 2, max(len(shown[0]) - 1, 1)
+    heights = [middle + ((n - 1) / 2 - np.arange(n)) * span / max(n - 1, span) for n in map(len, shown)]
+    links = []
+    for layer, weights in enumerate(layers):
+        own = weights[np.ix_(shown[layer + 1], shown[layer])]
+        # Never less than twice the size of random weights, so that they are seen to grow.
+        scale = max(np.abs(own).max(), 2 * (6 / sum(weights.shape)) ** 0.5)
+        parts = np.broadcast_arrays(layer, heights[layer], heights[layer + 1][:, None], own / scale)
+        links.append(np.stack(parts).reshape(4, -1))
 
     def units(layer: int) -> Points:
         def describe(place: int) -> Text:
@@ -56,12 +51,11 @@ def wiring(network: Network, inputs: Sequence[Text], outputs: Sequence[Text]) ->
         x = np.full(len(shown[layer]), layer)
         return Points(f"units {layer}", x, heights[layer], [INK], symbol="ring", size=11, describe=describe)
 
-    middle, reach = (n_inputs - 1) / 2, span * 0.56
     is_part = any(size > MOST_UNITS for size in sizes)
     return Figure(
-        [*_lines(links), *map(units, range(len(sizes)))],
+        [*_lines(*np.hstack(links)), *map(units, range(len(sizes)))],
         axis_of("", [msg("in"), *map(str, sizes[1:-1]), msg("out")])._replace(low=-0.15, high=len(layers) + 0.25),
-        Axis("", middle - reach, middle + reach, [inputs[unit] for unit in shown[0][::-1]]),
+        Axis("", middle - 0.58 * span, middle + 0.58 * span, [inputs[unit] for unit in shown[0][::-1]]),
         legend=[Key(msg("positive"), POSITIVE, "line"), Key(msg("negative"), NEGATIVE, "line")],
         caption=msg("The {n} strongest units of each layer.", n=MOST_UNITS) if is_part else "",
     )
@@ -71,19 +65,10 @@ def unit_name(layer: int, unit: int) -> Text:
     return msg("layer {layer}, unit {unit}", layer=layer, unit=unit + 1)
 
 
-def _lines(links: Floats) -> list[Mark]:
-    """A line for each sign and width. Widths start on a fixed scale, so that the weights are seen to grow."""
-    layer, start, end, weight = links.T
-    grade = np.minimum(len(_WIDTHS) * np.abs(weight) / max(np.quantile(np.abs(weight), 0.97), 1.5), len(_WIDTHS) - 1)
-    return [
-        Line(
-            f"{colour} {width}",
-            segments(layer[own], layer[own] + 1),
-            segments(start[own], end[own]),
-            colour,
-            width=width,
-        )
-        for number, width in enumerate(_WIDTHS)
-        for colour, sign in ((POSITIVE, 1), (NEGATIVE, -1))
-        for own in [(grade.astype(int) == number) & (np.sign(weight) == sign)]
-    ]
+def _lines(layer: Floats, start: Floats, end: Floats, strength: Floats) -> Iterator[Line]:
+    """One for each sign and width."""
+    grades = np.ceil(len(_WIDTHS) * np.abs(strength)) * np.sign(strength)
+    for grade, width in enumerate(_WIDTHS, 1):
+        for colour, own in (POSITIVE, grades == grade), (NEGATIVE, grades == -grade):
+            x, y = segments(layer[own], layer[own] + 1), segments(start[own], end[own])
+            yield Line(f"{colour} {grade}", x, y, colour, width=width)
