@@ -1,4 +1,4 @@
-"""Where compiled kernels are kept, and the process that compiles them ahead of need."""
+"""Where compiled kernels are kept, and the processes that compile them ahead of need."""
 
 import hashlib
 import os
@@ -9,7 +9,8 @@ from pathlib import Path
 
 from workbench.core.cancel import checkpoint
 
-_compiler: subprocess.Popen[bytes] | None = None
+_compilers: dict[str, subprocess.Popen[bytes]] = {}
+"""By the part that each compiles; "" stands for all of them."""
 
 
 @cache
@@ -33,22 +34,28 @@ def stamp(name: str = "all") -> Path:
 
 def fill_in_background() -> None:
     """Compiling holds the interpreter lock for seconds, so the window leaves it to another process."""
-    global _compiler
     if not stamp().exists() and not is_filling():
-        command = [sys.executable, "-m", "workbench.algorithms.warm_up"]
-        _compiler = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        _start("")
 
 
 def is_filling() -> bool:
-    return _compiler is not None and _compiler.poll() is None
+    return "" in _compilers and _compilers[""].poll() is None
 
 
 def wait_for(name: str) -> None:
+    """A kernel that is needed before its turn gets a process of its own."""
     while is_filling() and not stamp(name).exists():
+        if (part := name.split(".")[2]) not in _compilers:
+            _start(part)
         checkpoint(wait=0.02)
 
 
 def stop_filling() -> None:
-    if _compiler is not None:
-        _compiler.terminate()
-        _compiler.wait()
+    for compiler in _compilers.values():
+        compiler.terminate()
+        compiler.wait()
+
+
+def _start(part: str) -> None:
+    command = [sys.executable, "-m", "workbench.algorithms.warm_up", *part.split()]
+    _compilers[part] = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)

@@ -1,4 +1,7 @@
-"""Run every kernel once, which compiles it into the cache or loads it from there."""
+"""Run kernels once, which compiles them into the cache or loads them from there."""
+
+import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,29 +20,40 @@ from workbench.algorithms.perceptron.estimator import PerceptronClassifier
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.tree.estimators import TreeClassifier
 
+_X = np.random.default_rng(0).normal(size=(2100, 2))
+_MANY = Examples(_X, np.arange(len(_X)) % 2, np.ones(len(_X)), 2)
+_FEW = Examples(_X[:20], _MANY.y[:20], np.ones(20), 2)
+_NUMBERS = _FEW._replace(y=_X[:20, 0], n_classes=0)
+
+PARTS: dict[str, Callable[[], object]] = {
+    "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
+    "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
+    "tree": lambda: (TreeClassifier().drain(_FEW).predict(_FEW.X), ForestClassifier(n_estimators=1).drain(_MANY)),
+    "raster": lambda: raster.rasterise(_X[:, 0], _X[:, 1], _MANY.y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8),
+    "logistic": lambda: LogisticRegression(penalty="l1").drain(_FEW),
+    "linear": lambda: PenalisedRegression(alpha=0.1).drain(_NUMBERS),
+    "bayes": lambda: NaiveBayesClassifier().drain(_FEW).predict(_FEW.X),
+    "perceptron": lambda: PerceptronClassifier(max_iter=1).drain(_FEW),
+    "descent": lambda: DescentClassifier(max_iter=1).drain(_FEW),
+    "network": lambda: Mlp(max_iter=1).drain(_FEW),
+    "neighbours": lambda: [Neighbours().drain(some).predict(_FEW.X) for some in (_FEW, _MANY)],  # a scan, then a tree
+    "ensembles": lambda: (
+        ForestClassifier(n_estimators=1).drain(_MANY),
+        BoostingClassifier(n_estimators=1).drain(_FEW),
+        AdaBoostRegressor(n_estimators=1).drain(_NUMBERS).predict(_FEW.X),
+    ),
+}
+"""By the module or package, within `algorithms`, whose kernels each one calls."""
+
 
 def warm_up() -> None:
-    X = np.random.default_rng(0).normal(size=(2100, 2))
-    y = np.arange(len(X)) % 2
-    few = Examples(X[:20], y[:20], np.ones(20), 2)
-    SvmClassifier().drain(few).predict(few.X)
-    kmeans.assign(few.X, few.X[:2])
-    TreeClassifier().drain(few).predict(few.X)
-    raster.rasterise(X[:, 0], X[:, 1], y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8)
-    LogisticRegression(penalty="l1").drain(few)
-    PenalisedRegression(alpha=0.1).drain(few._replace(y=X[:20, 0], n_classes=0))
-    NaiveBayesClassifier().drain(few).predict(few.X)
-    PerceptronClassifier(max_iter=1).drain(few)
-    DescentClassifier(max_iter=1).drain(few)
-    Mlp(max_iter=1).drain(few)
-    for some in few, Examples(X, y, np.ones(len(y)), 2):  # a scan, then a tree
-        Neighbours().drain(some).predict(few.X)
-    ForestClassifier(n_estimators=1).drain(Examples(X, y, np.ones(len(y)), 2))
-    BoostingClassifier(n_estimators=1).drain(few)
-    AdaBoostRegressor(n_estimators=1).drain(few._replace(y=X[:20, 0], n_classes=0)).predict(few.X)
-    next(SvmClassifier(kernel="linear").steps(Examples(X, y, np.ones(len(y)), 2)))
+    for part in PARTS.values():
+        part()
 
 
 if __name__ == "__main__":
-    warm_up()
-    kernel_cache.stamp().touch()
+    if sys.argv[1:]:
+        PARTS[sys.argv[1]]()
+    else:
+        warm_up()
+        kernel_cache.stamp().touch()

@@ -65,6 +65,8 @@ class Housekeeping(QObject):
                 gc.freeze()  # the libraries' own objects would make every full collection a stall
             finally:
                 libraries_loaded.set()
+            while kernel_cache.is_filling():
+                checkpoint(wait=0.2)
             import_module("workbench.algorithms.warm_up").warm_up()
             gc.freeze()
 
