@@ -21,6 +21,7 @@ from workbench.data.table import Table
 from workbench.engine.job import Job
 from workbench.engine.renderer import Renderer
 from workbench.engine.scene import Scene
+from workbench.evaluation import farm
 from workbench.figures.view import Notice
 from workbench.methods.catalogue import METHODS
 from workbench.methods.reference import guide
@@ -85,7 +86,9 @@ class CancelledAfter(Event):
         return self.left < 0
 
 
-def test_it_cancels_at_any_point(method):
+def test_it_cancels_at_any_point(method, monkeypatch):
+    monkeypatch.setattr(farm, "HEARTBEAT", 600)  # or the number of checks would depend on the clock
+
     def run_with(cancel):
         current_cancel.set(cancel)
         return stepped(method, SAMPLES[method.sample].open(), method.example)

@@ -1,11 +1,14 @@
 """The error for input that the user can put right."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
 from workbench.core.messages import Message, Text, msg
 from workbench.core.request import Offer
+
+logger = logging.getLogger(__name__)
 
 
 class InputError(ValueError):
@@ -46,3 +49,19 @@ def require_memory(n_bytes: float, remedy: Message) -> None:
                 remedy=remedy,
             )
         )
+
+
+def explained(error: Exception) -> InputError:
+    """Whatever went wrong, as something to show. It keeps no traceback, which would keep the fit's memory."""
+    if isinstance(error, InputError):
+        return InputError(error.message, error.setting, error.offer)
+    if isinstance(error, MemoryError):
+        return InputError(msg("The computer ran out of memory. Try fewer rows or columns."))
+    logger.error("Unexpected failure", exc_info=error)
+    return InputError(
+        msg(
+            "This failed unexpectedly ({kind}: {text}). Your data is unchanged.",
+            kind=type(error).__name__,
+            text=str(error),
+        )
+    )

@@ -9,12 +9,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.cancel import checkpoint
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, explained
 from workbench.core.messages import Message, msg
 from workbench.core.request import Request
 from workbench.core.result import Result
 from workbench.engine.timeline import Timeline
-from workbench.engine.worker import explained
 
 if TYPE_CHECKING:
     from workbench.data.table import Table

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from workbench.algorithms.parallel import each
 from workbench.core.cancel import checkpoint
+from workbench.core.errors import explained
 from workbench.core.messages import msg
 from workbench.engine import sampling
 from workbench.engine.scene import Frame, Scene, Viewport
-from workbench.engine.worker import explained
 from workbench.figures.figure import Figure
 from workbench.figures.marks import Curve, Image, Mark, Points, Ribbon, Surface
 from workbench.figures.typeset import typeset

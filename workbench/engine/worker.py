@@ -1,6 +1,5 @@
 """A background thread on which the newest task wins."""
 
-import logging
 import os
 import sys
 from collections.abc import Callable
@@ -9,10 +8,6 @@ from queue import SimpleQueue
 from threading import Event, Thread
 
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
-from workbench.core.errors import InputError
-from workbench.core.messages import msg
-
-logger = logging.getLogger(__name__)
 
 libraries_loaded = Event()
 """Clear while the libraries load at launch. Two threads importing one package can each see it half done."""
@@ -62,19 +57,3 @@ def lower_priority() -> None:
     """Let the window's thread go first when every core is busy. Threads started from this one inherit that."""
     if sys.platform == "linux":  # elsewhere this would apply to the whole process
         os.nice(5)
-
-
-def explained(error: Exception) -> InputError:
-    """Whatever went wrong, as something to show. It keeps no traceback, which would keep the fit's memory."""
-    if isinstance(error, InputError):
-        return InputError(error.message, error.setting, error.offer)
-    if isinstance(error, MemoryError):
-        return InputError(msg("The computer ran out of memory. Try fewer rows or columns."))
-    logger.error("Unexpected failure", exc_info=error)
-    return InputError(
-        msg(
-            "This failed unexpectedly ({kind}: {text}). Your data is unchanged.",
-            kind=type(error).__name__,
-            text=str(error),
-        )
-    )

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, explained
 from workbench.core.messages import Message, msg
 from workbench.core.request import Offer, Request
 from workbench.data.samples import SAMPLES
 from workbench.data.source import Source
 from workbench.engine.job import Job
-from workbench.engine.worker import Worker, explained
+from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
 from workbench.ui.relay import Relay
 from workbench.workspace.session import Session

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.core.errors import explained
 from workbench.engine.scene import Frame, Scene
-from workbench.engine.worker import Worker, explained
+from workbench.engine.worker import Worker
 from workbench.ui.relay import Relay
 
 if TYPE_CHECKING:

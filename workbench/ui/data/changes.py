@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg
-from workbench.engine.worker import explained
 from workbench.ui.controller import Controller
 
 if TYPE_CHECKING:

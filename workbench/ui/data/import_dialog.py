@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from workbench.core.controls import Choice
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg, tr
 from workbench.core.typed import to_text, typed_items
 from workbench.data.files import preview_table, raw_lines
@@ -18,7 +18,7 @@ from workbench.data.kinds import KINDS
 from workbench.data.readers.options import ReadOptions
 from workbench.data.source import Source
 from workbench.data.table import Table
-from workbench.engine.worker import Worker, explained
+from workbench.engine.worker import Worker
 from workbench.ui.data.grid import Grid
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form

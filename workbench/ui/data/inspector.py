@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QFrame
 
 from workbench.core.controls import Implied
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg
 from workbench.data.kinds import KINDS
 from workbench.data.table import Table
-from workbench.engine.worker import Worker, explained
+from workbench.engine.worker import Worker
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.tools import TOOLS, first_settings
 from workbench.ui.form.editors import Context
