@@ -49,6 +49,9 @@ def tr(template: str, /, **arguments: Any) -> str:
 
 
 class _Arguments(Formatter):
+    def get_field(self, field_name: str, args: Any, kwargs: Mapping[str, Any]) -> tuple[Any, str]:
+        return kwargs[field_name], field_name  # no attributes or items: a template may come from a project file
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec:
             return format(value, format_spec)

@@ -25,7 +25,8 @@ Source = Path | Pasted
 
 
 class Reading(NamedTuple):
-    source: Source
+    source: Source | None
+    """None for a table from a project, which does not depend on the file that it was first read from."""
     given: Mapping[str, Any]
     """The options that the user gave."""
     used: Mapping[str, Any]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, explained
-from workbench.core.messages import Message, msg
+from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.core.result import Result
 from workbench.engine.timeline import Timeline
@@ -37,7 +37,6 @@ class Job:
         """A drawing that the method cannot fit yet is shown as it is, rather than as an error. The `earlier` job's
         fit is kept if it will do."""
         self._is_drawing, self._earlier = is_drawing, earlier
-        self._stop_notes: list[Message] = []
         self.request, self.table, self._notify = request, table, notify
         self.timeline = Timeline()
         self.analysis: Analysis | None = None
@@ -46,6 +45,7 @@ class Job:
         self.progress = 0.0
         self.seconds = 0.0
         """How long it ran, pauses and compiling apart."""
+        self.stopped_at: int | None = None
         self._pause_at: int | None = None
         self._is_stopping = False
 
@@ -89,7 +89,8 @@ class Job:
             with serial_blas():
                 result = (earlier and self._adjust(earlier)) or self._fit()
             self.seconds += max(perf_counter() - self._started - (Kernel.seconds_compiling - compiling), 1e-3)
-            self.result = replace(result, messages=self._stop_notes + result.messages)
+            stopped = msg("Stopped at step {number}; this is the result so far.", number=self.stopped_at)
+            self.result = replace(result, messages=[stopped, *result.messages]) if self.stopped_at else result
         except Exception as error:
             self.error = explained(error)
         self._notify(self)
@@ -99,7 +100,7 @@ class Job:
             return None
         analysis, timeline = found[0], earlier.timeline.mapped(found[1])
         result = analysis.result(timeline.at(len(timeline)).state)
-        self.analysis, self.timeline, self._stop_notes = analysis, timeline, earlier._stop_notes
+        self.analysis, self.timeline, self.stopped_at = analysis, timeline, earlier.stopped_at
         self.seconds, self._started = earlier.seconds, perf_counter()  # what a new fit would take
         return result
 
@@ -126,9 +127,7 @@ class Job:
                 self.timeline.add(step)
             self._wait_while_paused()
             if self._is_stopping and state is not None:
-                self._stop_notes = [
-                    msg("Stopped at step {number}; this is the result so far.", number=len(self.timeline))
-                ]
+                self.stopped_at = len(self.timeline)
                 break
         return analysis.result(state)
 

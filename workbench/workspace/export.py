@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from math import inf
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -12,6 +11,7 @@ from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.data.table import Table
+from workbench.workspace.saving import replacing
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 _FORMULA_START = r"^(\s*[=+\-@])"
@@ -20,26 +20,19 @@ Report = Callable[[float], None]
 
 
 def export_table(table: Table, path: Path, report: Report = lambda _: None) -> None:
-    """The file is replaced only once the new one is whole."""
     writers = {".csv": _write_csv, ".xlsx": _write_excel, ".parquet": _write_parquet}
     if path.suffix.lower() not in writers:
         raise InputError(msg("End the name in one of: {endings}.", endings=list(writers)))
     source = table.reading and table.reading.source
-    try:
-        if isinstance(source, Path) and source.exists() and path.exists() and path.samefile(source):
-            raise InputError(
-                msg(
-                    "“{name}” is the file that the data came from, which is never changed. Choose another name.",
-                    name=path.name,
-                )
-            )
-        with TemporaryDirectory(dir=path.parent) as folder:
-            writers[path.suffix.lower()](table.frame, draft := Path(folder, path.name), report)
-            draft.replace(path)
-    except OSError as error:
+    if isinstance(source, Path) and source.exists() and path.exists() and path.samefile(source):
         raise InputError(
-            msg("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror or error)
-        ) from None
+            msg(
+                "“{name}” is the file that the data came from, which is never changed. Choose another name.",
+                name=path.name,
+            )
+        )
+    with replacing(path) as draft:
+        writers[path.suffix.lower()](table.frame, draft, report)
 
 
 def spreadsheet_text(frame: pd.DataFrame, delimiter: str, header: bool = True) -> str:

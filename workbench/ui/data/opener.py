@@ -56,7 +56,7 @@ class Opener(QObject):
 
     def reimport(self) -> None:
         state = self._controller.session.state
-        if state.table is not None and (reading := state.table.reading):
+        if state.table is not None and (reading := state.table.reading) and reading.source:
             self.preview(reading.source, reading.given, None if state.edits else state.table)
 
     def preview(self, source: Source, options: Mapping[str, Any], full: Table | None = None) -> None:

@@ -128,7 +128,7 @@ class DataPage(QWidget):
         self._gathered = []
         self.status.show_text(self._usual_status)
         self.notes.show_notes(state.table.notes)
-        self.reimport.setVisible(state.table.reading is not None)
+        self.reimport.setVisible(bool(state.table.reading and state.table.reading.source))
         self.grid.show_table(state.table)
         if state.dataset is self._dataset:
             self._inspect()
