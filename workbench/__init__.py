@@ -3,5 +3,6 @@
 from workbench.api import load, run
 from workbench.core.errors import InputError
 from workbench.core.result import Result
+from workbench.core.scheduler import use_scheduler
 
-__all__ = ["InputError", "Result", "load", "run"]
+__all__ = ["InputError", "Result", "load", "run", "use_scheduler"]

@@ -54,9 +54,8 @@ def test_its_resolved_settings_repeat_the_run(method):
 
 
 def test_stepped_equals_drained(method):
-    assert (
-        stepped(method, SAMPLES[method.sample].open(), method.example).result.to_json() == run_example(method).to_json()
-    )
+    result = stepped(method, SAMPLES[method.sample].open(), method.example).result
+    assert result.to_json(timed=False) == run_example(method).to_json(timed=False)
 
 
 def test_snapshots_do_not_change_as_the_fit_goes_on(method):
@@ -72,7 +71,7 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
     results = set()
     for threads in 1, 2, 4:
         monkeypatch.setattr(parallel, "THREADS", threads)
-        results.add(run_example(method).to_json())
+        results.add(run_example(method).to_json(timed=False))
     assert len(results) == 1
 
 

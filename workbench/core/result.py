@@ -44,9 +44,13 @@ class Result:
             raise InputError(msg("{method} makes no predictions. Fit a model instead.", method=self.method))
         return self.predictor(new)
 
-    def to_json(self) -> str:
+    def to_json(self, timed: bool = True) -> str:
+        """Tables' `seconds` columns are all that differs when a run is repeated, and `timed=False` leaves them out."""
         tables = {
-            name: table.astype(object).where(table.notna(), None).to_dict("records")
+            name: table.astype(object)
+            .where(table.notna(), None)
+            .drop(columns=[] if timed else ["seconds"], errors="ignore")
+            .to_dict("records")
             for name, table in self.tables.items()
         }
         parts = {"method": self.method, "settings": self.settings, "values": self.values, "tables": tables}

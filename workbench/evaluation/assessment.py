@@ -13,8 +13,8 @@ from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Ints, joined
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import Scores, mean_and_sd, score
-from workbench.evaluation.splits import Plan
-from workbench.evaluation.training import Constant, Fitted
+from workbench.evaluation.splits import Plan, Split
+from workbench.evaluation.training import Constant, Fitted, Recipe, Training
 
 
 class Trial(NamedTuple):
@@ -26,6 +26,23 @@ def trial(fitted: Fitted, rows: Ints) -> Trial:
     return Trial(rows, fitted.predict(take_rows(fitted.training.problem.X, rows)))
 
 
+def refitted_trial(shared: tuple[Problem, Recipe], split: Split) -> Trial:
+    """One fold, as the farm runs it."""
+    problem, recipe = shared
+    return trial(Training(problem, split.train, recipe).fit(), split.test)
+
+
+def pooled(trials: Sequence[Trial]) -> Trial:
+    rows, predictions = zip(*trials, strict=True)
+    return Trial(np.concatenate(rows), joined(predictions))
+
+
+def can_score_alone(problem: Problem, rows: Ints) -> bool:
+    """A fold of one row, or one that lacks a class, leaves most scores undefined."""
+    n_classes = problem.n_classes
+    return len(rows) > 1 and (not n_classes or np.count_nonzero(np.bincount(problem.y[rows])) == n_classes)
+
+
 class Assessment:
     """Each part is computed when first asked for."""
 
@@ -33,11 +50,7 @@ class Assessment:
         self.fitted, self.plan, self.folds = fitted, plan, folds
         self.problem: Problem = fitted.training.problem
         self.is_held_out = len(plan.test) > 0 or len(folds) > 0
-        n_classes, y = self.problem.n_classes, self.problem.y
-        self._averages_folds = len(folds) > 0 and all(
-            len(fold.rows) > 1 and (not n_classes or np.count_nonzero(np.bincount(y[fold.rows])) == n_classes)
-            for fold in folds
-        )
+        self._averages_folds = len(folds) > 0 and all(can_score_alone(self.problem, fold.rows) for fold in folds)
 
     @cached_property
     def on_training(self) -> Trial:
@@ -48,8 +61,7 @@ class Assessment:
         """The held-out rows, of all folds together; or the training rows, if none are held out."""
         if not self.folds:
             return trial(self.fitted, self.plan.test) if self.is_held_out else self.on_training
-        rows, predictions = zip(*self.folds, strict=True)
-        return Trial(np.concatenate(rows), joined(predictions))
+        return pooled(self.folds)
 
     @cached_property
     def train_scores(self) -> Scores:
@@ -62,17 +74,17 @@ class Assessment:
     @cached_property
     def main_scores(self) -> Scores:
         """The mean over folds. If a fold has one row, or lacks a class, the folds are pooled instead."""
-        return _over_folds(self.fold_scores, 0) if self._averages_folds else score(self.problem, *self.main)
+        return over_folds(self.fold_scores, 0) if self._averages_folds else score(self.problem, *self.main)
 
     @cached_property
     def main_spread(self) -> Scores:
-        return _over_folds(self.fold_scores, 1) if self._averages_folds else dict.fromkeys(self.main_scores, nan)
+        return over_folds(self.fold_scores, 1) if self._averages_folds else dict.fromkeys(self.main_scores, nan)
 
     @cached_property
     def baseline_scores(self) -> Scores:
         trials = self.folds if self._averages_folds else [self.main]
         constant = Constant.of(self.problem.y[self.plan.train], self.problem.n_classes)
-        return _over_folds([score(self.problem, one.rows, constant.predict(one.rows)) for one in trials], 0)
+        return over_folds([score(self.problem, one.rows, constant.predict(one.rows)) for one in trials], 0)
 
     @cached_property
     def by_part(self) -> dict[str, Scores]:
@@ -91,5 +103,6 @@ class Assessment:
         )
 
 
-def _over_folds(scores: list[Scores], statistic: int) -> Scores:
+def over_folds(scores: list[Scores], statistic: int) -> Scores:
+    """The mean (0) or the standard deviation (1) of each score."""
     return {name: mean_and_sd([fold[name] for fold in scores])[statistic] for name in scores[0]}

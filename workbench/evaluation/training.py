@@ -9,6 +9,7 @@ from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats, Ints
+from workbench.core.cancel import checkpoint
 from workbench.evaluation.balance import balanced
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.problem import Problem
@@ -79,6 +80,12 @@ class Training:
             return
         for model in self.recipe.estimator(self.preparation, self.examples).steps(self.examples):
             yield Fitted(self, model)
+
+    def fit(self) -> "Fitted":
+        """The last of the steps."""
+        for fitted in self.steps():  # noqa: B007
+            checkpoint()
+        return fitted
 
 
 class Fitted(NamedTuple):

@@ -175,9 +175,10 @@ class Session:
                 for name, one in after.items()
                 if one.control.section is Section.PREPARATION
             }
-            settings[slot] = {"method": self.method} | {
-                name: value for name, value in self.given.items() if name not in after or name == slot
-            }
+            if not after[slot].many:  # a comparison keeps its own models
+                settings[slot] = {"method": self.method} | {
+                    name: value for name, value in self.given.items() if name not in after or name == slot
+                }
         return {name: value for name, value in settings.items() if value is not _UNSET}
 
 

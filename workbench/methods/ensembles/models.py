@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from workbench.core.controls import ModelChoice
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, Text, msg
+from workbench.core.messages import Text, msg
 from workbench.core.settings import as_list
 from workbench.evaluation.features import Feature
 from workbench.evaluation.members import Prepared, blaming
@@ -93,8 +93,7 @@ def spelled_out(settings: OwnSettings, n_classes: int) -> OwnSettings:
 
 
 def _parsed(method: str, own: dict[str, Any], task: str) -> SupervisedSettings:
-    if task not in METHODS[method].tasks:
-        raise InputError(_unsuited(task))
+    require_suited(method, task)
     if shared := sorted(SHARED.intersection(own)):
         raise InputError(msg("Give {names} beside the model, not inside it.", names=shared))
     settings = METHODS[method].load().Settings.parse(own)
@@ -102,7 +101,9 @@ def _parsed(method: str, own: dict[str, Any], task: str) -> SupervisedSettings:
     return settings
 
 
-def _unsuited(task: str) -> Message:
+def require_suited(method: str, task: str) -> None:
+    if task in METHODS[method].tasks:
+        return
     if task == "regression":
-        return msg("It predicts classes, and the target is a number. Choose another model.")
-    return msg("It predicts numbers, and the target holds classes. Choose another model.")
+        raise InputError(msg("It predicts classes, and the target is a number. Choose another model."))
+    raise InputError(msg("It predicts numbers, and the target holds classes. Choose another model."))

@@ -1,5 +1,7 @@
 """From a table and settings to a supervised problem and its validation plan."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from workbench.core.controls import Role
@@ -12,6 +14,8 @@ from workbench.evaluation.features import matrix
 from workbench.evaluation.problem import Problem
 from workbench.methods.columns import choose_features, usable_rows
 from workbench.methods.supervised.settings import ProblemSettings
+
+OwnSettings = TypeVar("OwnSettings", bound=ProblemSettings)
 
 MOST_CLASSES = 100
 TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
@@ -52,6 +56,16 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     return Problem(
         features, matrix(table, features, rows), target.name, y, classes, positive, rows
     ), notes + left_out + gaps
+
+
+def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
+    """With the columns and the task that were chosen."""
+    return settings.filled(
+        target=problem.target,
+        features=[feature.name for feature in problem.features],
+        task="classification" if problem.n_classes else "regression",
+        positive=problem.labels[problem.positive] if problem.n_classes else None,
+    )
 
 
 def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Plan:

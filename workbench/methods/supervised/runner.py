@@ -18,7 +18,8 @@ from workbench.core.request import Offer
 from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
-from workbench.evaluation.assessment import Assessment, Trial, trial
+from workbench.evaluation.assessment import Assessment, Trial, refitted_trial
+from workbench.evaluation.farm import in_order
 from workbench.evaluation.features import matrix, unknown_values
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.training import Fitted, Recipe, Training
@@ -120,12 +121,7 @@ class Supervised(Analysis[OwnSettings]):
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
         self.notes += self.plan.notes
-        self.settings = settings.filled(
-            target=self.problem.target,
-            features=[feature.name for feature in self.problem.features],
-            task="classification" if self.problem.n_classes else "regression",
-            positive=self.problem.labels[self.problem.positive] if self.problem.n_classes else None,
-        )
+        self.settings = columns.filled(settings, self.problem)
         self.recipe = self.recipe_for(self.settings)
         if strangers := [name for name in settings.dependence if name not in (self.settings.features or ())]:
             message = msg("These are not among the features: {names}. Choose features.", names=strangers)
@@ -141,11 +137,12 @@ class Supervised(Analysis[OwnSettings]):
         for fitted in training.steps():
             yield Step(State(fitted), fitted.model.progress / n_fits, *self.record(fitted.model))
         folds: list[Trial] = []
-        for number, split in enumerate(self.plan.folds(), 1):
-            for refitted in Training(self.problem, split.train, self.recipe).steps():
-                yield Step(None, (number + refitted.model.progress) / n_fits)
-            folds.append(trial(refitted, split.test))
-            yield Step(State(fitted, folds, number), (number + 1) / n_fits)
+        shared, cells = (self.problem, self.recipe), training.examples.X.size
+        for outcome in in_order(refitted_trial, shared, self.plan.folds(), cells):
+            if isinstance(outcome, InputError):
+                raise outcome
+            folds += [outcome] if outcome else []
+            yield Step(outcome and State(fitted, folds, len(folds)), (len(folds) + 1) / n_fits)
 
     def result(self, state: State) -> Result:
         assessment, own = self._assess(state), self.findings(state.fitted)
@@ -155,7 +152,7 @@ class Supervised(Analysis[OwnSettings]):
         if self.settings.dependence:
             tables["dependence"] = self._explain(state.fitted).dependence_table(self.settings.dependence)
         notes = [*own.notes, *report.notes(assessment)]
-        predictor = partial(_predict, state.fitted)
+        predictor = partial(predict, state.fitted)
         return self._result(
             self.sentence(assessment),
             values | dict(own.values),
@@ -244,7 +241,7 @@ class Supervised(Analysis[OwnSettings]):
         return assessed[1]
 
 
-def _predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
+def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
     problem, table = fitted.training.problem, Table.of(new)
     X = matrix(table, problem.features)
     values, probabilities, _ = fitted.predict(X)

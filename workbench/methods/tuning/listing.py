@@ -5,6 +5,17 @@ from workbench.methods.entry import Family, Method
 
 LISTING: list[Method] = [
     Method(
+        "compare-models",
+        msg("Compare models"),
+        "模型比较",
+        Family.TUNING,
+        "tuning.comparison.compare_models.CompareModels",
+        msg("Which model does best on the same folds, and is its lead more than chance?"),
+        sample="moons",
+        example={"models": ["logistic-regression", "decision-tree", "svm", "knn"]},
+        aliases="test and score cross-validation benchmark model selection",
+    ),
+    Method(
         "learning-curve",
         msg("Learning curve"),
         "学习曲线",

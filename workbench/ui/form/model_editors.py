@@ -110,8 +110,8 @@ class MembersEditor(ModelsEditor):
         self.removers: list[IconButton] = []
         self._members: list[Model | None] = []
         self._holder = column(gap=SMALL)
-        self.adder = ComboBox(msg("Add a member"), lambda method: self.emit_value([*self._members, _as_model(method)]))
-        self.adder.setPlaceholderText(tr("Add a member…"))
+        self.adder = ComboBox(msg("Add a model"), lambda method: self.emit_value([*self._members, _as_model(method)]))
+        self.adder.setPlaceholderText(tr("Add a model…"))
         return column(label(self.control.label), self._holder, self.adder, gap=SMALL)
 
     def show_value(self, value: Any, context: Context) -> None:
@@ -128,8 +128,8 @@ class MembersEditor(ModelsEditor):
 
     def _add_card(self, place: int) -> None:
         remove = partial(self._remove, place)
-        self.removers.append(IconButton("close", msg("Remove member {number}", number=place + 1), remove))
-        self.cards.append(ModelCard(msg("Member {number}", number=place + 1), self._form, False, self.removers[-1]))
+        self.removers.append(IconButton("close", msg("Remove model {number}", number=place + 1), remove))
+        self.cards.append(ModelCard(msg("Model {number}", number=place + 1), self._form, False, self.removers[-1]))
         self.cards[-1].edited.connect(partial(self._replace, place))
         self._holder.addWidget(self.cards[-1])
 
