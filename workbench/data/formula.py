@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -91,6 +91,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "day": lambda dates: dates.dt.day,
     "weekday": lambda dates: dates.dt.weekday + 1,
 }
+_SUMMARIES = "mean", "median", "sum", "sd", "min", "max"
 
 
 def quoted(name: str) -> str:
@@ -98,8 +99,8 @@ def quoted(name: str) -> str:
     return name if name.isidentifier() and name.lower() not in _WORDS else f"`{name}`"
 
 
-def evaluate(formula: str, table: Table) -> pd.Series:
-    """A gap in, or a result that is no finite number, gives a gap out.
+def evaluate(formula: str, table: Table, known: Table | None = None) -> pd.Series:
+    """A gap in, or a result that is no finite number, gives a gap out. Means and the like are of `known`, if given.
 
     >>> table = Table(pd.DataFrame({"body mass": [2.0, 8.0], "kind": ["a", "b"]}))
     >>> evaluate('if(kind = "a", -`body mass`^2, log2(`body mass`))', table).tolist()
@@ -109,7 +110,7 @@ def evaluate(formula: str, table: Table) -> pd.Series:
         raise InputError(
             msg("A formula may have up to {limit} characters. Compute it in parts.", limit=LONGEST), "formula"
         )
-    evaluator = _Evaluator(table)
+    evaluator = _Evaluator(table, table if known is None else known, [])
     try:
         tree = ast.parse(_TOKEN.sub(evaluator.translate, formula).strip(), mode="eval")
         with np.errstate(all="ignore"):
@@ -122,9 +123,10 @@ def evaluate(formula: str, table: Table) -> pd.Series:
     return values.mask(np.isinf(values)) if values.dtype.kind == "f" else values
 
 
-class _Evaluator:
-    def __init__(self, table: Table) -> None:
-        self.table, self.words = table, list[str]()
+class _Evaluator(NamedTuple):
+    table: Table
+    known: Table
+    words: list[str]
 
     def translate(self, token: re.Match[str]) -> str:
         """Names and texts become numbered placeholders, so that Python's parser never sees the user's own."""
@@ -189,7 +191,8 @@ class _Evaluator:
                         ),
                         "formula",
                     )
-                return FUNCTIONS[called](*map(self.value, arguments))
+                rows = self._replace(table=self.known) if called in _SUMMARIES and len(arguments) == 1 else self
+                return FUNCTIONS[called](*map(rows.value, arguments))
         raise SyntaxError
 
     def _column(self, name: str) -> pd.Series:

@@ -50,6 +50,10 @@ class Analysis(ABC, Generic[OwnSettings]):
         """If these changes of settings need no new fit: the changed analysis, and what updates a snapshot for it."""
         return None
 
+    def has_final_model(self, state: Any) -> bool:
+        """Whether the later steps only assess the model, so that predicting need not wait for them."""
+        return False
+
     def drain(self) -> Result:
         with serial_blas():
             return self.result(deque((step.state for step in self.steps() if step.state is not None), maxlen=1)[0])

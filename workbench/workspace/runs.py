@@ -24,6 +24,7 @@ from workbench.methods.catalogue import METHODS
 
 if TYPE_CHECKING:
     from workbench.workspace.edits.edit import Edit
+    from workbench.workspace.session import State
 
 FINGERPRINT_ROWS = 200
 
@@ -33,10 +34,10 @@ class Run:
     name: str
     table: Table
     """The data as it was when fitted."""
+    original: Table
     edits: Sequence[Edit]
-    """What made that table from the one that was opened."""
+    """What made that table from the original."""
     result: Result
-    """One that comes from a file has no predictor."""
     view: View
     """A still: each panel's `draw` gives a finished picture."""
     kept_at: str
@@ -76,9 +77,9 @@ class Replay(Analysis[Settings]):
 
 
 def kept(
-    job: Job, name: str, edits: Sequence[Edit] = (), choices: Choices | None = None, opened: Collection[str] = ()
+    job: Job, name: str, made: State | None = None, choices: Choices | None = None, opened: Collection[str] = ()
 ) -> Run:
-    """Of a job that has a result. `choices` and `opened` say what the user has been looking at."""
+    """Of a job that has a result. `made` is how its table came about; the rest is what the user has been looking at."""
     assert job.analysis and job.result
     if isinstance(job.analysis, Replay):
         return replace(job.analysis.run, name=name)
@@ -87,7 +88,8 @@ def kept(
         result = replace(job.result, make_tables=job.result.tables.copy)
         fingerprint = result.predict(witnesses(job.table)) if result.predictor else None
     kept_at = datetime.now().astimezone().isoformat(timespec="seconds")
-    return Run(name, job.table, edits, result, view, kept_at, job.seconds, job.stopped_at, fingerprint)
+    original, edits = (made.original, made.edits) if made and made.original is not None else (job.table, ())
+    return Run(name, job.table, original, edits, result, view, kept_at, job.seconds, job.stopped_at, fingerprint)
 
 
 def witnesses(table: Table) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from workbench.core.settings import Setting
     from workbench.data.table import Table
     from workbench.workspace.edits.edit import Edit
+    from workbench.workspace.runs import Run
 
 Given = Mapping[str, Any]
 _UNSET = object()
@@ -33,11 +35,27 @@ class State(NamedTuple):
     """The latest choice for each role that a column can have."""
     dataset: object = None
     """The same through all the edits of one table."""
+    original: Table | None = None
+    """As it was opened."""
+
+
+class Project(NamedTuple):
+    """What a project file holds."""
+
+    state: State
+    runs: tuple[Run, ...] = ()
+    shown: Run | None = None
+    """The result on screen, kept or not."""
 
 
 class Session:
     def __init__(self) -> None:
         self.state = State()
+        self.runs: tuple[Run, ...] = ()
+        """Undo leaves them alone."""
+        self.path: Path | None = None
+        self.saved: Project | None = None
+        """What the file at `path` holds."""
         self._undo: list[State] = []
         self._redo: list[State] = []
 
@@ -85,8 +103,20 @@ class Session:
         is_pasted = table.reading is not None and isinstance(table.reading.source, Pasted) and self.table is not None
         while history and not (is_pasted or history[-1].edits):
             history.pop()
-        self.state, self._undo, self._redo = State(table, sample, dataset=object()), history, []
+        self.state, self._undo, self._redo = State(table, sample, dataset=object(), original=table), history, []
+        self.runs, self.path, self.saved = (), None, None
         self._forget_oldest()
+
+    def restore(self, project: Project, path: Path | None) -> None:
+        """One step of undo leads back to the table as it was first opened."""
+        self.state, self.runs = project.state._replace(dataset=object()), project.runs
+        self.path, self.saved = path, project if path else None
+        unedited = self.state._replace(table=self.state.original, edits=(), settings={})
+        self._undo, self._redo = [unedited] if self.state.edits else [], []
+
+    def state_of(self, table: Table) -> State:
+        """One in which this was the open table."""
+        return next((one for one in (*self._redo, *self._undo) if one.table is table), self.state)
 
     def edit_table(self, edit: Edit, edited: Table, continues: bool = False) -> None:
         """Settings follow a column that is renamed, and let go of one that is deleted."""

@@ -210,6 +210,9 @@ class Supervised(Analysis[OwnSettings]):
 
         return other, update
 
+    def has_final_model(self, state: State) -> bool:
+        return state.n_folds > 0
+
     @cached_property
     def boundary(self) -> Boundary:
         return Boundary(self.problem, self.plan, self.table, self.encoding != "codes", self.shows_effects)

@@ -1,9 +1,11 @@
 """Edits of whole columns."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -43,6 +45,9 @@ class Rename(Edit):
     def apply(self, table: Table) -> Table:
         name, kind = new_name(table, self.name), table.column(self.column).kind
         return rebuilt(table, table.frame.rename(columns=self.renames), [self.column], {name: kind.value})
+
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        return self.apply(new) if self.column in new.columns and self.writes not in new.columns else None
 
     def describe(self) -> Message:
         return msg("Rename {column} to {name}", column=self.column, name=self.name)
@@ -107,12 +112,21 @@ class Retype(Edit):
             values = pd.Series(pd.Categorical.from_codes(places[column.codes], levels, ordered=True), table.frame.index)
         return with_column(table, self.column, values, kind=self.kind, notes=notes)
 
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        """Labels are matched as text, whatever their kind."""
+        if self.kind not in ("number", "date") or self.column not in new.columns:
+            return None
+        values, _ = retyped(new.columns[self.column].series, Kind(self.kind), date_order=self.date_order)
+        return with_column(new, self.column, values, kind=self.kind)
+
     def describe(self) -> Message:
         return msg("Make {column} {kind}", column=self.column, kind=KINDS[self.kind])
 
 
 class Derive(Edit):
     """Adds a column beside the selected one."""
+
+    kind: ClassVar[str | None] = None
 
     column: Selected
     name: NewName = ""
@@ -121,14 +135,28 @@ class Derive(Edit):
     def writes(self) -> str:
         return self.name.strip()
 
+    @abstractmethod
+    def values(self, table: Table, known: Table) -> object:
+        """For `table`'s rows, with any edges or means taken from `known`."""
+
+    def apply(self, table: Table) -> Table:
+        return self._added(table, self.values(table, table))
+
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        if self.writes not in new.columns:
+            with suppress(InputError):  # it lacks what this is made from; the model will say so, if it needs this
+                return self._added(new, self.values(new, before()))
+        return None
+
     def _numbers(self, table: Table) -> Floats:
         column = table.column(self.column)
         if not column.is_numeric or column.variety < 2:
             raise InputError(msg("“{name}” holds no numbers that vary. Select a numeric column.", name=column.name))
         return column.numbers
 
-    def _added(self, table: Table, values: object, kind: str | None = None) -> Table:
-        return with_column(table, new_name(table, self.name), pd.Series(values, table.frame.index), self.column, kind)
+    def _added(self, table: Table, values: object) -> Table:
+        after = self.column if self.column in table.columns else None
+        return with_column(table, new_name(table, self.name), pd.Series(values, table.frame.index), after, self.kind)
 
 
 class Bin(Derive):
@@ -153,8 +181,8 @@ class Bin(Derive):
         ),
     ] = None
 
-    def apply(self, table: Table) -> Table:
-        values, shares = self._numbers(table), np.arange(1, self.bins) / self.bins
+    def values(self, table: Table, known: Table) -> pd.Categorical:
+        values, shares = self._numbers(known), np.arange(1, self.bins) / self.bins
         low, high = np.nanmin(values), np.nanmax(values)
         if self.by == "edges":
             if not self.edges:
@@ -167,14 +195,16 @@ class Bin(Derive):
             edges = np.unique([float(f"{edge:.{digits}g}") for edge in exact])
         texts = [format_number(edge, digits) for edge in edges]
         labels = [f"≤ {texts[0]}", *(f"{below} – {above}" for below, above in pairwise(texts)), f"> {texts[-1]}"]
-        codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values))
-        return self._added(table, pd.Categorical.from_codes(codes, labels, ordered=True))
+        own = table.column(self.column).numbers
+        return pd.Categorical.from_codes(np.where(np.isnan(own), -1, np.searchsorted(edges, own)), labels, ordered=True)
 
     def describe(self) -> Message:
         return msg("Bin {column}", column=self.column)
 
 
 class Scale(Derive):
+    kind = "number"
+
     scaling: Annotated[
         str,
         Choice(
@@ -182,11 +212,10 @@ class Scale(Derive):
         ),
     ] = "standard"
 
-    def apply(self, table: Table) -> Table:
-        values = self._numbers(table)[:, None]
-        return self._added(
-            table, fit_scaler(values[~np.isnan(values[:, 0])], self.scaling).apply(values)[:, 0], "number"
-        )
+    def values(self, table: Table, known: Table) -> Floats:
+        values = self._numbers(known)
+        scaler = fit_scaler(values[~np.isnan(values), None], self.scaling)
+        return scaler.apply(table.column(self.column).numbers[:, None])[:, 0]
 
     def describe(self) -> Message:
         return msg("Scale {column}", column=self.column)
@@ -197,8 +226,8 @@ class Compute(Derive):
         str, Formula(msg("Formula"), msg("Such as weight / height^2, or if(age < 18, 'child', 'adult')."))
     ] = ""
 
-    def apply(self, table: Table) -> Table:
-        return self._added(table, evaluate(self.formula, table))
+    def values(self, table: Table, known: Table) -> pd.Series:
+        return evaluate(self.formula, table, known)
 
     def describe(self) -> Message:
         return msg("Compute {name} = {formula}", name=self.name, formula=self.formula)

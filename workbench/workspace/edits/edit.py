@@ -1,7 +1,7 @@
 """What every edit is, and how it builds the next table while sharing the columns that it leaves alone."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, ClassVar
 
 import pandas as pd
@@ -28,6 +28,11 @@ class Edit(Settings):
 
     @abstractmethod
     def describe(self) -> Message: ...
+
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        """The same change to rows that are to be predicted, if they need it. `before` gives the table that it was first
+        made on, which alone decides any edges or means."""
+        return None
 
     def cost(self, table: Table) -> int:
         """About how many cells it touches."""

@@ -1,6 +1,6 @@
 """Edits of single values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -58,16 +58,23 @@ class Recode(Edit):
     ] = {}  # noqa: RUF012
 
     def apply(self, table: Table) -> Table:
-        column = table.column(self.column)
-        olds = (
-            typed_values(column, list(self.values)) if column.has_numbers else pd.Series(list(self.values), dtype=str)
-        )
-        labels = [as_label(old) for old in olds]
-        if absent := sorted(set(labels) - set(column.labels)):
+        changes = self._changes(column := table.column(self.column))
+        if absent := sorted(set(changes) - set(column.labels)):
             raise InputError(
                 msg("“{name}” has no value {values}. Check the spelling.", name=column.name, values=absent), "values"
             )
-        changes = dict(zip(labels, self.values.values(), strict=True))
+        return self._recoded(table, column, changes)
+
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        if self.column not in new.columns:
+            return None
+        return self._recoded(new, new.columns[self.column], self._changes(before().column(self.column)))
+
+    def _changes(self, column: Column) -> dict[str, str]:
+        olds = typed_values(column, list(self.values)) if column.has_numbers else self.values
+        return dict(zip(map(as_label, olds), self.values.values(), strict=True))
+
+    def _recoded(self, table: Table, column: Column, changes: dict[str, str]) -> Table:
         news = [changes.get(label, label).strip() for label in column.labels]
         try:
             levels = typed_values(column, news) if column.has_numbers else None

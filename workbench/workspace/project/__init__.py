@@ -1,0 +1,1 @@
+"""Project files. docs/project-format.md describes them."""

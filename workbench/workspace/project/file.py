@@ -1,0 +1,144 @@
+"""Writing and reading a project."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from workbench.core.errors import InputError, require_memory
+from workbench.core.messages import msg
+from workbench.core.request import Request
+from workbench.core.result import Result
+from workbench.data.samples import SAMPLES
+from workbench.data.table import Table
+from workbench.methods.catalogue import METHODS
+from workbench.workspace.edits import columns, drawing, generate, rows, values
+from workbench.workspace.edits.edit import Edit
+from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, about
+from workbench.workspace.project.archive import Packer, Unpacker
+from workbench.workspace.project.tables import as_records, from_records
+from workbench.workspace.refitting import Refit
+from workbench.workspace.runs import Run
+from workbench.workspace.saving import replacing
+from workbench.workspace.session import Project, State, described
+
+EDITS: dict[str, type[Edit]] = {
+    "rename": columns.Rename,
+    "delete-column": columns.DeleteColumn,
+    "retype": columns.Retype,
+    "bin": columns.Bin,
+    "scale": columns.Scale,
+    "compute": columns.Compute,
+    "set-cells": values.SetCells,
+    "recode": values.Recode,
+    "sort": rows.Sort,
+    "delete-rows": rows.DeleteRows,
+    "filter": rows.Filter,
+    "draw": drawing.Draw,
+    "generate": generate.Generate,
+}
+_EDIT_NAMES = {kind: name for name, kind in EDITS.items()}
+_RUN_FACTS = "name", "view", "kept_at", "seconds", "stopped_at", "fingerprint"
+_RESULT_FACTS = "method", "settings", "sentence", "values", "messages", "offers"
+
+
+class FromLaterRelease(Exception):
+    pass
+
+
+def write_project(project: Project, path: Path) -> None:
+    state, every_run = project.state, list(dict.fromkeys(filter(None, [*project.runs, project.shown])))
+    assert state.table is not None
+    holders: list[State | Run] = [state, *every_run]
+    tables = [*(one.original for one in holders), *(one.table for one in holders)]
+    numbers = {table: number for number, table in enumerate(dict.fromkeys(one for one in tables if one is not None))}
+
+    def data(one: Any) -> dict[str, Any]:
+        edits = [{"edit": _EDIT_NAMES[type(edit)], "settings": edit.model_dump()} for edit in one.edits]
+        return {"original": numbers[one.original], "edits": edits, "table": numbers[one.table]}
+
+    def run_record(run: Run) -> dict[str, Any]:
+        result = {name: getattr(run.result, name) for name in _RESULT_FACTS} | {"tables": run.result.tables}
+        return {name: getattr(run, name) for name in _RUN_FACTS} | data(run) | {"result": result}
+
+    content = data(state) | {
+        "sample": state.sample,
+        "method": state.method,
+        "settings": state.settings,
+        "tables": list(as_records(numbers)),
+        "runs": list(map(run_record, every_run)),
+        "n_kept": len(project.runs),
+        "shown": every_run.index(project.shown) if project.shown else None,
+    }
+    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(ABOUT, json.dumps({"format": FORMAT, "version": VERSION, "title": str(state.table.title)}))
+        archive.writestr("project.json", json.dumps(Packer(archive).pack(content), allow_nan=False))
+
+
+def read_project(path: Path) -> Project:
+    try:
+        if about(path)["version"] > VERSION:
+            raise FromLaterRelease
+        with ZipFile(path) as archive:
+            require_memory(2 * sum(entry.file_size for entry in archive.filelist), msg("Close other programs."))
+            return _project(json.loads(archive.read("project.json"), object_hook=Unpacker(archive)))
+    except FromLaterRelease:
+        problem = msg("“{name}” was saved by a newer StatLearn Workbench. Update the program.", name=path.name)
+    except FileNotFoundError:
+        problem = msg("There is no file “{path}”. Check its name and folder.", path=path)
+    except PermissionError as error:
+        problem = msg("“{name}” cannot be read: {reason}.", name=path.name, reason=error.strerror)
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # a wrong byte can surface as nearly anything
+        problem = msg("“{name}” is damaged, or is not a project. It is unchanged; try another copy.", name=path.name)
+    raise InputError(problem)
+
+
+def _project(content: dict[str, Any]) -> Project:
+    tables, sample = from_records(content["tables"]), content["sample"]
+    _require_known([sample] if sample else [], SAMPLES)
+    for method, settings in content["settings"].items():
+        _require_settings(method, settings)
+    runs = [_run(record, tables.__getitem__) for record in content["runs"]]
+    state = State(
+        table=tables[content["table"]],
+        original=tables[content["original"]],
+        sample=sample,
+        edits=_edits(content["edits"]),
+        method=content["method"],
+        settings=content["settings"],
+    )
+    return Project(
+        state, tuple(runs[: content["n_kept"]]), None if content["shown"] is None else runs[content["shown"]]
+    )
+
+
+def _run(record: dict[str, Any], table_at: Callable[[int], Table]) -> Run:
+    facts, table, fingerprint = record["result"], table_at(record["table"]), record["fingerprint"]
+    request = Request(facts["method"], facts["settings"])
+    _require_settings(request.method, request.settings)
+    result = Result(
+        **{name: facts[name] for name in _RESULT_FACTS},
+        make_tables=facts["tables"].copy,
+        predictor=None if fingerprint is None else Refit(request, table, record["stopped_at"], fingerprint),
+    )
+    data = {"table": table, "original": table_at(record["original"]), "edits": _edits(record["edits"])}
+    return Run(**{name: record[name] for name in _RUN_FACTS}, **data, result=result)  # type: ignore[arg-type]
+
+
+def _edits(records: Sequence[dict[str, Any]]) -> tuple[Edit, ...]:
+    _require_known((record["edit"] for record in records), EDITS)
+    return tuple(EDITS[record["edit"]].model_validate(record["settings"]) for record in records)
+
+
+def _require_settings(method: str, settings: Iterable[str]) -> None:
+    _require_known([method], METHODS)
+    _require_known(settings, described(method))
+
+
+def _require_known(names: Iterable[str], known: Mapping[str, Any]) -> None:
+    """A release may add methods, settings and edits without changing the format."""
+    if not known.keys() >= set(names):
+        raise FromLaterRelease
