@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.tables import ordinary
 from workbench.core import language
+from workbench.ui.project import recovery
 from workbench.ui.window import MainWindow
 
 
@@ -67,7 +68,8 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot, tmp_path):
+def user(qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     QApplication.setOrganizationName("tests")

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import workbench
-from workbench.cli import _add_file_options, main
+from workbench.cli import main
+from workbench.cli.file_options import add_file_options
 from workbench.data.readers.options import ReadOptions
 from workbench.methods.catalogue import METHODS
 
@@ -84,7 +85,7 @@ def test_file_options_reach_the_reader(capsys, tmp_path):
 
 
 def test_every_file_option_has_a_flag():
-    assert set(_add_file_options(argparse.ArgumentParser())) == set(ReadOptions.model_fields)
+    assert set(add_file_options(argparse.ArgumentParser())) == set(ReadOptions.model_fields)
 
 
 def test_members_take_settings_by_id_or_by_place(capsys, path):
@@ -94,3 +95,25 @@ def test_members_take_settings_by_id_or_by_place(capsys, path):
     assert (bag["model"]["min_samples_leaf"], bag["model"]["max_depth"]) == (1, 2)
     assert main(["run", "voting", str(path), "members=svm", "members.knn.p=1"]) == 2
     assert "names no member" in capsys.readouterr().err
+
+
+def test_saving_adds_to_a_project_and_predict_uses_the_latest_or_the_named_run(capsys, path, table, tmp_path):
+    study, out = str(tmp_path / "study.wbp"), tmp_path / "out.csv"
+    printed(capsys, "run", "decision-tree", path, "target=label", "--save", study)
+    printed(capsys, "run", "ridge", study, "target=amount", "--save", study)
+    printed(capsys, "run", "anova", path, "--save", study)
+    assert list(results := workbench.open_project(study)) == ["Decision tree", "Ridge regression", "One-way ANOVA"]
+    assert main(["predict", study, path, "-o", str(out)]) == 0
+    assert "“Ridge regression” is the latest" in capsys.readouterr().err
+    expected = workbench.run("ridge", table, target="amount").predict(table).prediction
+    assert pd.read_csv(out).prediction.tolist() == pytest.approx(expected.tolist())
+    assert main(["predict", study, path, "-o", str(out), "--run", "Decision tree"]) == 0
+    assert pd.read_csv(out).prediction.tolist() == results["Decision tree"].predict(table).prediction.tolist()
+    for wrong, cause in (["--run", "One-way ANOVA"], "no predictions"), (["-o", path], "never changed"):
+        assert main(["predict", study, path, "-o", str(out), *wrong]) == 2 and cause in capsys.readouterr().err
+
+
+def test_saving_leaves_a_file_that_is_no_project_alone(capsys, path, tmp_path):
+    (other := tmp_path / "other.wbp").write_text("mine")
+    assert main(["run", "anova", path, "--save", str(other)]) == 2
+    assert "damaged" in capsys.readouterr().err and other.read_text() == "mine"

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.request import Request
 from workbench.core.result import Result
+from workbench.workspace.project.about import is_project
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def load(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read a data file. What the reader had to assume is listed in the table's `attrs["notes"]`.
+    """Read a data file, or a project's table. What the reader had to assume is listed in the table's `attrs["notes"]`.
 
     Each option replaces a guess: `sheet`, `encoding`, `delimiter`, `quote`, `header_row`, `decimal`, `date_order`,
     `missing`, `uneven_rows`, and by column name `kinds` and `column_missing`.
     """
     from workbench.data.files import open_table
 
-    table = open_table(path, options)
+    if is_project(Path(path)):
+        from workbench.workspace.project.outside import state_in
+
+        table = state_in(Path(path), options).table
+        assert table is not None
+    else:
+        table = open_table(path, options)
     table.frame.attrs["notes"] = [str(note) for note in table.notes]
     return table.frame
 
@@ -37,3 +45,10 @@ def run(method: str, data: pd.DataFrame | None = None, /, **settings: Any) -> Re
     from workbench.methods.analysis import start
 
     return start(Request(method, settings), Table.of(data)).drain()
+
+
+def open_project(path: str | PathLike[str]) -> dict[str, Result]:
+    """The results in a project, by the names of their runs. A model is refitted when first asked to predict."""
+    from workbench.workspace.project.outside import runs_in
+
+    return {name: run.result for name, run in runs_in(Path(path)).items()}

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.projects import assert_alike, keep, save
 from tests.tables import SHELF
 from workbench.algorithms import blockwise, parallel
 from workbench.core.cancel import Cancelled, current_cancel
@@ -25,6 +26,7 @@ from workbench.evaluation import farm
 from workbench.figures.view import Notice
 from workbench.methods.catalogue import METHODS
 from workbench.methods.reference import guide
+from workbench.workspace.project.file import read_project
 
 pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 
@@ -73,6 +75,19 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
         monkeypatch.setattr(parallel, "THREADS", threads)
         results.add(run_example(method).to_json(timed=False))
     assert len(results) == 1
+
+
+def test_it_is_saved_and_reopened_whole(method, tmp_path):
+    run = keep(method.id, SAMPLES[method.sample].open(), **method.example)
+    save(path := tmp_path / "study.wbp", run)
+    (again,) = read_project(path).runs
+    assert again.result.to_json() == run.result.to_json()
+    assert_alike(again.view, run.view)
+    assert_alike(list(again.result.offers), list(run.result.offers))
+    if run.result.predictor:
+        predicted, expected = (one.result.predict(run.table.frame) for one in (again, run))
+        pd.testing.assert_frame_equal(predicted, expected)
+        assert predicted.attrs.get("notes", []) == expected.attrs.get("notes", [])
 
 
 class CancelledAfter(Event):

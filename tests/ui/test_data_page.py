@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QMessageBox
+from PySide6.QtWidgets import QLineEdit
 
 from workbench.data.kinds import KINDS
 from workbench.data.table import Table
@@ -152,13 +152,13 @@ def test_undo_to_another_dataset_never_shows_this_ones_result(user, table):
     assert (user.result.method, user.result.values["n"], frame(user).a[0]) == ("k-means", 120, 1)
 
 
-def test_quitting_asks_about_changes_until_they_are_exported(user, table, monkeypatch):
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+def test_quitting_asks_about_changes_until_they_are_exported(user, table):
     user.open(table)
     user.window.changes.apply(SetCells(rows=[0], texts={"a": ["1"]}))
     user.window.quit()
+    user.window.keeper.dialog.reject()
     assert user.window.isVisible()
     user.window.changes.export(user.folder / "out.parquet")
-    user.idle()
     user.window.quit()
-    assert not user.window.isVisible()
+    user.idle()
+    assert not user.window.isVisible() and (user.folder / "out.parquet").exists()

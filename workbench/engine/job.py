@@ -46,6 +46,8 @@ class Job:
         self.seconds = 0.0
         """How long it ran, pauses and compiling apart."""
         self.stopped_at: int | None = None
+        self.is_kept = False
+        """Whether it only shows the pictures of a kept run."""
         self._pause_at: int | None = None
         self._is_stopping = False
 

@@ -20,10 +20,12 @@ from workbench.engine.job import Job
 from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
 from workbench.ui.relay import Relay
-from workbench.workspace.session import Session
+from workbench.workspace.project.about import is_project
+from workbench.workspace.session import Project, Session
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
+    from workbench.workspace.runs import Run
 
 QUICK_SECONDS = 2.0
 """A fit that took longer than this is not repeated until the user says so."""
@@ -48,6 +50,8 @@ class Controller(QObject):
     """Another dataset, or an edit of this one."""
     chosen = Signal()
     """Another method."""
+    restored = Signal()
+    """A project that was saved with no result on screen."""
     changed = Signal()
     """Any of these, or a change in the settings, the job or the error."""
 
@@ -62,6 +66,8 @@ class Controller(QObject):
         self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
         """The last source that failed to open, its options and its error."""
         self.refits = True
+        self.before_replacing: Callable[[Callable[[], None], bool], None] = lambda action, can_undo: action()
+        """Gives the user the chance to save first."""
         self._waiting: deque[Callable[[], object]] = deque()
         self._announced: Table | None = None
         self._worker, self._loader, self._relay = Worker("jobs"), Worker("files"), Relay(self)
@@ -76,12 +82,20 @@ class Controller(QObject):
         return shown.request != session.request or shown.table is not session.table
 
     @property
+    def is_tied_up(self) -> bool:
+        """Whether work that must finish is under way."""
+        return self.loading is not None and self.loading.must_finish
+
+    @property
     def error_text(self) -> str:
         setting = self.session.described.get(self.error.setting or "") if self.error else None
         return str(self.error.calling_it(setting.control.label) if self.error and setting else self.error or "")
 
     def open_file(self, source: Source | str, options: Mapping[str, Any] = {}) -> None:
         source = Path(source).absolute() if isinstance(source, str) else source
+        if isinstance(source, Path) and is_project(source):
+            self.open_project(source)
+            return
 
         def read(loading: Loading) -> Table:
             from workbench.data.files import open_table
@@ -93,12 +107,51 @@ class Controller(QObject):
                 raise
 
         name = source.name if isinstance(source, Path) else msg("the pasted table")
-        self.in_background(msg("Opening {name}…", name=name), read, self.open)
+        self.open_made(msg("Opening {name}…", name=name), read)
 
     def open_sample(self, name: str, request: Request | None = None) -> None:
         sample = SAMPLES[name]
-        then = partial(self.open, request=request or sample.first_run, sample=name)
-        self.in_background(msg("Opening {name}…", name=sample.title), lambda _: sample.open().profiled(), then)
+        text = msg("Opening {name}…", name=sample.title)
+        self.open_made(text, lambda _: sample.open().profiled(), request or sample.first_run, name)
+
+    def open_made(
+        self, text: Message, make: Callable[[Loading], Table], request: Request | None = None, sample: str | None = None
+    ) -> None:
+        then = partial(self.open, request=request, sample=sample)
+        self.before_replacing(partial(self.in_background, text, make, then), True)
+
+    def open_project(self, path: Path, recovered: Callable[[], None] | None = None) -> None:
+        """Work that is `recovered` has yet to be saved."""
+
+        def read(_: Loading) -> Project:
+            from workbench.workspace.project.file import read_project
+
+            project = read_project(path)
+            for table in project.state.original, project.state.table:
+                table is None or table.profiled()
+            return project
+
+        def then(project: Project) -> None:
+            self.session.restore(project, None if recovered else path)
+            self._start_afresh()
+            if project.shown:
+                self.reopen(project.shown)
+            elif self.session.method:
+                self.chosen.emit()
+                self.restored.emit()
+            if recovered:
+                recovered()
+
+        self.before_replacing(partial(self.in_background, msg("Opening {name}…", name=path.name), read, then), False)
+
+    def reopen(self, run: Run) -> None:
+        """Its pictures and its settings, with no fit."""
+        self._worker.cancel()
+        self._overdue.stop()
+        self.session.choose(run.result.method, run.result.settings)
+        self.running, self.error, self.finished = None, None, run.as_job(self.session.request)
+        self.chosen.emit()
+        self.announce()
 
     def open_example(self, method: str) -> None:
         self.open_sample(METHODS[method].sample, Request(method, METHODS[method].example))
@@ -208,7 +261,7 @@ class Controller(QObject):
 
     def when_free(self, action: Callable[[], object]) -> None:
         """Now, or after the work that must finish. If that fails or is cancelled, what relied on it is dropped."""
-        self._waiting.append(action) if self.loading and self.loading.must_finish else action()
+        self._waiting.append(action) if self.is_tied_up else action()
 
     def in_background(
         self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None], must_finish: bool = False
@@ -244,7 +297,7 @@ class Controller(QObject):
                     self._waiting.clear()
                 else:
                     then(outcome)
-                while self._waiting and not (self.loading and self.loading.must_finish):
+                while self._waiting and not self.is_tied_up:
                     self._waiting.popleft()()
                 self.announce()
 

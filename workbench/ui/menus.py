@@ -36,6 +36,8 @@ def add_menus(window: MainWindow) -> None:
     _add(file, msg("&Draw classes"), partial(window.opener.draw, True))
     _add(file, msg("Draw a &curve"), partial(window.opener.draw, False))
     file.addSeparator()
+    save = _add(file, msg("Sa&ve the project"), window.keeper.save, Standard.Save)
+    save_as = _add(file, msg("Save the project &as…"), window.keeper.save_as, "Ctrl+Shift+S")
     export = _add(file, msg("&Export the table…"), window.data.ask_where_to_export, "Ctrl+E")
     file.addSeparator()
     _add(file, msg("&Quit"), window.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -61,6 +63,8 @@ def add_menus(window: MainWindow) -> None:
     run = _add(fit, msg("&Run"), controller.run, "Ctrl+R")
     stop = _add(fit, msg("&Stop"), controller.stop, "Ctrl+.")
     _add(fit, msg("&Cancel"), window.cancel, Standard.Cancel)
+    keep = _add(fit, msg("&Keep this run"), window.keeper.keep, "Ctrl+D")
+    predict = _add(fit, msg("Pre&dict…"), window.predict)
     example = _add(
         fit, msg("Open this method's &example"), lambda: controller.open_example(controller.session.method or "")
     )
@@ -74,12 +78,16 @@ def add_menus(window: MainWindow) -> None:
     replay.toggled.connect(partial(_set_replays, window))
 
     def refresh() -> None:
-        session = controller.session
+        session, job = controller.session, window.keeper.job
         enabled = {
             undo: session.can_undo,
             redo: session.can_redo,
             stop: controller.running,
             export: session.table,
+            save: session.table is not None,
+            save_as: session.table is not None,
+            keep: job,
+            predict: job and job.result and job.result.predictor,
             run: session.method,
             example: session.method,
         }

@@ -34,6 +34,7 @@ class ResultPage(QWidget):
         self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
         self.tabs.setAccessibleName(tr("Result tabs"))
         self._tab, self._tab_keys, self._choices = "", list[str](), dict[str, Any]()
+        self._opened_tabs: set[str] = set()
         layout = column(self.summary, self.tabs, self.grid, self.timeline)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -56,12 +57,17 @@ class ResultPage(QWidget):
         is_busy = self.stage.is_waiting or self.grid.building.isActive()
         return self.frame is not None and self.frame.is_final and not is_busy
 
+    @property
+    def looked_at(self) -> tuple[dict[str, Any], set[str]]:
+        """What the user has chosen in the pictures, and the tabs that they have opened."""
+        return self._choices, self._opened_tabs | {self._tab}
+
     def _follow_controller(self) -> None:
         controller = self._controller
         job, last = controller.running or controller.finished, controller.finished
         if job is not self._player.job:
             self._choices = {key: value for key, value in self._choices.items() if key not in (*SELECTIONS, "folded")}
-            self._is_returning = controller.running is None
+            self._is_returning, self._opened_tabs = controller.running is None, set()
             if self._is_returning:
                 self.stage.cancel()
         is_first = (
@@ -86,6 +92,7 @@ class ResultPage(QWidget):
         method = self._controller.session.method
         self.frame = None
         self.summary.title.setText(str(METHODS[method].title) if method else "")
+        self.summary.still.hide()
         self.summary.show_view(None)
         self.summary.notes.show_notes([])
         self.summary.buttons.show_result(None)
@@ -121,6 +128,7 @@ class ResultPage(QWidget):
             self.grid.show_frame(frame)
             return
         self.summary.title.setText(str(METHODS[analysis.method].title))
+        self.summary.still.setVisible(bool(job and job.is_kept))
         self.summary.show_view(frame.view)
         if job and job.analysis is analysis:
             notes = job.result.messages if job.result else analysis.notes
@@ -144,6 +152,7 @@ class ResultPage(QWidget):
 
     def _open_tab(self, index: int) -> None:
         self._tab = self._tab_keys[index]
+        self._opened_tabs.add(self._tab)
         self._request()
 
     def _choose(self, key: str, value: Any) -> None:

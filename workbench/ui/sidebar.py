@@ -13,7 +13,7 @@ from workbench.ui.controller import Controller
 from workbench.ui.theme import GAP, SMALL, theme
 from workbench.ui.widgets import ElidedLabel, column, framed, label, row, tooltip
 
-PAGES = {"start": msg("Start"), "data": msg("Data"), "analysis": msg("Analysis")}
+PAGES = {"start": msg("Start"), "data": msg("Data"), "analysis": msg("Analysis"), "runs": msg("Runs")}
 _ID = Qt.ItemDataRole.UserRole
 
 
@@ -133,6 +133,7 @@ class Sidebar(QFrame):
         session = self._controller.session
         self.pages["data"].setEnabled(session.table is not None)
         self.pages["analysis"].setEnabled(session.method is not None)
+        self.pages["runs"].setEnabled(session.table is not None)
         if not self._controller.loading:
             for method, item in self.items.items():
                 item.setSelected(method == session.method)

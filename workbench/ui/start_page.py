@@ -56,12 +56,12 @@ class StartPage(QScrollArea):
         centred = row(STRETCH, content, STRETCH, gap=0, margin=SMALL)
         centred.setStretch(1, 1)
         self.setWidget(framed(column(STRETCH, centred, STRETCH, STRETCH, gap=0)))
-        controller.opened.connect(self._remember)
-        self._remember()
+        controller.opened.connect(self.remember)
+        self.remember()
 
-    def _remember(self) -> None:
+    def remember(self) -> None:
         table = self._controller.session.table
-        path = table.reading.source if table and table.reading else None
+        path = self._controller.session.path or (table.reading.source if table and table.reading else None)
         recent = [str(one) for one in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
         if isinstance(path, Path):
             recent = list(dict.fromkeys([str(path), *recent]))[:MOST_RECENT]

@@ -98,7 +98,8 @@ class Actions(QWidget):
         super().__init__()
         self.offers = [button("", partial(self._accept, place), "offer") for place in range(MOST_OFFERS)]
         self.copy = button(msg("Copy APA"), self._copy, "link")
-        self.setLayout(row(*self.offers, self.copy))
+        self.predict = button(msg("Predict…"), lambda: None, "link")
+        self.setLayout(row(*self.offers, self.copy, self.predict))
         self._offers: Sequence[Offer] = ()
         self._apa = ""
         self.show_result(None)
@@ -109,6 +110,7 @@ class Actions(QWidget):
             widget.setText(str(offer.label).replace("&", "&&") if offer else "")
             widget.setVisible(offer is not None)
         self.copy.setText(tr("Copy APA"))
+        self.predict.setVisible(bool(result and result.predictor))
         self.copy.setVisible(bool(self._apa))
         self.copy.setToolTip(tooltip(self._apa))
 
@@ -128,16 +130,19 @@ class Summary(QWidget):
         super().__init__()
         self.buttons = Actions()
         self.title, self.stale = label(style="title"), label(msg("Out of date"), "badge")
+        self.still = label(msg("As kept"), "badge")
+        self.still.setToolTip(tr("These pictures were kept. Press Run to fit it again and step through it."))
         self.sentence, self.notes = label(style="muted", wrap=True), Notes()
         self.sentence.setAlignment(_TOP)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cards = [HeadlineCard() for _ in range(4)]
-        heading = column(row(self.title, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
+        heading = column(row(self.title, self.still, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
         cards = row()
         for card in self.cards:
             cards.addWidget(card, stretch=1)
         self.setLayout(column(heading, self.notes, cards))
         self.stale.hide()
+        self.still.hide()
 
     def show_view(self, view: View | None) -> None:
         self.show_in_place(view)

@@ -1,10 +1,13 @@
 """The main window: puts the parts together and routes files to the controller."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from workbench.core.messages import tr
 from workbench.core.resources import RESOURCES
 from workbench.ui.banner import Banner
 from workbench.ui.controller import Controller
@@ -17,11 +20,17 @@ from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.menus import add_menus
 from workbench.ui.player import Player
+from workbench.ui.project.keeper import Keeper
+from workbench.ui.project.recovery import Recovery
 from workbench.ui.result_page import ResultPage
+from workbench.ui.runs.page import RunsPage
 from workbench.ui.sidebar import Sidebar
 from workbench.ui.start_page import StartPage
 from workbench.ui.theme import GAP, SMALL, theme
 from workbench.ui.widgets import column, framed, row
+
+if TYPE_CHECKING:
+    from workbench.workspace.runs import Run
 
 USUAL_SIZE = QSize(1440, 900)
 
@@ -39,18 +48,22 @@ class MainWindow(QMainWindow):
             GeneratorSliders(self.controller, self.changes),
             DrawingTools(self.controller, self.pen),
         )
-        self.sidebar, self.settings = (
-            Sidebar(self.controller, [self.sliders, self.drawing]),
-            SettingsPanel(self.controller),
-        )
+        self.sidebar = Sidebar(self.controller, [self.sliders, self.drawing])
         self.banner, self.start = Banner(self.controller, self.opener.preview), StartPage(self.controller, self.opener)
         self.data = DataPage(self.controller, self.changes, self.opener.reimport)
         self.results = ResultPage(self.controller, self.player, self.pen)
-        self._pages, self._stack = {"start": self.start, "data": self.data, "analysis": self.results}, QStackedWidget()
+        self.keeper = Keeper(self, self.controller, self.changes, self.results)
+        self.settings, self.recovery = (
+            SettingsPanel(self.controller, self.keeper),
+            Recovery(self.controller, self.keeper),
+        )
+        self.runs = RunsPage(self.controller, self.keeper, self.predict_with)
+        self._pages = {"start": self.start, "data": self.data, "analysis": self.results, "runs": self.runs}
+        self._stack, self._is_closed = QStackedWidget(), False
         for page in self._pages.values():
             self._stack.addWidget(page)
-        centre = column(self.banner, self._stack, margin=GAP + SMALL)
-        centre.setStretch(1, 1)
+        centre = column(self.recovery, self.banner, self._stack, margin=GAP + SMALL)
+        centre.setStretch(2, 1)
         self.setCentralWidget(framed(row(self.sidebar, framed(centre, "canvas"), self.settings, gap=0)))
         add_menus(self)
         self.setAcceptDrops(True)
@@ -61,7 +74,10 @@ class MainWindow(QMainWindow):
         if self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.sidebar.page_picked.connect(self.show_page)
-        self.controller.table_changed.connect(self._show_title)
+        self.results.summary.buttons.predict.clicked.connect(self.predict)
+        self.keeper.saved.connect(self.start.remember)
+        self.controller.changed.connect(self._show_title)
+        self.controller.restored.connect(self._show_opened)
         self.controller.opened.connect(self._show_opened)
         self.controller.chosen.connect(lambda: self.show_page("analysis"))
         self.show_page("start")
@@ -84,9 +100,17 @@ class MainWindow(QMainWindow):
         elif self.results.frame and not self.results.frame.is_final:
             self.results.tabs.setCurrentIndex(0)
 
+    def predict(self) -> None:
+        self.keeper.with_run(self.predict_with)
+
+    def predict_with(self, run: Run) -> None:
+        from workbench.ui.runs.predict import PredictDialog
+
+        self.predicting = PredictDialog(self, run)
+        self.predicting.open()
+
     def quit(self) -> None:
-        if self._may_discard_changes():
-            self.close()
+        self.keeper.after_asking(self.close)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -96,27 +120,30 @@ class MainWindow(QMainWindow):
         self.controller.open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self._may_discard_changes():
+        if event.spontaneous() and (self.keeper.has_unsaved_work or self.controller.is_tied_up):
             event.ignore()
-            return
-        self.player.show(None)
-        self.controller.close()
-        self.results.stage.close()
-        self.data.stop()
+            self.quit()
+        elif not self._is_closed:
+            self._is_closed = True
+            self.player.show(None)
+            self.controller.close()
+            self.results.stage.close()
+            self.data.stop()
+            self.recovery.stop()
 
     def _is_busy(self) -> bool:
         return bool(self.controller.running or self.controller.loading or self.results.stage.is_waiting)
 
-    def _may_discard_changes(self) -> bool:
-        if not self.changes.has_unexported_work:
-            return True
-        discard, question = QMessageBox.StandardButton.Discard, tr("Your changes to the table have not been exported.")
-        return QMessageBox.question(self, tr("Quit?"), question, discard | QMessageBox.StandardButton.Cancel) == discard
-
     def _show_title(self) -> None:
-        assert self.controller.session.table is not None
-        self.setWindowTitle(f"{self.controller.session.table.title} – StatLearn Workbench")
+        session = self.controller.session
+        if session.table is not None:
+            name = session.path.name if session.path else session.table.title
+            mark = "*" if self.keeper.has_unsaved_work else ""
+            self.setWindowTitle(f"{name}{mark} – StatLearn Workbench")
 
     def _show_opened(self) -> None:
-        if self.controller.session.table and self.controller.session.table.reading:
+        session = self.controller.session
+        if session.runs:
+            self.show_page("runs")
+        elif session.table is not None and (session.table.reading or session.path or session.state.edits):
             self.show_page("data")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from workbench.algorithms.parallel import serial_blas
+from workbench.core.messages import Message
 from workbench.core.request import Request
 from workbench.core.result import Result
 from workbench.core.settings import Settings
@@ -51,10 +52,14 @@ class Run:
     def request(self) -> Request:
         return Request(self.result.method, self.result.settings)
 
+    @property
+    def title(self) -> Message:
+        return METHODS[self.result.method].title
+
     def as_job(self, request: Request) -> Job:
         """A job that has finished with this run's result."""
         job = Job(request, self.table, lambda _: None)
-        job.analysis, job.result, job.seconds = Replay(self), self.result, self.seconds
+        job.analysis, job.result, job.seconds, job.is_kept = Replay(self), self.result, self.seconds, True
         job.timeline.add(Step(self, 1.0))
         return job
 
@@ -99,3 +104,7 @@ def witnesses(table: Table) -> pd.DataFrame:
 def free_name(wanted: str, runs: Sequence[Run]) -> str:
     taken = {run.name for run in runs}
     return next(name for n in count(1) if (name := f"{wanted} {n}" if n > 1 else wanted) not in taken)
+
+
+def renamed(run: Run, name: str, others: Sequence[Run], **changes: Any) -> Run:
+    return replace(run, name=free_name(name, others), **changes)

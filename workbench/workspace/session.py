@@ -47,6 +47,16 @@ class Project(NamedTuple):
     shown: Run | None = None
     """The result on screen, kept or not."""
 
+    @property
+    def every_run(self) -> tuple[Run, ...]:
+        return tuple(dict.fromkeys(filter(None, [*self.runs, self.shown])))
+
+    @property
+    def tables(self) -> list[Table]:
+        holders: list[State | Run] = [self.state, *self.every_run]
+        tables = [*(one.original for one in holders), *(one.table for one in holders)]
+        return list(dict.fromkeys(table for table in tables if table is not None))
+
 
 class Session:
     def __init__(self) -> None:

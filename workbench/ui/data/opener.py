@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import InputError
-from workbench.core.messages import msg, tr
+from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.data.source import SUFFIXES, Pasted, Source
 from workbench.ui.controller import Controller
+from workbench.ui.file_dialogs import ask_which
+from workbench.workspace.project.about import SUFFIX, is_project
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
@@ -30,14 +31,11 @@ class Opener(QObject):
         controller.opened.connect(self._ask_if_in_doubt)
 
     def browse(self, with_options: bool = False) -> None:
-        endings = " ".join(f"*.{suffix.lstrip('.')}" for suffix in SUFFIXES)
-        kinds = tr("Tables") + f" ({endings});;" + tr("All files") + " (*)"
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, tr("Open a table"), str(QSettings().value("folder", "")), kinds
+        kind, suffixes = (
+            (msg("Tables"), SUFFIXES) if with_options else (msg("Tables and projects"), [*SUFFIXES, SUFFIX])
         )
-        if name:
-            QSettings().setValue("folder", str(Path(name).parent))
-            self.preview(Path(name), {}) if with_options else self._controller.open_file(name)
+        if path := ask_which(self._window, msg("Open a table"), kind, suffixes):
+            self.preview(path, {}) if with_options and not is_project(path) else self._controller.open_file(path)
 
     def paste(self) -> None:
         if (text := QGuiApplication.clipboard().text()).strip():
@@ -52,7 +50,7 @@ class Opener(QObject):
         # A hold-out would be dealt anew with every point, and make the picture jump.
         settings = {"target": "class", "C": 10} if with_classes else {"target": "y", "task": "regression", "gamma": 3}
         request = Request("svm", settings | {"validation": "none"})
-        self._controller.in_background(msg("Starting…"), blank, lambda table: self._controller.open(table, request))
+        self._controller.open_made(msg("Starting…"), blank, request)
 
     def reimport(self) -> None:
         state = self._controller.session.state

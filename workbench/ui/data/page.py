@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from workbench.core.messages import msg, tr
 from workbench.data.samples import SAMPLES
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
+from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where
 from workbench.ui.summary import Notes
 from workbench.ui.theme import SMALL
 from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from workbench.ui.data.grid import Grid
     from workbench.ui.data.inspector import Inspector
     from workbench.workspace.edits.edit import Edit
-
-EXPORTS = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "Parquet (*.parquet)": "parquet"}
 
 
 class DataPage(QWidget):
@@ -71,13 +69,7 @@ class DataPage(QWidget):
         changes.exported.connect(lambda path: self.status.show_text(msg("Saved as {path}", path=path)))
 
     def ask_where_to_export(self) -> None:
-        dialog = QFileDialog(self.window(), tr("Export the table"), "", ";;".join(EXPORTS))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(EXPORTS[kind]))
-        dialog.fileSelected.connect(lambda name: self._export(name, dialog.defaultSuffix()))
-        dialog.open()
+        ask_where(self.window(), msg("Export the table"), "", TABLE_FORMATS, self._changes.export)
 
     def stop(self) -> None:
         if self._is_built:
@@ -88,12 +80,6 @@ class DataPage(QWidget):
             self._refresh()
         if self._is_built:
             QTimer.singleShot(20, self.grid, self.grid.setFocus)
-
-    def _export(self, name: str, usual: str) -> None:
-        path = Path(name)
-        if path.suffix[1:].lower() not in EXPORTS.values() and not Path(f"{name}.{usual}").exists():
-            path = Path(f"{name}.{usual}")
-        self._changes.export(path)
 
     def _build(self) -> None:
         from workbench.ui.data.grid import Grid

@@ -11,6 +11,7 @@ from workbench.core.messages import msg, tr
 from workbench.ui.controller import Controller
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
+from workbench.ui.project.keeper import Keeper
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import STRETCH, button, clear, column, framed, row, scrolling
 
@@ -19,11 +20,11 @@ if TYPE_CHECKING:
 
 
 class SettingsPanel(QFrame):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, keeper: Keeper) -> None:
         super().__init__()
         self.setObjectName("right")
         self.setFixedWidth(276)
-        self._controller = controller
+        self._controller, self._keeper = controller, keeper
         self.form: Form | None = None
         self._shown: Any = None
         self._resolved: dict[str, Any] = {}
@@ -36,11 +37,19 @@ class SettingsPanel(QFrame):
         self.refits.toggled.connect(self._set_refits)
         self.run, self.reset = button(msg("Run"), controller.run, "primary"), button(msg("Reset"), controller.reset)
         self.reset.setToolTip(tr("Back to the default settings, keeping the columns"))
-        buttons = row(self.run, self.reset)
+        self.keep = button(msg("Keep"), keeper.keep)
+        self.keep.setToolTip(tr("Keep this result on the Runs page"))
+        buttons = row(self.run, self.keep, self.reset)
         buttons.setStretch(0, 1)
         self.setLayout(column(scroll, column(self.refits, buttons, margin=GAP + SMALL), gap=0))
         controller.chosen.connect(self._build)
         controller.changed.connect(self._refresh)
+        controller.changed.connect(self._offer_keeping)
+
+    def _offer_keeping(self) -> None:
+        is_kept = self._keeper.kept_run is not None
+        self.keep.setText(tr("Kept") if is_kept else tr("Keep"))
+        self.keep.setEnabled(self._keeper.job is not None and not is_kept)
 
     def _set_refits(self, refits: bool) -> None:
         self._controller.refits = refits

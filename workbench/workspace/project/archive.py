@@ -41,8 +41,7 @@ class Packer:
             return value
         checkpoint()
         if TYPES.get(name := type(value).__name__) is type(value):
-            names = getattr(value, "_fields", None) or [field.name for field in fields(value)]
-            return {"$": name} | {one: self.pack(getattr(value, one)) for one in names}
+            return {"$": name} | {one: self.pack(getattr(value, one)) for one in _field_names(value)}
         match value:
             case float():
                 return {"$": "float", "text": str(value)}
@@ -122,3 +121,7 @@ def _frame(entry: IO[bytes], names: list[Any], objects: dict[str, list[Any]]) ->
     mixed = {place: pd.Series(values, typed.index, object) for place, values in objects.items()}
     frame = typed.assign(**mixed)[list(map(str, range(len(names))))] if mixed else typed
     return frame.set_axis(names, axis=1)
+
+
+def _field_names(value: Any) -> Iterable[str]:
+    return getattr(value, "_fields", None) or [field.name for field in fields(value)]

@@ -48,11 +48,9 @@ class FromLaterRelease(Exception):
 
 
 def write_project(project: Project, path: Path) -> None:
-    state, every_run = project.state, list(dict.fromkeys(filter(None, [*project.runs, project.shown])))
+    state, every_run = project.state, project.every_run
     assert state.table is not None
-    holders: list[State | Run] = [state, *every_run]
-    tables = [*(one.original for one in holders), *(one.table for one in holders)]
-    numbers = {table: number for number, table in enumerate(dict.fromkeys(one for one in tables if one is not None))}
+    numbers = {table: number for number, table in enumerate(project.tables)}
 
     def data(one: Any) -> dict[str, Any]:
         edits = [{"edit": _EDIT_NAMES[type(edit)], "settings": edit.model_dump()} for edit in one.edits]

@@ -1,0 +1,90 @@
+"""Running a method, and predicting with a saved one."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from workbench.cli.printing import as_text
+from workbench.cli.words import settings_in
+from workbench.core.errors import InputError
+from workbench.core.messages import msg, tr
+from workbench.core.request import Request
+from workbench.data.files import open_table
+from workbench.data.table import Table
+from workbench.engine.job import Job
+from workbench.methods.analysis import start
+from workbench.methods.catalogue import METHODS
+from workbench.workspace.project.about import SUFFIX, is_project
+from workbench.workspace.session import State
+
+OUTPUTS = {"save": [SUFFIX], "report": [".html", ".htm", ".pdf"], "script": [".py"]}
+
+
+def run(method: str, words: list[str], reading: dict[str, Any], options: Namespace) -> None:
+    has_file = bool(words) and ("=" not in words[0] or Path(words[0]).exists())
+    request = Request(method, settings_in(method, words[has_file:]))
+    outputs = {name: path for name in OUTPUTS if (path := getattr(options, name))}
+    for name, path in outputs.items():
+        _check_output(path, OUTPUTS[name])
+    state = _opened(words[0] if has_file else None, reading)
+    assert state.table is not None
+    job = Job(request, state.table, lambda _: None)
+    if outputs:  # pictures need the steps
+        job.run()
+        if job.error:
+            raise job.error
+    result = job.result or start(request, state.table).drain()
+    result = replace(result, messages=state.table.notes + result.messages)
+    try:
+        if outputs:
+            _write(job, state._replace(method=method, settings={method: request.settings}), **outputs)
+    finally:  # last, since a reader that has seen enough ends the program
+        print(result.to_json() if options.json else as_text(result))
+
+
+def predict(project: str, new: Path, reading: dict[str, Any], options: Namespace) -> None:
+    from workbench.workspace.export import export_table
+    from workbench.workspace.prediction import predict_file
+    from workbench.workspace.project.outside import models_in
+
+    _check_output(options.output, [".csv", ".xlsx", ".parquet"])
+    *others, model = models_in(project, options.run)
+    table = predict_file(model, new, reading)
+    export_table(table, options.output)
+    choice = msg(
+        "“{name}” is the latest model. --run can name another: {names}.",
+        name=model.name,
+        names=[one.name for one in others],
+    )
+    for note in [choice, *table.notes] if others else table.notes:
+        print(tr("Note: {note}", note=note), file=sys.stderr)
+
+
+def _opened(path: str | None, reading: dict[str, Any]) -> State:
+    if path and is_project(path):
+        from workbench.workspace.project.outside import state_in
+
+        return state_in(path, reading)
+    table = open_table(path, reading) if path else Table.of(None)
+    return State(table, original=table)
+
+
+def _check_output(path: Path, suffixes: list[str]) -> None:
+    """Before the fit, which may be long."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(msg("End the name “{name}” in one of: {endings}.", name=path.name, endings=suffixes))
+    if not path.parent.is_dir():
+        raise InputError(msg("There is no folder “{path}”. Make it first.", path=path.parent))
+
+
+def _write(
+    job: Job, state: State, save: Path | None = None, report: Path | None = None, script: Path | None = None
+) -> None:
+    from workbench.workspace.project.outside import add_run
+    from workbench.workspace.runs import kept
+
+    run = kept(job, str(METHODS[job.request.method].title), state)
+    if save:
+        add_run(run, state, save)

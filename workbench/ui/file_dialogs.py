@@ -1,0 +1,49 @@
+"""Asking which file to open, and where to save one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.core.messages import Text, tr
+
+TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+
+
+def ask_which(parent: QWidget, title: Text, kind: Text, suffixes: Sequence[str]) -> Path | None:
+    kinds = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)});;" + tr("All files") + " (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, str(title), str(_folder()), kinds)
+    return _remembered(Path(name)) if name else None
+
+
+def ask_where(
+    parent: QWidget, title: Text, usual: str | Path, formats: Mapping[str, Text], then: Callable[[Path], object]
+) -> QFileDialog:
+    """`formats` are named by their suffixes, and the path that `then` gets ends in one of them."""
+    suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
+    dialog = QFileDialog(parent, str(title), str(_folder() / usual), ";;".join(suffixes))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats)))
+
+    def chosen(name: str) -> None:
+        # The dialog adds no suffix to a name such as "v1.2", and has not asked about replacing the longer one.
+        path = Path(name)
+        while path.suffix[1:].lower() not in formats or (path != Path(name) and path.exists()):
+            path = Path(f"{path}.{dialog.defaultSuffix()}")
+        then(_remembered(path))
+
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
+    dialog.fileSelected.connect(chosen)
+    dialog.open()
+    return dialog
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value("folder", "")))
+
+
+def _remembered(path: Path) -> Path:
+    QSettings().setValue("folder", str(path.parent))
+    return path

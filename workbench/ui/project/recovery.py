@@ -1,0 +1,140 @@
+"""A copy of each window's unsaved work, and the offer to recover the copies that a crash left behind."""
+
+from __future__ import annotations
+
+import logging
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from shutil import rmtree
+from time import perf_counter
+from uuid import uuid4
+from zipfile import BadZipFile
+
+import platformdirs
+from PySide6.QtCore import QLockFile, QTimer
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.messages import msg
+from workbench.engine.worker import Worker
+from workbench.ui.controller import Controller
+from workbench.ui.project.keeper import Keeper
+from workbench.ui.relay import Relay
+from workbench.ui.theme import GAP, SMALL
+from workbench.ui.widgets import ElidedLabel, button, clear, column, framed, row
+from workbench.workspace.project.about import about
+from workbench.workspace.session import Project
+
+LEAST_WAIT, WAIT_PER_SECOND_SPENT = 1.0, 10
+"""In seconds. A large table is copied less often."""
+MOST_OFFERED = 3
+
+logger = logging.getLogger(__name__)
+
+
+def folder() -> Path:
+    return platformdirs.user_state_path("statlearn-workbench", appauthor=False) / "recovery"
+
+
+class Copy:
+    """A folder of one window's own. Its lock outlives that window's process only as a stale file."""
+
+    def __init__(self, place: Path) -> None:
+        self.place, self.file, self.lock = place, place / "unsaved.wbp", QLockFile(f"{place}.lock")
+        self.lock.setStaleLockTime(0)  # however old, it holds while its process lives
+
+    def discard(self) -> None:
+        rmtree(self.place, ignore_errors=True)
+        self.lock.unlock()
+
+
+class Recovery(QWidget):
+    def __init__(self, controller: Controller, keeper: Keeper) -> None:
+        super().__init__()
+        self._controller, self._keeper, self._worker, self._relay = controller, keeper, Worker("copies"), Relay(self)
+        self.copy = Copy(folder() / uuid4().hex)
+        self._copied: Project | None = None
+        self.is_copying = False
+        self.timer = QTimer(self, singleShot=True, interval=round(1000 * LEAST_WAIT))
+        self.timer.timeout.connect(self._update_copy)
+        self.offered: list[Copy] = []
+        self._rows = column(gap=SMALL)
+        self.setLayout(self._rows)
+        controller.changed.connect(self._schedule)
+        self._offer()
+
+    def stop(self) -> None:
+        """The user has saved the work, or chosen not to."""
+        self._controller.changed.disconnect(self._schedule)
+        self.timer.stop()
+        self._worker.close()
+        self.copy.discard()
+        for copy in self.offered:
+            copy.lock.unlock()
+
+    def _schedule(self) -> None:
+        if not (self.timer.isActive() or self.is_copying):
+            self.timer.start()
+
+    def _update_copy(self) -> None:
+        session = self._controller.session
+        project = Project(session.state, session.runs) if self._keeper.has_unsaved_work else None
+        if project != self._copied:
+            self._copied, self.is_copying = project, True
+            self._worker.submit(partial(self._write, project))
+
+    def _write(self, project: Project | None) -> None:
+        from workbench.workspace.project.file import write_project
+
+        started = perf_counter()
+        try:
+            if project is None:
+                self.copy.discard()
+            else:
+                folder().mkdir(0o700, parents=True, exist_ok=True)
+                self.copy.lock.isLocked() or self.copy.lock.tryLock(0)
+                self.copy.place.mkdir(exist_ok=True)
+                write_project(project, self.copy.file)
+        except Exception as error:
+            logger.warning("Unsaved work could not be copied: %s", error)
+        self._relay.post(self._written, perf_counter() - started)
+
+    def _written(self, seconds: float) -> None:
+        self.is_copying = False
+        self.timer.start(round(1000 * max(LEAST_WAIT, WAIT_PER_SECOND_SPENT * seconds)))
+
+    def _offer(self) -> None:
+        """Locking a copy both shows that its window is gone, and keeps other windows from offering it too."""
+        for copy in self.offered:
+            copy.lock.unlock()
+        clear(self._rows)
+        self.offered = []
+        for copy in (Copy(file.parent) for file in folder().glob("*/unsaved.wbp")):
+            with suppress(OSError, BadZipFile, KeyError, ValueError):
+                if len(self.offered) < MOST_OFFERED and copy.lock.tryLock(0):
+                    self._add_row(copy, about(copy.file)["title"], datetime.fromtimestamp(copy.file.stat().st_mtime))
+        self.setVisible(bool(self.offered))
+
+    def _add_row(self, copy: Copy, title: str, time: datetime) -> None:
+        text = ElidedLabel(msg("Unsaved work on “{title}” is left from {time:%Y-%m-%d %H:%M}.", title=title, time=time))
+        recover = partial(self._controller.open_project, copy.file, partial(self._adopt, copy))
+        line = row(
+            text, button(msg("Recover"), recover, "offer"), button(msg("Discard"), partial(self._discard, copy), "link")
+        )
+        line.setContentsMargins(GAP + 2, SMALL, GAP + 2, SMALL)
+        line.setStretch(0, 1)
+        self._rows.addWidget(framed(line, "notes"))
+        self.offered.append(copy)
+
+    def _adopt(self, copy: Copy) -> None:
+        """It becomes this window's copy, so that the work is never without one."""
+        self._worker.submit(self.copy.discard)
+        self.offered.remove(copy)
+        self.copy, self.is_copying = copy, False
+        self._copied = Project(self._controller.session.state, self._controller.session.runs)
+        self._offer()
+
+    def _discard(self, copy: Copy) -> None:
+        copy.discard()
+        self._offer()

@@ -1,0 +1,1 @@
+"""Kept runs: listing, comparing and predicting with them."""

@@ -1,0 +1,51 @@
+"""Projects for the command line and for scripts, which have no window to hold them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import msg
+from workbench.data.table import Table
+from workbench.workspace.project.file import read_project, write_project
+from workbench.workspace.runs import Run, renamed
+from workbench.workspace.session import Project, State
+
+
+def state_in(path: str | Path, options: Mapping[str, Any]) -> State:
+    if options:
+        raise InputError(msg("A project's data is already read, so these do not apply: {names}.", names=list(options)))
+    return read_project(Path(path).expanduser()).state
+
+
+def runs_in(path: str | Path) -> dict[str, Run]:
+    """By name, oldest first; last, the result that was on screen, if it was not kept."""
+    return {run.name: run for run in read_project(Path(path).expanduser()).every_run}
+
+
+def models_in(path: str | Path, name: str | None) -> list[Run]:
+    """The runs that predict, or the one with this name."""
+    runs = runs_in(path)
+    if name is not None and name not in runs:
+        raise InputError(msg("There is no run “{name}”. {remedy}", name=name, remedy=suggestion(name, runs)))
+    if not (models := [run for run in runs.values() if run.result.predictor] if name is None else [runs[name]]):
+        raise InputError(msg("This project has no run that predicts. Fit a model, keep it, and save the project."))
+    return models
+
+
+def add_run(run: Run, state: State, path: Path) -> None:
+    """To the project at `path`, whose own data and runs all stay; or else to a new one, with this state."""
+    project = read_project(path) if path.exists() else Project(state)
+    runs = project.every_run
+    same = {table: table for table in (run.table, run.original)}
+    for table in project.tables:
+        same |= {own: table for own in same if _is_same(own, table)}
+    run = renamed(run, run.name, runs, table=same[run.table], original=same[run.original])
+    write_project(project._replace(runs=(*runs, run), shown=run if run.table is project.state.table else None), path)
+
+
+def _is_same(one: Table, other: Table) -> bool:
+    return one is other or (
+        (one.title, one.frame.attrs.get("kinds", {})) == (other.title, other.frame.attrs.get("kinds", {}))
+        and one.frame.equals(other.frame)
+    )
