@@ -63,7 +63,8 @@ def _still(content: Any) -> Content:
     if isinstance(content, Diagram):
         top = np.argsort(content.depths, kind="stable").tolist()
         cards = Listed(_answers(content.card, top[:MOST_CARDS]), Card("…", "", ""))
-        return replace(content, card=cards, describe=Listed(_answers(content.describe, top[:MOST_DESCRIBED])))
+        describe = Listed(_answers(content.describe, top[:MOST_DESCRIBED]))
+        return replace(content, card=cards, describe=describe, pickers=())
     return content
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.messages import Text
-from workbench.figures.figure import Key
+from workbench.figures.figure import Key, Picker
 
 
 class Layout(NamedTuple):
@@ -45,6 +45,7 @@ class Diagram:
     """Lit, from the root to the node in focus."""
     legend: Sequence[Key]
     caption: Text
+    pickers: Sequence[Picker] = ()
 
 
 def lay_out(parents: Ints, depths: Ints, folded: Collection[int]) -> Layout:

@@ -15,7 +15,7 @@ from workbench.figures.palette import ACCENT, INK, class_colours
 from workbench.figures.view import Choices
 from workbench.methods.plane import Plane
 from workbench.methods.supervised.boundary import Boundary
-from workbench.methods.trees.pictures import selected_region, tree_diagram, with_pickers
+from workbench.methods.trees.pictures import selected_region, tree_diagram
 
 _GREY = "#808894"
 
@@ -38,7 +38,7 @@ class Round:
 
     def diagram(self) -> Diagram:
         diagram = tree_diagram(self.tree, self.boundary, self.choices, self.signs)
-        return with_pickers(replace(diagram, legend=(), caption=""), self.pickers)
+        return replace(diagram, legend=(), caption="", pickers=self.pickers)
 
     def region(self, plane: Plane) -> tuple[list[Mark], list[Key]]:
         return selected_region(self.tree, self.boundary, plane, self.choices)

@@ -1,7 +1,6 @@
 """A tree as a diagram, and the link between its nodes and the data's picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from workbench.core.messages import Text, counted, msg
 from workbench.core.numbers import format_number
 from workbench.evaluation.training import Fitted
 from workbench.figures.diagram import Card, Diagram, lay_out
-from workbench.figures.figure import Key, Picker
+from workbench.figures.figure import Key
 from workbench.figures.marks import Field, Mark, Surface
 from workbench.figures.palette import ACCENT
 from workbench.figures.view import Choices
@@ -20,15 +19,6 @@ from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.trees.wording import Wording
 
 _SHADOW, _DIMMED = "#6b7280", "edge"
-
-
-@dataclass(frozen=True, eq=False)
-class _PickedDiagram(Diagram):
-    pickers: Sequence[Picker]
-
-
-def with_pickers(diagram: Diagram, pickers: Sequence[Picker]) -> Diagram:
-    return _PickedDiagram(**vars(diagram), pickers=pickers)
 
 
 def tree_diagram(fitted: Fitted, boundary: Boundary, choices: Choices, signs: Sequence[Key] = ()) -> Diagram:

@@ -9,6 +9,8 @@ from workbench.figures.typeset import FORMULA_INK
 from workbench.figures.view import Guide
 from workbench.ui.theme import GAP, LARGE, theme
 
+Markdown = QTextDocument.MarkdownFeature
+
 
 class GuideView(QTextBrowser):
     def __init__(self) -> None:
@@ -21,11 +23,15 @@ class GuideView(QTextBrowser):
             self._guide = guide
             self._typeset()
 
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """The text may come from a project file, which must not have other files read."""
+        return QImage(1, 1, QImage.Format.Format_Alpha8)
+
     def _typeset(self) -> None:
         assert self._guide
         document = QTextDocument(self)
         document.setDefaultFont(self.font())
-        document.setMarkdown(self._guide.markdown)
+        document.setMarkdown(self._guide.markdown, Markdown.MarkdownDialectGitHub | Markdown.MarkdownNoHTML)
         for name, drawing in self._guide.formulas.items():
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._image(drawing))
         block = document.begin()

@@ -1,7 +1,7 @@
 """Values as JSON, with their arrays and data frames beside it in a zip. Only the listed types are ever built."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from math import isfinite
 from typing import IO, Any
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
@@ -21,7 +21,7 @@ TYPES: dict[str, type] = {
     kind.__name__: kind
     for kind in (
         *(Message, Offer, Reading, Drawn, Listed),
-        *(view.View, view.Headline, view.Tab, view.Panel, view.Sheet, view.Notice),
+        *(view.View, view.Headline, view.Tab, view.Panel, view.Sheet, view.Notice, view.Guide),
         *(figure.Figure, figure.Axis, figure.Key, diagram.Diagram, diagram.Layout, diagram.Card),
         *(marks.Points, marks.Line, marks.Band, marks.Boxes, marks.Rule, marks.Image),
     )
@@ -59,7 +59,7 @@ class Packer:
                 return self._frame(value)
             case Iterable():
                 return list(map(self.pack, value))
-        if callable(value):
+        if callable(value) or is_dataclass(value):
             raise TypeError(f"A {name} cannot be saved")
         return None if pd.isna(value) else str(value)  # such as a date in a message, which is only ever shown
 
