@@ -1,6 +1,8 @@
 """A method's guide."""
 
-from PySide6.QtCore import QByteArray, Qt, QUrl
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt, QTimer, QUrl
 from PySide6.QtGui import QImage, QPainter, QTextCursor, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QTextBrowser
@@ -43,7 +45,7 @@ class GuideView(QTextBrowser):
             block = block.next()
         self.setDocument(document)
         self.moveCursor(QTextCursor.MoveOperation.Start)
-        self.verticalScrollBar().setValue(0)
+        QTimer.singleShot(0, self, partial(self.verticalScrollBar().setValue, 0))  # after it has been given its size
 
     def _image(self, drawing: str) -> QImage:
         renderer = QSvgRenderer(QByteArray(drawing.replace(FORMULA_INK, theme().colours["text"]).encode()))
