@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QPushButton
 
 from workbench.figures.figure import Figure
 from workbench.ui.window import MainWindow
+from workbench.workspace.edits.rows import Filter, Sort
 from workbench.workspace.edits.values import SetCells
 from workbench.workspace.project.file import read_project
 
@@ -194,3 +195,20 @@ def test_of_two_windows_only_the_one_that_crashed_is_recovered(user, runs):
         window.close()
         window.deleteLater()
     assert list(user.folder.glob("recovery/*/*.wbp")) == [user.window.recovery.copy.file]
+
+
+def test_cluster_labels_are_added_on_their_own_rows_and_saved(user, table):
+    user.open(table.assign(a=table.a.mask(table.index % 7 == 0)))
+    for edit in Filter(column="b", keep="range", low="-1"), Sort(column="c"):
+        user.window.changes.apply(edit)
+    for name in "cluster", "cluster (2)":
+        user.fit("k-means", features=["a", "b"], missing="drop")
+        expected = user.result.predict(table).prediction
+        user.results.summary.buttons.add.click()
+        user.idle()
+        frame = user.controller.session.table.frame
+        assert frame[name].isna().equals(frame.a.isna())
+        assert frame[name].dropna().tolist() == expected[frame.dropna().index].tolist()
+    user.window.keeper.save_to(path := user.folder / "study.wbp")
+    user.idle()
+    pd.testing.assert_frame_equal(read_project(path).state.table.frame, frame)

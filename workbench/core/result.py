@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
@@ -14,6 +14,14 @@ from workbench.core.request import Offer
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Additions(NamedTuple):
+    """Columns that can be added to the dataset. Whole numbers among them are labels."""
+
+    table: str
+    """One of the result's tables, on the dataset's index."""
+    columns: Sequence[str]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,6 +35,7 @@ class Result:
     messages: list[Message] = field(default_factory=list)
     predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     offers: Sequence[Offer] = ()
+    additions: Additions | None = None
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:

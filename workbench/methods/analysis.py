@@ -11,7 +11,7 @@ from workbench.algorithms.parallel import serial_blas
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.request import Offer, Request
-from workbench.core.result import Result
+from workbench.core.result import Additions, Result
 from workbench.core.settings import Settings
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
@@ -66,6 +66,7 @@ class Analysis(ABC, Generic[OwnSettings]):
         notes: Sequence[Message] = (),
         predictor: Callable[[pd.DataFrame], pd.DataFrame] | None = None,
         offers: Sequence[Offer] = (),
+        additions: Additions | None = None,
     ) -> Result:
         """Values become plain numbers; one that is not defined for this data is left out."""
         plain = {name: value.item() if hasattr(value, "item") else value for name, value in values.items()}
@@ -79,6 +80,7 @@ class Analysis(ABC, Generic[OwnSettings]):
             [*self.notes, *notes, *self._idle_settings()],
             predictor,
             offers,
+            additions,
         )
 
     def rerun(self, label: Message, **changes: Any) -> Offer:

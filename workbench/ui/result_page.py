@@ -77,6 +77,7 @@ class ResultPage(QWidget):
         )
         self._player.show(job, is_first and not self._pen.tool)
         self.summary.stale.setVisible(controller.is_stale and controller.loading is None)
+        self.summary.buttons.add.setEnabled(job is not None and job is last and job.table is controller.session.table)
         if job is None or self.frame is None:
             self._clear()
         if job is None and not (controller.error or controller.loading):

@@ -99,7 +99,8 @@ class Actions(QWidget):
         self.offers = [button("", partial(self._accept, place), "offer") for place in range(MOST_OFFERS)]
         self.copy = button(msg("Copy APA"), self._copy, "link")
         self.predict = button(msg("Predict…"), lambda: None, "link")
-        self.setLayout(row(*self.offers, self.copy, self.predict))
+        self.add = button(msg("Add to the table"), lambda: None, "link")
+        self.setLayout(row(*self.offers, self.copy, self.add, self.predict, gap=GAP + SMALL))
         self._offers: Sequence[Offer] = ()
         self._apa = ""
         self.show_result(None)
@@ -111,6 +112,9 @@ class Actions(QWidget):
             widget.setVisible(offer is not None)
         self.copy.setText(tr("Copy APA"))
         self.predict.setVisible(bool(result and result.predictor))
+        additions = result and result.additions
+        self.add.setVisible(bool(additions))
+        self.add.setToolTip(tooltip(msg("Add {names}", names=additions.columns) if additions else ""))
         self.copy.setVisible(bool(self._apa))
         self.copy.setToolTip(tooltip(self._apa))
 

@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.sidebar.page_picked.connect(self.show_page)
         self.results.summary.buttons.predict.clicked.connect(self.predict)
+        self.results.summary.buttons.add.clicked.connect(self._add_result)
         self.keeper.saved.connect(self.start.remember)
         self.controller.changed.connect(self._show_title)
         self.controller.restored.connect(self._show_opened)
@@ -130,6 +131,10 @@ class MainWindow(QMainWindow):
             self.results.stage.close()
             self.data.stop()
             self.recovery.stop()
+
+    def _add_result(self) -> None:
+        self.changes.add_result()
+        self.show_page("data")
 
     def _is_busy(self) -> bool:
         return bool(self.controller.running or self.controller.loading or self.results.stage.is_waiting)

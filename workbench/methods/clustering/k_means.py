@@ -14,7 +14,7 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.core.numbers import format_number, format_score
-from workbench.core.result import Result
+from workbench.core.result import Additions, Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.features import matrix, unknown_values
@@ -106,7 +106,8 @@ class KMeans(Analysis[KMeansSettings]):
         tables = {"clusters": self._clusters(best.centres, found), "assignments": assignments}
         if self.settings.elbow:
             tables["elbow"] = deque(self._elbow(), maxlen=1)[0]
-        return self._result(self._sentence(inertia), values, tables, notes, partial(self._predict, best.centres))
+        predictor, additions = partial(self._predict, best.centres), Additions("assignments", ["cluster"])
+        return self._result(self._sentence(inertia), values, tables, notes, predictor, additions=additions)
 
     def view(self, moment: Moment) -> View:
         now: Clustering = moment.state.now

@@ -45,6 +45,17 @@ class Changes(QObject):
         self._next = slot = [edit]
         self._controller.when_free(lambda: self._start(slot.pop(), continues))
 
+    def add_result(self) -> None:
+        """The columns that the result on screen offers."""
+        from workbench.workspace.edits.results import AddColumns
+
+        if (
+            (job := self._controller.finished)
+            and (result := job.result)
+            and job.table is self._controller.session.table
+        ):
+            self._controller.in_background(msg("Starting…"), lambda _: AddColumns.of(result, job.table), self.apply)
+
     def export(self, path: Path) -> None:
         self._controller.when_free(partial(self._export, path))
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Message
 from workbench.core.request import Offer
+from workbench.core.result import Additions
 from workbench.data.source import Reading
 from workbench.engine.stills import Drawn, Listed
 from workbench.figures import diagram, figure, marks, view
@@ -20,7 +21,7 @@ from workbench.figures import diagram, figure, marks, view
 TYPES: dict[str, type] = {
     kind.__name__: kind
     for kind in (
-        *(Message, Offer, Reading, Drawn, Listed),
+        *(Message, Offer, Additions, Reading, Drawn, Listed),
         *(view.View, view.Headline, view.Tab, view.Panel, view.Sheet, view.Notice, view.Guide),
         *(figure.Figure, figure.Axis, figure.Key, diagram.Diagram, diagram.Layout, diagram.Card),
         *(marks.Points, marks.Line, marks.Band, marks.Boxes, marks.Rule, marks.Image),

@@ -13,7 +13,7 @@ from workbench.core.result import Result
 from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
 from workbench.methods.catalogue import METHODS
-from workbench.workspace.edits import columns, drawing, generate, rows, values
+from workbench.workspace.edits import columns, drawing, generate, results, rows, values
 from workbench.workspace.edits.edit import Edit
 from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, about
 from workbench.workspace.project.archive import Packer, Unpacker
@@ -35,12 +35,13 @@ EDITS: dict[str, type[Edit]] = {
     "sort": rows.Sort,
     "delete-rows": rows.DeleteRows,
     "filter": rows.Filter,
+    "add-columns": results.AddColumns,
     "draw": drawing.Draw,
     "generate": generate.Generate,
 }
 _EDIT_NAMES = {kind: name for name, kind in EDITS.items()}
 _RUN_FACTS = "name", "view", "kept_at", "seconds", "stopped_at", "fingerprint"
-_RESULT_FACTS = "method", "settings", "sentence", "values", "messages", "offers"
+_RESULT_FACTS = "method", "settings", "sentence", "values", "messages", "offers", "additions"
 
 
 class FromLaterRelease(Exception):
