@@ -20,7 +20,7 @@ FOREST, ADABOOST, BOOSTING = ("Forest", "random-forest"), ("AdaBoost", "adaboost
 def peers(regresses: bool = False) -> dict[tuple[str, str], Any]:
     if regresses:
         return {
-            FOREST: ensemble.RandomForestRegressor(max_features=1 / 3, n_jobs=-1),
+            FOREST: ensemble.RandomForestRegressor(n_jobs=-1),
             ADABOOST: ensemble.AdaBoostRegressor(),
             BOOSTING: LGBMRegressor(verbose=-1),
         }

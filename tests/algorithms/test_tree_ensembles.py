@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit, log_expit
 from sklearn import ensemble
 from sklearn.linear_model import LogisticRegression as PeerLogistic
 from sklearn.metrics import log_loss, r2_score
@@ -12,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from workbench.algorithms import parallel
-from workbench.algorithms.ensembles import boosting, forest
+from workbench.algorithms.ensembles import boosting, forest, losses
 from workbench.algorithms.ensembles.adaboost import AdaBoostClassifier, AdaBoostRegressor, boost
 from workbench.algorithms.ensembles.boosting import BoostingClassifier, BoostingRegressor
 from workbench.algorithms.ensembles.forest import ForestClassifier, ForestRegressor
@@ -115,11 +116,12 @@ def test_a_forest_is_the_mean_of_its_trees_and_judges_each_row_without_it(n_clas
         reached = np.bincount(tree.apply(X), drawn * weights, tree.n_nodes)
         np.testing.assert_allclose(reached, tree.nodes["weight"] * ~tree.is_split)
     judged = (counts == 0).any(axis=0)
-    means = (answers * (counts == 0)[..., None]).sum(axis=0)[judged] / (counts == 0).sum(axis=0)[judged, None]
+    votes = (answers * (counts == 0)[..., None]).sum(axis=0)[judged]
     if n_classes:
-        score = np.average(means.argmax(axis=1) == y[judged], weights=weights[judged])
+        winners = votes.round(9).argmax(axis=1)  # ties go to the first class, whatever the last digit
+        score = np.average(winners == y[judged], weights=weights[judged])
     else:
-        score = r2_score(y[judged], means[:, 0], sample_weight=weights[judged])
+        score = r2_score(y[judged], votes[:, 0] / (counts == 0).sum(axis=0)[judged], sample_weight=weights[judged])
     assert model.oob_score == pytest.approx(score)
 
 
@@ -208,6 +210,26 @@ def test_the_loss_of_each_round_is_that_of_its_predictions_even_for_rows_left_ou
     np.testing.assert_allclose(model.scores(X, 4) - model.scores(X, 3), added, atol=1e-12)
 
 
+def test_the_slopes_of_two_classes_match_scipy():
+    scores = np.append(np.random.default_rng(0).normal(size=5000) * 15, [0, 800, -800, 1e300, -1e300] * 2)
+    y = np.arange(len(scores)) % 2
+    steps, curvatures, each_loss = losses.TwoClassLog(2).slopes(y, scores[None])
+    sign, curved = 2 * y - 1, np.maximum(expit(scores) * expit(-scores), losses.LEAST_CURVATURE)
+    np.testing.assert_allclose(curvatures, curved, 1e-13)
+    np.testing.assert_allclose(steps, sign * expit(-sign * scores) / curved, 1e-13, 1e-200)
+    np.testing.assert_allclose(each_loss, np.minimum(-log_expit(sign * scores), -np.log(1e-16)), 0, 1e-13)
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 4])
+@pytest.mark.parametrize("rows", [300, 2500])
+@pytest.mark.parametrize("estimator", [forest.RandomForest(5), boosting.GradientBoosting("huber", 5, subsample=0.7)])
+def test_the_prediction_kept_from_the_fit_is_what_predicting_again_gives(estimator, rows, n_classes):
+    examples = data(n_classes, rows, gaps=0.1, levels=7)._replace(origin=np.arange(rows) // 2)
+    model = estimator.set_params(categorical_features=[0]).drain(examples)
+    np.testing.assert_array_equal(model.on_examples.values, model.predict(examples.X).values)
+    np.testing.assert_allclose(outputs(model.on_examples), outputs(model.predict(examples.X)), atol=1e-14)
+
+
 def test_early_stopping_goes_back_to_the_best_round():
     estimator = BoostingRegressor(learning_rate=0.7, min_samples_leaf=2, early_stopping=True, validation_fraction=0.3)
     model = estimator.drain(data())
@@ -234,13 +256,14 @@ def test_snapshots_stay_as_they_were_and_agree_with_staged_prediction(kind, n_cl
 @pytest.mark.parametrize(("kind", "n_classes"), KINDS)
 def test_the_model_does_not_depend_on_the_threads_or_on_how_work_is_cut_up(kind, n_classes, monkeypatch):
     examples, answers = data(n_classes, 2500, gaps=0.1, levels=7), []
-    for threads, visits in (1, 10**9), (4, 500):
+    for threads, visits in (1, 10**9), (4, 500), (2, 10_000):
         for module in parallel, grower, forest, boosting:
             monkeypatch.setattr(module, "THREADS", threads)
         monkeypatch.setattr(grower, "ROW_VISITS_PER_CALL", visits)
-        monkeypatch.setattr(grower, "ROW_VISITS_WORTH_SHARING", visits)
+        monkeypatch.setattr(grower, "ROW_VISITS_WORTH_SHARING", visits // 10)
+        monkeypatch.setattr(grower, "CELLS_WORTH_HELPERS", visits)
         answers.append(outputs(kind(n_estimators=4, categorical_features=[0]).drain(examples).predict(examples.X)))
-    np.testing.assert_array_equal(*answers)
+    np.testing.assert_array_equal(answers[1:], [answers[0]] * 2)
 
 
 @pytest.mark.parametrize(("kind", "n_classes"), KINDS)

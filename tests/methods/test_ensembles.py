@@ -194,3 +194,13 @@ def test_early_stopping_keeps_the_best_round():
     result = workbench.run("gradient-boosting", generators.moons(noise=0.6), early_stopping=True, learning_rate=0.5)
     curve = result.tables["curve"]
     assert len(curve) == result.values["n_estimators"] == curve["validation"].argmin() + 1 < 50
+
+
+@pytest.mark.parametrize("method", ["random-forest", "gradient-boosting"])
+@pytest.mark.parametrize("settings", [{}, {"threshold": 0.9}, {"balance": "smote"}])
+def test_the_training_score_is_that_of_predicting_the_training_rows(table, method, settings):
+    result = workbench.run(method, table, target="label", validation="none", n_estimators=3, max_depth=2, **settings)
+    known = table.dropna(subset="label")
+    assert result.values["train_accuracy"] == pytest.approx(
+        (result.predict(known)["prediction"] == known["label"]).mean()
+    )

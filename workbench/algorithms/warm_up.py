@@ -39,7 +39,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "neighbours": lambda: [Neighbours().drain(some).predict(_FEW.X) for some in (_FEW, _MANY)],  # a scan, then a tree
     "ensembles": lambda: (
         ForestClassifier(n_estimators=1).drain(_MANY),
-        BoostingClassifier(n_estimators=1).drain(_FEW),
+        BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),
         AdaBoostRegressor(n_estimators=1).drain(_NUMBERS).predict(_FEW.X),
     ),
 }

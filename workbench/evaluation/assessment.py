@@ -54,6 +54,10 @@ class Assessment:
 
     @cached_property
     def on_training(self) -> Trial:
+        """A model that knows its prediction for its own examples saves making it again."""
+        known = getattr(self.fitted.model, "on_examples", None)
+        if known is not None and self.fitted.training.rows is self.plan.train:
+            return Trial(self.plan.train, self.fitted.in_problems_terms(known))
         return trial(self.fitted, self.plan.train)
 
     @cached_property

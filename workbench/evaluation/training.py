@@ -94,10 +94,13 @@ class Fitted(NamedTuple):
 
     def predict(self, X: Floats) -> Prediction:
         """From raw features to the problem's classes."""
+        return self.in_problems_terms(self.model.predict(self.training.preparation.apply(X)))
+
+    def in_problems_terms(self, prediction: Prediction) -> Prediction:
         problem, classes = self.training.problem, self.training.classes
-        values, probabilities, margins = self.model.predict(self.training.preparation.apply(X))
+        values, probabilities, margins = prediction
         if len(classes) < problem.n_classes:
-            every_class = np.zeros((len(X), problem.n_classes))
+            every_class = np.zeros((len(values), problem.n_classes))
             every_class[:, classes] = probabilities
             values, probabilities = classes[values], every_class
         return self.training.cut(Prediction(values, probabilities, margins))

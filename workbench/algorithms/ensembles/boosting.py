@@ -21,7 +21,7 @@ from workbench.core.arrays import Floats, Ints, joined
 
 LEAST_LEAF_CURVATURE = 1e-3
 """In rows of average weight. A leaf with less would take a wild step."""
-SCORES_PER_BLOCK = 32_768
+SCORES_PER_BLOCK = 65_536
 
 
 class Additive(NamedTuple):
@@ -42,6 +42,8 @@ class Additive(NamedTuple):
     progress: float
     stopped_early: bool = False
     """If so, this is the last snapshot, and it has gone back to the round of least validation loss."""
+    on_examples: Prediction | None = None
+    """After the last round, the prediction for the rows that it was fitted to."""
 
     @property
     def n_bytes(self) -> int:
@@ -54,22 +56,22 @@ class Additive(NamedTuple):
         return self.grove.add_to(np.tile(self.start, (len(X), 1)), X, 0, n_trees)
 
     def predict(self, X: Floats) -> Prediction:
-        return self._prediction(self.scores(X))
+        return self.prediction(self.scores(X))
 
     def staged(self, X: Floats) -> Iterator[Prediction]:
         """The prediction after each round."""
         scores, width = self.scores(X, 0), len(self.start)
         for first in range(0, self.n_rounds * width, width):
-            yield self._prediction(self.grove.add_to(scores, X, first, first + width))
+            yield self.prediction(self.grove.add_to(scores, X, first, first + width))
 
     def residuals(self, X: Floats, y: Floats | Ints, n_rounds: int | None = None) -> Floats:
         """(rows, scores): y less its prediction after so many rounds; for a class, 0 or 1 less its probability."""
-        values, shares, _ = self._prediction(self.scores(X, n_rounds))
+        values, shares, _ = self.prediction(self.scores(X, n_rounds))
         if shares is None:
             return (y - values)[:, None]
         return ((y[:, None] == np.arange(self.n_classes)) - shares)[:, -len(self.start) :]
 
-    def _prediction(self, scores: Floats) -> Prediction:
+    def prediction(self, scores: Floats) -> Prediction:
         parts = blocks(len(scores), len(self.start), SCORES_PER_BLOCK) or [slice(0)]
         return joined(each(lambda rows: losses.prediction(scores[rows].T, self.n_classes), parts))
 
@@ -106,6 +108,8 @@ class GradientBoosting(TreeEnsemble):
             rounds.append(trees)
             train.append(descent.mean_loss(descent.shares))
             model = Additive(*shared, as_shares(gains), number, number / self.n_estimators)
+            if number == self.n_estimators:
+                model = model._replace(on_examples=model.prediction(descent.scores.T))
             if descent.judges_shares is not None:
                 validation.append(descent.mean_loss(descent.judges_shares))
             if best is None or not validation or validation[-1] < validation[best.n_rounds - 1]:
@@ -125,7 +129,7 @@ class Descent:
         judges = self._judges(examples)
         self.rows, self.shares = np.flatnonzero(~judges), as_shares(self.weights * ~judges)
         self.judges_shares = as_shares(self.weights * judges) if judges.any() else None
-        self.loss = losses.Log(n_classes) if n_classes else losses.OF_NUMBERS[settings.loss]()
+        self.loss = losses.named(settings.loss, n_classes)
         self.start = self.loss.start(self.y[self.rows], self.weights[self.rows])
         self.scores = np.repeat(self.start[:, None], len(X), axis=1)
         self.steps, self.curvatures, self.losses = *np.empty((2, *self.scores.shape)), np.empty(len(X))
@@ -138,14 +142,14 @@ class Descent:
         self._measure()
 
     def step(self) -> list[tuple[Tree, Pack]]:
-        bag, rest = self.rows, np.empty(0, np.uint32)
+        bag, rest = self.rows, np.empty(0, np.intp)
         if self.settings.subsample < 1:
             size = max(1, round(self.settings.subsample * len(bag)))
             bag = self.random.choice(bag, size, replace=False, shuffle=False)
         if len(bag) < len(self.y):
             is_drawn = np.zeros(len(self.y), bool)
             is_drawn[bag] = True
-            bag, rest = np.flatnonzero(is_drawn), np.flatnonzero(~is_drawn).astype(np.uint32)
+            bag, rest = np.flatnonzero(is_drawn), np.flatnonzero(~is_drawn)
         trees = each(partial(self._fit_score, bag, rest), range(len(self.start)))
         self._measure()
         return trees
@@ -178,10 +182,11 @@ class Descent:
             if self.loss.is_robust:
                 self._refit_leaves(tree, grower.leaves(), self.y - scores)
             totals *= self.settings.learning_rate * weights / (weights + self.settings.l2)
-            grower.add_to_rows(scores, totals / weights)
+            pack, ends = Pack.of(tree, column), grower.ends()
         if len(rest):
-            scores[rest] += Pack.of(tree).outputs_for(self.X, rest)[:, 0]
-        return tree, Pack.of(tree, column)
+            ends[rest] = pack.ends_for(self.X, rest)
+        pack.add_at(scores[:, None], ends)
+        return tree, pack
 
     def _refit_leaves(self, tree: Tree, leaves: list[tuple[int, Ints]], residuals: Floats) -> None:
         """A split node shows the mean of its leaves."""

@@ -75,6 +75,8 @@ class Forest(NamedTuple):
     n_classes: int
     n_trees: int
     progress: float
+    on_examples: Prediction | None = None
+    """The last snapshot's prediction for the rows that it was fitted to."""
 
     @property
     def n_bytes(self) -> int:
@@ -83,15 +85,15 @@ class Forest(NamedTuple):
 
     def predict(self, X: Floats) -> Prediction:
         totals = np.zeros((len(X), self.n_classes or 1))
-        return self._averaged(self.grove.add_to(totals, X, 0, self.n_trees), self.n_trees)
+        return self.averaged(self.grove.add_to(totals, X, 0, self.n_trees), self.n_trees)
 
     def staged(self, X: Floats) -> Iterator[Prediction]:
         """The prediction of the first tree, the first two, and so on."""
         totals = np.zeros((len(X), self.n_classes or 1))
         for index in range(self.n_trees):
-            yield self._averaged(self.grove.add_to(totals, X, index, index + 1), index + 1)
+            yield self.averaged(self.grove.add_to(totals, X, index, index + 1), index + 1)
 
-    def _averaged(self, totals: Floats, n_trees: int) -> Prediction:
+    def averaged(self, totals: Floats, n_trees: int) -> Prediction:
         means = totals / n_trees
         return Prediction(means.argmax(axis=1), means) if self.n_classes else Prediction(means[:, 0])
 
@@ -101,6 +103,8 @@ class Member(NamedTuple):
     gains: Floats
     n_leaves: int
     depth: int
+    ends: Ints
+    """Each row's leaf."""
     unseen: Ints
     outputs: Floats
     """For the unseen rows."""
@@ -125,15 +129,18 @@ class RandomForest(TreeEnsemble):
         examples = examples._replace(X=plain(examples.X))
         seedlings, grove, out_of_bag = self._seedlings(examples), Grove(), OutOfBag(examples)
         leaves, depths, errors, gains = [], [], [], np.zeros(examples.X.shape[1])
+        totals = np.zeros((len(examples.y), examples.n_classes or 1))
         for number, member in enumerate(_members(seedlings, examples.X), 1):
             error, score = out_of_bag.add(member.unseen, member.outputs)
+            member.pack.add_at(totals, member.ends)
             grove.append(member.pack)
             leaves.append(member.n_leaves)
             depths.append(member.depth)
             errors.append(error)
             gains += as_shares(member.gains)
             shared, progress = (grove, seedlings, leaves, depths, errors), number / self.n_estimators
-            yield Forest(*shared, score, as_shares(gains), examples.n_classes, number, progress)
+            model = Forest(*shared, score, as_shares(gains), examples.n_classes, number, progress)
+            yield model if progress < 1 else model._replace(on_examples=model.averaged(totals, number))
 
     def _seedlings(self, examples: Examples) -> Seedlings:
         (n_rows, n_features), draws = examples.X.shape, self.max_samples or 1.0
@@ -169,10 +176,12 @@ def _member(seedlings: Seedlings, growers: Spares[Grower], X: Floats, index: int
     with growers.lent() as grower:
         tree, counts = seedlings.grown(index, grower)
         pack, facts = Pack.of(tree), (gains_by_feature(tree, X.shape[1]), tree.n_leaves, tree.depth)
+        ends = grower.ends()
+    unseen = np.flatnonzero(counts == 0)
+    ends[unseen] = pack.ends_for(X, unseen)
     if (origin := seedlings.examples.origin) is not None:  # a row is seen if a copy of it is; a synthetic one always
-        counts = np.bincount(origin + 1, counts)[origin + 1] + (origin < 0)
-    unseen = np.flatnonzero(counts == 0).astype(np.uint32)
-    return Member(pack, *facts, unseen, pack.outputs_for(X, unseen))
+        unseen = np.flatnonzero(np.bincount(origin + 1, counts)[origin + 1] + (origin < 0) == 0)
+    return Member(pack, *facts, ends, unseen.astype(np.uint32), pack.outputs_at(ends[unseen]))
 
 
 class ForestClassifier(SteppedClassifier, RandomForest):

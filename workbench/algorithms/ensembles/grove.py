@@ -11,10 +11,8 @@ from workbench.algorithms.tree.structure import Tree
 from workbench.core.arrays import Floats, Ints, joined
 
 MOST_TREES_PER_PACK = 64
-MOST_LINKS_PER_PACK = 1 << 20
+MOST_LINKS_PER_PACK = 1 << 16
 ROWS_PER_BLOCK = 2048
-
-_descend = descend.compiled
 
 
 class Pack(NamedTuple):
@@ -39,12 +37,18 @@ class Pack(NamedTuple):
         sizes = np.array([[len(links), len(routes), n_outputs, column]])
         return cls(links, places, routes, outputs[:n_outputs].copy(), sizes)
 
-    def outputs_for(self, X: Floats, rows: Ints) -> Floats:
-        """Of a pack of one tree."""
-        totals = np.zeros((len(rows), self.outputs.shape[1]))
-        for part in blocks(len(rows), 1, ROWS_PER_BLOCK):
-            self.add_to(totals[part], X, rows[part], 0, 1)
-        return totals
+    def ends_for(self, X: Floats, rows: Ints) -> Ints:
+        """The leaf that each of these rows reaches. This and the next two are for a pack of one tree."""
+        rows, ends = rows.astype(np.uint32), np.empty(len(rows), np.intp)
+        for part in blocks(len(rows), 1, 16 * ROWS_PER_BLOCK):
+            descend(self.links, self.routes, X, rows[part], ends[part])
+        return ends
+
+    def outputs_at(self, ends: Ints) -> Floats:
+        return self.outputs.take(self.places.take(ends), axis=0)
+
+    def add_at(self, totals: Floats, ends: Ints) -> None:
+        _add_leaves(self.places, self.outputs, 0, ends, totals)
 
     def add_to(self, totals: Floats, X: Floats, rows: Ints, first: int, last: int) -> None:
         """Add the outputs of trees `first` to `last` for `X[rows]` to `totals`."""
@@ -104,21 +108,28 @@ def _list_outputs(
 
 
 @kernel
+def _add_leaves(places: Ints, outputs: Floats, column: int, ends: Ints, totals: Floats) -> None:
+    width = outputs.shape[1]
+    for i in range(len(ends)):
+        place = places[np.uint64(ends[i])]
+        if width == 1:  # one or two are too few for a loop along them to pay
+            totals[i, np.uint64(column)] += outputs[place, 0]
+        elif width == 2:
+            totals[i, 0], totals[i, 1] = totals[i, 0] + outputs[place, 0], totals[i, 1] + outputs[place, 1]
+        else:
+            for slot in range(width):
+                totals[i, slot] += outputs[place, slot]
+
+
+_descend, _add_leaves_compiled = descend.compiled, _add_leaves.compiled
+
+
+@kernel
 def _add_outputs(pack: Pack, first: int, last: int, X: Floats, rows: Ints, ends: Ints, totals: Floats) -> None:
     links, places, routes, outputs = pack.links, pack.places, pack.routes, pack.outputs
     for tree in range(min(last, len(pack.sizes))):
         sizes = pack.sizes[tree]
         if tree >= first:
             _descend(links, routes, X, rows, ends)
-            column = np.uint64(sizes[3])
-            for i in range(len(rows)):
-                ends[i] = places[np.uint64(ends[i])]
-            if outputs.shape[1] <= 2:  # too few for a loop along them to pay
-                for slot in range(outputs.shape[1]):
-                    for i in range(len(rows)):
-                        totals[i, column + np.uint64(slot)] += outputs[np.uint64(ends[i]), slot]
-            else:
-                for i in range(len(rows)):
-                    for slot in range(outputs.shape[1]):
-                        totals[i, slot] += outputs[np.uint64(ends[i]), slot]
+            _add_leaves_compiled(places, outputs, sizes[3], ends, totals)
         links, places, routes, outputs = links[sizes[0] :], places[sizes[0] :], routes[sizes[1] :], outputs[sizes[2] :]

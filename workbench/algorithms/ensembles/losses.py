@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.estimator import Prediction
+from workbench.algorithms.kernels import inner, kernel, plain
 from workbench.core.arrays import Floats, Ints
 
 HUBER_QUANTILE = 0.9
 """The share of the residuals that the Huber loss squares."""
 LEAST_CURVATURE = 1e-6
 """Keeps Newton's step finite for a row whose probability is all but 0 or 1."""
+LEAST_SHARE = 1e-16
+"""Keeps the log loss finite."""
 
 
 class Slopes(NamedTuple):
@@ -82,15 +85,26 @@ class Log(Loss):
 
     def slopes(self, y: Ints, scores: Floats) -> Slopes:
         shares = _shares(scores)
-        residuals = (y == np.arange(self.n_classes)[-len(scores) :, None]) - shares
-        right = 1 - np.abs(residuals[0]) if len(scores) == 1 else shares[y, np.arange(len(y))]
+        residuals = (y == np.arange(self.n_classes)[:, None]) - shares
         curvatures = np.maximum(shares * (1 - shares), LEAST_CURVATURE)
-        if len(scores) > 1:  # Friedman's correction, since the classes' trees all step at once
-            curvatures *= len(scores) / (len(scores) - 1)
-        return Slopes(residuals / curvatures, curvatures, -np.log(np.maximum(right, 1e-16)))
+        curvatures *= len(scores) / (len(scores) - 1)  # Friedman's correction, as the classes' trees all step at once
+        return Slopes(
+            residuals / curvatures, curvatures, -np.log(np.maximum(shares[y, np.arange(len(y))], LEAST_SHARE))
+        )
 
 
-OF_NUMBERS = {"squared": Loss, "absolute": Absolute, "huber": Huber}
+class TwoClassLog(Log):
+    def slopes(self, y: Ints, scores: Floats) -> Slopes:
+        slopes = Slopes(*np.empty((3, len(y))))
+        _two_class_slopes(plain(y, np.int64), scores[0], *slopes)
+        return slopes
+
+
+def named(name: str, n_classes: int) -> Loss:
+    """Classes always have the log loss."""
+    if n_classes:
+        return (TwoClassLog if n_classes == 2 else Log)(n_classes)
+    return {"squared": Loss, "absolute": Absolute, "huber": Huber}[name]()
 
 
 def prediction(scores: Floats, n_classes: int) -> Prediction:
@@ -117,3 +131,35 @@ def _shares(scores: Floats) -> Floats:
         return 1 / (1 + np.exp(np.minimum(-scores, 700)))
     odds = np.exp(scores - scores.max(axis=0))
     return odds / odds.sum(axis=0)
+
+
+@kernel(fastmath={"contract"})
+def _two_class_slopes(y: Ints, scores: Floats, steps: Floats, curvatures: Floats, losses: Floats) -> None:
+    """Exp and log are made of arithmetic, so that the loop vectorises. They are good to about 1e-14."""
+    for i in range(len(y)):
+        margin = scores[i] if y[i] else -scores[i]
+        odds = _exp(-min(abs(margin), 700.0))  # of the less likely class
+        likelier = 1 / (1 + odds)
+        wrong = odds * likelier if margin > 0 else likelier
+        curvature = max(odds * likelier * likelier, LEAST_CURVATURE)
+        steps[i], curvatures[i] = (wrong if y[i] else -wrong) / curvature, curvature
+        losses[i] = min(max(_log(1 + odds), 0.0) - min(margin, 0.0), -np.log(LEAST_SHARE))
+
+
+@inner(fastmath={"contract"}, forceinline=True)
+def _exp(x: float) -> float:
+    """A power of two, times Padé's approximant for the rest."""
+    twos = np.floor(x * (1 / np.log(2.0)) + 0.5)
+    r = x - twos * np.log(2.0)
+    square, power = r * r, np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
+    even, odd = 30240 + square * (3360 + square * 30), r * (15120 + square * (420 + square))
+    return power * (even + odd) / (even - odd)
+
+
+@inner(fastmath={"contract"}, forceinline=True)
+def _log(x: float) -> float:
+    """From 1 to 2, by the series for atanh."""
+    z = (x - np.sqrt(2.0)) / (x + np.sqrt(2.0))
+    s = z * z
+    tail = 1 / 9 + s * (1 / 11 + s * (1 / 13 + s * (1 / 15)))
+    return np.log(2.0) / 2 + 2 * z * (1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7))) + (s * s) * (s * s) * tail)

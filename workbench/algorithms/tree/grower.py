@@ -1,7 +1,6 @@
 """Driving the growth kernel: its memory, its threads, and a snapshot per split."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from scipy.special import xlogy
@@ -9,18 +8,19 @@ from scipy.special import xlogy
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.kernels import kernel, plain
 from workbench.algorithms.parallel import THREADS, each
+from workbench.algorithms.tree.board import IS_CLOSED, empty_board
 from workbench.algorithms.tree.columns import Columns
-from workbench.algorithms.tree.growth import CURSOR, FINISHED, NEEDS_SEARCH, NONE, NOTE, Growth, Targets, grow
+from workbench.algorithms.tree.growth import CURSOR, NONE, NOTE, Growth, Targets, grow
 from workbench.algorithms.tree.lanes import fours
 from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.search import CANDIDATE, CUTS_AT_ONCE, Scratch
-from workbench.algorithms.tree.spares import Spares
 from workbench.algorithms.tree.structure import NEVER, NODE, Tree
 from workbench.algorithms.tree.tallies import Line, empty_line
 from workbench.core.arrays import Floats, Ints
 
 ROW_VISITS_PER_CALL = 2_000_000
-ROW_VISITS_WORTH_SHARING = 300_000
+ROW_VISITS_WORTH_SHARING = 2000
+CELLS_WORTH_HELPERS = 20_000
 NODES_SHOWN_SINGLY = 10_000
 SHELF_BYTES = 128_000_000
 
@@ -31,16 +31,18 @@ class Grower:
     def __init__(self, columns: Columns, examples: Examples, rules: Rules, seed: int = 0, alone: bool = True) -> None:
         y, weights, n_classes = examples.y, plain(examples.weights), examples.n_classes
         n_rows, n_slots, n_features = len(y), max(n_classes, 1), len(columns.n_bins)
-        self.columns, self.rules, self.threads = columns, rules, THREADS if alone else 1
+        self.columns, self.rules = columns, rules
         self.offset = None if n_classes else float(np.average(y, weights=weights))
         if self.offset is None:
             self.targets = Targets(y.astype(np.uint32), np.empty(0), weights)
         else:
             self.targets = Targets(np.empty(0, np.uint32), y - self.offset, weights)
         counts = np.arange(n_rows + 1.0 if rules.entropy else 0)
-        self.spares = Spares(partial(_scratch, columns, n_rows, n_slots, xlogy(counts, counts) / np.log(2)))
-        with self.spares.lent() as (self.line, self.work):
-            room, starts = 256 + 2 * len(self.work.branches), np.append(0, np.cumsum(columns.n_bins + 1))
+        x_log_x = xlogy(counts, counts) / np.log(2)
+        threads = min(THREADS, n_features) if alone and n_rows * n_features >= CELLS_WORTH_HELPERS else 1
+        self.scratches = [_scratch(columns, n_rows, n_slots, x_log_x) for _ in range(threads)]
+        self.widest = len(self.scratches[0][1].branches)
+        room, starts = 256 + 2 * self.widest, np.append(0, np.cumsum(columns.n_bins + 1))
         n_shelves = 0
         if columns.is_binned and n_slots <= 2 and not rules.multiway:
             n_shelves = min(rules.max_leaf_nodes, 2 ** min(rules.max_depth, 8), SHELF_BYTES // (32 * starts[-1]))
@@ -61,6 +63,7 @@ class Grower:
             cell_keys=np.arange(columns.n_bins.max() + 1 if n_shelves else 0) << 32,
             free_shelves=np.empty(n_shelves, np.int64),
             cursor=np.zeros(1, CURSOR),
+            board=empty_board(),
         )
         self._start(np.arange(n_rows), seed)
 
@@ -92,21 +95,23 @@ class Grower:
         rows = (self.growth.rows[depth % 2, start:end] for depth, start, end in places)
         return list(zip(leaves.tolist(), rows, strict=True))
 
-    def add_to_rows(self, scores: Floats, by_node: Floats) -> None:
-        """Add the amount of each leaf of the latest tree to the scores of its rows."""
-        _add_to_rows(self.growth.nodes[: len(by_node)], self.growth.rows, by_node, scores)
+    def ends(self) -> Ints:
+        """The leaf of the latest tree that holds each row; 0 for rows that it was not grown on."""
+        growth, ends = self.growth, np.zeros(self.growth.rows.shape[1], np.intp)
+        _mark_ends(growth.nodes[: growth.cursor["n_nodes"][0]], growth.rows, ends)
+        return ends
 
     def record_cuts(self) -> Floats:
         """An array that will hold the best purity of a cut after each code. For a root with one feature."""
-        self.work = self.work._replace(cut_purity=np.full(self.columns.n_bins[0] + 1, -np.inf))
-        self.spares = Spares(lambda: (self.line, self.work))
-        return self.work.cut_purity
+        [(line, work)], cut_purity = self.scratches, np.full(self.columns.n_bins[0] + 1, -np.inf)
+        self.scratches = [(line, work._replace(cut_purity=cut_purity))]
+        return cut_purity
 
     def _start(self, rows: Ints, seed: int) -> None:
         growth = self.growth
         growth.rows[0, : len(rows)] = rows
         growth.features[:], growth.free_shelves[:] = np.arange(len(growth.features)), np.arange(len(growth.shelves))
-        growth.root_candidates[:], growth.cursor[:] = (-np.inf, 1, 0, 0, 0, 0), 0
+        growth.root_candidates[:], growth.cursor[:], growth.board[:] = (-np.inf, 1, 0, 0, 0, 0), 0, 0
         cursor = growth.cursor[0]
         cursor["n_rows"], cursor["n_leaves"], cursor["random"] = len(rows), 1, seed
         cursor["n_free"], cursor["to_count"] = len(growth.shelves), NONE
@@ -120,26 +125,17 @@ class Grower:
     def _advance(self) -> bool:
         """Returns whether the tree is finished."""
         self._make_room()
-        state = self._call(self.line, self.work, (0, 0))
-        if state == NEEDS_SEARCH:
-            cursor = self.growth.cursor[0]
-            first, last, cost = (int(cursor[name]) for name in ("n_tried", "n_drawn", "feature_cost"))
-            size = max(1, min(-(-(last - first) // self.threads), 4 * ROW_VISITS_PER_CALL // cost))
-            each(self._search, [(start, min(start + size, last)) for start in range(first, last, size)])
-            cursor["n_tried"], cursor["to_count"] = last, NONE
-        return state == FINISHED
+        self.growth.board[IS_CLOSED] = 0
+        return each(self._call, range(len(self.scratches)))[0]
 
-    def _search(self, share: tuple[int, int]) -> None:
-        with self.spares.lent() as (line, work):
-            self._call(line, work, share)
-
-    def _call(self, line: Line, work: Scratch, share: tuple[int, int]) -> int:
-        limits = ROW_VISITS_PER_CALL, ROW_VISITS_WORTH_SHARING if self.threads > 1 else ROW_VISITS_PER_CALL
-        return grow(self.columns, self.targets, self.rules, self.growth, line, work, *limits, share)
+    def _call(self, thread: int) -> bool:
+        task = self.columns, self.targets, self.rules, self.growth, *self.scratches[thread]
+        large = ROW_VISITS_WORTH_SHARING if len(self.scratches) > 1 else ROW_VISITS_PER_CALL
+        return grow(*task, ROW_VISITS_PER_CALL, large, thread == 0)
 
     def _make_room(self) -> None:
         """Earlier snapshots keep the old arrays, whose nodes they know are final."""
-        growth, widest = self.growth, len(self.work.branches)
+        growth, widest = self.growth, self.widest
         is_full = growth.cursor["n_nodes"][0] + widest > len(growth.nodes)
         crowded = ["nodes", "notes", "totals", "heap"] if is_full else []
         crowded += ["routes"] if growth.cursor["n_routes"][0] + widest > len(growth.routes) else []
@@ -151,11 +147,11 @@ class Grower:
 
 
 @kernel
-def _add_to_rows(nodes: np.ndarray, rows: Ints, by_node: Floats, scores: Floats) -> None:
+def _mark_ends(nodes: np.ndarray, rows: Ints, ends: Ints) -> None:
     for at in range(len(nodes)):
         if nodes[at].first_child == NEVER:
             for row in rows[nodes[at].depth & 1][nodes[at].start : nodes[at].end]:
-                scores[row] += by_node[at]
+                ends[row] = at
 
 
 def _scratch(columns: Columns, n_rows: int, n_slots: int, x_log_x: Floats) -> tuple[Line, Scratch]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.kernels import inner, kernel
+from workbench.algorithms.tree.board import claim, close, finish, offer, wait_for_offer, wait_until_finished
 from workbench.algorithms.tree.columns import Codes, Columns
-from workbench.algorithms.tree.lanes import fetch, plus, store
+from workbench.algorithms.tree.lanes import as_four, as_tuple, fetch, plus, store
 from workbench.algorithms.tree.ordering import POSITION, pop, push, sort_keys
 from workbench.algorithms.tree.rules import TIE, Rules, information, purity
 from workbench.algorithms.tree.search import Node, Scratch, best_of_levels, best_threshold
@@ -28,8 +29,9 @@ from workbench.algorithms.tree.tallies import (
 )
 from workbench.core.arrays import Floats, Ints
 
-PAUSED, FINISHED, NEEDS_SEARCH = range(3)
 NONE = -1
+PATIENCE = 40_000
+"""How often a waiting thread looks at the board: for a millisecond or less."""
 
 CURSOR = np.dtype(
     [(name, np.int64) for name in ("n_rows", "n_nodes", "n_searched", "n_queued", "n_routes", "n_leaves")]
@@ -69,6 +71,7 @@ class Growth(NamedTuple):
     """The keys of any histogram's cells."""
     free_shelves: Ints
     cursor: np.ndarray
+    board: Ints
 
 
 @kernel
@@ -81,31 +84,41 @@ def grow(
     work: Scratch,
     budget: int,
     large: int,
-    share: tuple[int, int],
-) -> int:
-    """Do about `budget` row visits, or until the arrays need more room, or a search would take over `large` visits.
+    leads: bool,
+) -> bool:
+    """Do about `budget` row visits, or until the arrays need more room. Returns whether the tree is finished.
 
-    Then the caller cuts `features[n_tried:n_drawn]` into shares, and calls once for each, from any threads.
+    A search of over `large` visits goes on the board, where calls that do not lead may help with it.
     """
-    cursor, widest = growth.cursor[0], len(work.branches)
-    first, last = share
+    cursor, widest, board = growth.cursor[0], len(work.branches), growth.board
+    patience, is_finished = PATIENCE + cursor.n_rows // 2, False
     while (
         budget > 0 and cursor.n_nodes + widest <= len(growth.nodes) and cursor.n_routes + widest <= len(growth.routes)
     ):
         index = cursor.n_searched
-        if first < last:
-            _search(columns, targets.slots, rules, growth, line, work, first, last)
-            if share[0] < share[1]:
+        if not leads and not wait_for_offer(board, patience):
+            break
+        if not leads or cursor.n_tried < cursor.n_drawn:
+            first, last = claim(board, leads)
+            if first < last:
+                _search(columns, targets.slots, rules, growth, line, work, first, last)
+                budget -= cursor.feature_cost * (last - first)
+                finish(board, last - first)
+            elif leads and wait_until_finished(board, patience):
+                cursor.n_tried, cursor.to_count = cursor.n_drawn, NONE
+            elif leads:
                 break
-            budget -= cursor.feature_cost * (last - first)
-            cursor.n_tried, cursor.to_count, first = last, NONE, last
         elif cursor.n_nodes == 0:
             _enter_rows(targets, growth.rows[0][: cursor.n_rows], growth.entries[0], growth.totals.shape[1])
             _add_node(targets, rules, growth, work.x_log_x, index, index, cursor.n_rows)
         elif index < cursor.n_nodes and _draw_features(rules, growth):
             first, last = cursor.n_tried, cursor.n_drawn
             if cursor.feature_cost * (last - first) > large:
-                return NEEDS_SEARCH
+                offer(board, first, last, max(1 if cursor.to_count == NONE else 2, large // 4 // cursor.feature_cost))
+            else:
+                _search(columns, targets.slots, rules, growth, line, work, first, last)
+                budget -= cursor.feature_cost * (last - first)
+                cursor.n_tried, cursor.to_count = last, NONE
         elif index < cursor.n_nodes:
             node = growth.nodes[index]
             if _choose(rules, growth, work.x_log_x):
@@ -133,8 +146,11 @@ def grow(
                 _hand_down_shelf(growth, index)
                 budget -= node.end - node.start
         else:
-            return FINISHED
-    return PAUSED
+            is_finished = True
+            break
+    if leads:
+        close(board)
+    return is_finished
 
 
 @inner
@@ -158,10 +174,10 @@ def _add_node(
     node, totals, slots = growth.nodes[index], growth.totals[index], targets.slots
     node.parent, node.depth = parent, growth.nodes[parent].depth + 1 if index else 0
     rows, entries = growth.rows[node.depth & 1][start:end], growth.entries[node.depth & 1][start:end]
-    whole, other, is_mixed = fetch(entries, 0) if len(rows) & 1 else NOTHING, NOTHING, False
+    one, other = fetch(entries, 0) if len(rows) & 1 else as_four(NOTHING), as_four(NOTHING)
     for i in range(len(rows) & 1, len(rows), 2):  # two sums, so that neither waits
-        whole, other = plus(whole, fetch(entries, i)), plus(other, fetch(entries, i + 1))
-    whole = plus(whole, other)
+        one, other = plus(one, fetch(entries, i)), plus(other, fetch(entries, i + 1))
+    whole = as_tuple(plus(one, other))
     if len(totals) > 2:
         for slot in range(len(totals)):
             totals[slot] = 0
@@ -169,15 +185,28 @@ def _add_node(
             totals[slots[rows[i]]] += entries[i, FIRST]
     else:
         totals[len(totals) - 1], totals[0] = whole[SECOND], whole[FIRST]
-    for row in rows:
-        if slots[row] != slots[rows[0]] if len(slots) else targets.values[row] != targets.values[rows[0]]:
-            is_mixed = True
-            break
+    is_mixed = _has_two_classes(totals) if len(slots) else _varies(targets.values, rows)
     squares = 0.0 if rules.entropy else whole[WEIGHT] if len(slots) else whole[SECOND]
     impurity = (squares - purity(totals, whole[WEIGHT], rules, x_log_x)) / whole[WEIGHT]
     node.start, node.end, node.weight, node.first_child = start, end, whole[WEIGHT], NEVER
     node.impurity, growth.notes[index].shelf = max(impurity, 1e-300) if is_mixed else 0, NONE
     node.feature, node.n_routes, node.n_children, node.gain = 0, 0, 0, 0
+
+
+@inner(forceinline=True)
+def _has_two_classes(totals: Floats) -> bool:
+    n_present = 0
+    for total in totals:
+        n_present += total > 0
+    return n_present > 1
+
+
+@inner(forceinline=True)
+def _varies(values: Floats, rows: Ints) -> bool:
+    for row in rows:  # noqa: SIM110
+        if values[row] != values[rows[0]]:
+            return True
+    return False
 
 
 @inner(forceinline=True)
@@ -213,8 +242,8 @@ def _draw_features(rules: Rules, growth: Growth) -> bool:
         cursor.feature_cost = size + 20 * growth.totals.shape[1]
     else:
         counted = growth.nodes[max(cursor.to_count, 0)]
-        cursor.feature_cost = growth.starts[len(features)] // len(features) * 4
-        cursor.feature_cost += 0 if cursor.to_count == NONE else counted.end - counted.start
+        cursor.feature_cost = growth.starts[len(features)] // len(features)
+        cursor.feature_cost += 0 if cursor.to_count == NONE else (counted.end - counted.start) // 4
     return True
 
 

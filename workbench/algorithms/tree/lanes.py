@@ -1,24 +1,28 @@
 """Four floats handled by one vector instruction, which Numba does not arrange by itself. For kernels only.
 
-An array of them is (n, 4) and contiguous; a single one is a tuple.
+An array of them is (n, 4) and contiguous; a single one stays in a register, and a tuple may be given in its place.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_cast, models, register_model
 
 from workbench.core.arrays import Floats
 
-Four = tuple[float, float, float, float]
 FLAGS_PER_WORD = 64
 
-_FOUR, _VECTOR = types.UniTuple(types.float64, 4), ir.VectorType(ir.DoubleType(), 4)
+
+class Four(types.Type):
+    pass
+
+
+_FOUR, _TUPLE, _VECTOR = Four("four"), types.UniTuple(types.float64, 4), ir.VectorType(ir.DoubleType(), 4)
 _FLAGS = ir.VectorType(ir.IntType(8), FLAGS_PER_WORD)
+register_model(Four)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 def fours(n: int) -> Floats:
@@ -28,9 +32,23 @@ def fours(n: int) -> Floats:
 
 
 @intrinsic
+def as_four(_: Any, numbers: Any) -> Any:
+    return _FOUR(_FOUR), lambda context, builder, signature, values: values[0]
+
+
+@intrinsic
+def as_tuple(_: Any, four: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        lanes = [builder.extract_element(values[0], cgutils.int32_t(lane)) for lane in range(4)]
+        return context.make_tuple(builder, _TUPLE, lanes)
+
+    return _TUPLE(_FOUR), emit
+
+
+@intrinsic
 def fetch(_: Any, array: Any, at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _as_tuple(context, builder, builder.load(_address(context, builder, signature, values), align=8))
+        return builder.load(_address(context, builder, signature, values), align=8)
 
     return _FOUR(array, types.intp), emit
 
@@ -38,19 +56,19 @@ def fetch(_: Any, array: Any, at: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, at: Any, four: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(_as_vector(builder, values[2]), _address(context, builder, signature, values), align=8)
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
 
     return types.void(array, types.intp, _FOUR), emit
 
 
 @intrinsic
 def plus(_: Any, one: Any, other: Any) -> Any:
-    return _FOUR(_FOUR, _FOUR), _lane_by_lane(ir.IRBuilder.fadd)
+    return _FOUR(_FOUR, _FOUR), lambda context, builder, signature, values: builder.fadd(*values)
 
 
 @intrinsic
 def minus(_: Any, one: Any, other: Any) -> Any:
-    return _FOUR(_FOUR, _FOUR), _lane_by_lane(ir.IRBuilder.fsub)
+    return _FOUR(_FOUR, _FOUR), lambda context, builder, signature, values: builder.fsub(*values)
 
 
 @intrinsic
@@ -75,20 +93,9 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, row: Any =
     return builder.gep(builder.bitcast(array.data, row.as_pointer()), [values[1]])
 
 
-def _lane_by_lane(operation: Callable[..., Any]) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return _as_tuple(context, builder, operation(builder, *(_as_vector(builder, four) for four in values)))
-
-    return emit
-
-
-def _as_vector(builder: Any, four: Any) -> Any:
+@lower_cast(types.UniTuple, Four)
+def _as_vector(context: Any, builder: Any, source: Any, target: Any, numbers: Any) -> Any:
     vector = ir.Constant(_VECTOR, None)
     for lane in range(4):
-        vector = builder.insert_element(vector, builder.extract_value(four, lane), cgutils.int32_t(lane))
+        vector = builder.insert_element(vector, builder.extract_value(numbers, lane), cgutils.int32_t(lane))
     return vector
-
-
-def _as_tuple(context: Any, builder: Any, vector: Any) -> Any:
-    lanes = [builder.extract_element(vector, cgutils.int32_t(lane)) for lane in range(4)]
-    return context.make_tuple(builder, _FOUR, lanes)

@@ -45,7 +45,7 @@ def term(s: float, entropy: bool, x_log_x: Floats) -> float:
     return x_log_x[np.uint64(int(s))] if s < len(x_log_x) and s == int(s) else s * np.log2(s)
 
 
-@inner
+@inner(forceinline=True)
 def purity(totals: Floats, weight: float, rules: Rules, x_log_x: Floats) -> float:
     terms = 0.0
     for total in totals:

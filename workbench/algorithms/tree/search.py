@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.lanes import Four, fetch, plus, store
+from workbench.algorithms.tree.lanes import Four, as_four, as_tuple, fetch, plus, store
 from workbench.algorithms.tree.links import STAY
 from workbench.algorithms.tree.ordering import POSITION, sort_keys
 from workbench.algorithms.tree.rules import TIE, Rules, allows, information, purity, purity_of_two, term
@@ -108,7 +108,7 @@ def _nothing_moved(totals: Floats, entropy: bool, left: Floats, table: Floats) -
     for slot in range(len(totals) if len(totals) > 2 else 0):
         left[slot] = 0
         right_terms += term(totals[slot], entropy, table)
-    return 0.0, 0.0, 0.0, right_terms
+    return as_four((0.0, 0.0, 0.0, right_terms))
 
 
 @inner(forceinline=True)
@@ -122,7 +122,7 @@ def _move(
             store(sums, at, moved)
         return moved
     for at in range(len(entries)):
-        (count, weight, amount, _), slot = fetch(entries, at), np.uint64(keys[at] & POSITION)
+        (count, weight, amount, _), slot = as_tuple(fetch(entries, at)), np.uint64(keys[at] & POSITION)
         before, total = left[slot], totals[slot]
         after = left[slot] = before + amount
         to_left = term(after, entropy, table) - term(before, entropy, table)

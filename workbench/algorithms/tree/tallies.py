@@ -97,7 +97,7 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
 def fill_histograms(
     codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats, whole: Floats
 ) -> None:
-    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Four share each pass over the rows.
+    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Two share each pass over the rows.
 
     They are subtracted from those in `whole`, unless it is empty.
     """
@@ -113,15 +113,13 @@ def fill_histograms(
 
 @inner(forceinline=True)
 def _count(codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats) -> None:
-    while len(features) >= 4:
-        (a, b, c, d), features = (features[0], features[1], features[2], features[3]), features[4:]
-        at_a, at_b, at_c, at_d = cells[starts[a] :], cells[starts[b] :], cells[starts[c] :], cells[starts[d] :]
+    while len(features) >= 2:
+        a, b, features = features[0], features[1], features[2:]
+        at_a, at_b = cells[starts[a] :], cells[starts[b] :]
         for i in range(len(rows)):
             row, entry = rows[i], fetch(entries, i)
             _add(at_a, codes[a, row], entry)
             _add(at_b, codes[b, row], entry)
-            _add(at_c, codes[c, row], entry)
-            _add(at_d, codes[d, row], entry)
     for feature in features:
         column, histogram = codes[feature], cells[starts[feature] :]
         for i in range(len(rows)):
