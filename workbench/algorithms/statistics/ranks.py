@@ -38,7 +38,8 @@ def rank_sums(samples: Sequence[Floats]) -> tuple[Floats, float]:
         below = pooled.searchsorted(sample).sum()
         return (below + pooled.searchsorted(sample, "right").sum() + len(sample)) / 2 if ties else below + len(sample)
 
-    return np.array(each(rank_sum, samples), float), ties
+    sums = each(rank_sum, samples[:-1])
+    return np.array([*sums, len(pooled) * (len(pooled) + 1) / 2 - sum(sums)], float), ties
 
 
 def row_rank_sums(columns: Sequence[Floats]) -> tuple[Floats, float]:
@@ -136,7 +137,8 @@ def signed_ranks(differences: Floats) -> RankSum:
 def median_interval(ordered: Floats, tail: float) -> tuple[float, float]:
     """From order statistics. An end misses the median with a chance of at most `tail`, or else is infinite."""
     n = len(ordered)
-    candidates = np.arange(max(int(n / 2 + special.ndtri(tail) * n**0.5 / 2) - 4, 0), n)[:9]
+    first = max(int(n / 2 + special.ndtri(tail) * n**0.5 / 2) - 4, 0)
+    candidates = np.arange(first, min(first + 9, n))
     safe = candidates[special.bdtr(candidates, n, 0.5) <= tail]
     return (ordered[safe[-1]], ordered[n - 1 - safe[-1]]) if len(safe) else (-np.inf, np.inf)
 
