@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from workbench.core.errors import InputError, suggestion
+from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.core.result import Result
 from workbench.workspace.project.about import is_project
@@ -31,6 +33,19 @@ def load(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
         table = open_table(path, options)
     table.frame.attrs["notes"] = [str(note) for note in table.notes]
     return table.frame
+
+
+def sample(name: str) -> pd.DataFrame:
+    """One of the tables on the start page.
+
+    >>> sample("iris").shape
+    (150, 5)
+    """
+    from workbench.data.samples import SAMPLES
+
+    if name not in SAMPLES:
+        raise InputError(msg("There is no sample “{name}”. {remedy}", name=name, remedy=suggestion(name, SAMPLES)))
+    return SAMPLES[name].make()
 
 
 def run(method: str, data: pd.DataFrame | None = None, /, **settings: Any) -> Result:

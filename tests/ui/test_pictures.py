@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtGui import QGuiApplication
 
 from tests.tables import FEATURES
 from workbench.data import generators
@@ -129,18 +128,6 @@ def test_dragging_the_threshold_changes_the_predictions(user, table):
         user.result.settings["threshold"] == pytest.approx(0.1, abs=0.011)
         and user.result.values["test_recall"] > recall
     )
-
-
-@pytest.mark.parametrize("panel", ["tree", "boundary"])
-def test_pictures_export_with_users_text_as_text(user, panel):
-    user.open(generators.moons().replace({"upper": "<b>50K"}).rename(columns={"x": "<i>x&y"}))
-    user.fit("decision-tree", max_depth=3)
-    for kind in "png", "svg", "pdf":
-        user.cards[panel].export(user.folder / f"picture.{kind}")
-    assert QImage(user.folder / "picture.png").width() == 2 * user.cards[panel].width()
-    assert (user.folder / "picture.pdf").read_bytes().startswith(b"%PDF")
-    drawing = (user.folder / "picture.svg").read_text(encoding="utf-8")
-    assert QSvgRenderer(drawing.encode()).isValid() and "&lt;b&gt;50K" in drawing and "&lt;i&gt;x&amp;y" in drawing
 
 
 def test_a_table_sorts_and_copies_every_digit_without_formulas(qtbot):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from workbench.data.table import Table
     from workbench.methods.analysis import Analysis
 
+STOPPED = msg("Stopped at step {number}; this is the result so far.")
+
 
 class Job:
     """`notify` is called on the job's thread when the columns are chosen and when it ends; steps are polled.
@@ -91,7 +93,7 @@ class Job:
             with serial_blas():
                 result = (earlier and self._adjust(earlier)) or self._fit()
             self.seconds += max(perf_counter() - self._started - (Kernel.seconds_compiling - compiling), 1e-3)
-            stopped = msg("Stopped at step {number}; this is the result so far.", number=self.stopped_at)
+            stopped = replace(STOPPED, arguments={"number": self.stopped_at})
             self.result = replace(result, messages=[stopped, *result.messages]) if self.stopped_at else result
         except Exception as error:
             self.error = explained(error)

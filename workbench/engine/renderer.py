@@ -20,7 +20,7 @@ from workbench.methods.catalogue import METHODS
 from workbench.methods.reference import guide
 
 COARSE_SECONDS, FINE_SECONDS = 0.002, 0.6
-FEWEST_CELLS, MOST_COARSE_CELLS, PIXELS_PER_FINE_CELL = 56**2, 160**2, 1.5
+FEWEST_CELLS, MOST_COARSE_CELLS, MOST_CELLS, PIXELS_PER_FINE_CELL = 56**2, 160**2, 1200**2, 1.5
 REST_BEFORE_REFINING = 0.06
 SECONDS_BETWEEN_PARTIALS = 0.08
 
@@ -59,14 +59,19 @@ class Renderer:
             checkpoint(wait=REST_BEFORE_REFINING)
             yield self._frame(scene, drawn, fine=True)
 
+    def finished(self, figure: Figure, window: sampling.Window, seconds: float) -> Figure:
+        """For an export: its surfaces as fine as can be had in about that time."""
+        self._figure(figure, window, None, self._rasters)  # to learn what a cell costs
+        return self._figure(figure, window, seconds, self._rasters)
+
     def _draw(self, scene: Scene) -> tuple[_Drawn, dict[str, Iterator[Content]]]:
         view, method = scene.analysis.view(scene.moment), METHODS[scene.analysis.method]
         about = Tab(
             "guide", msg("How it works"), [Panel("guide", msg("How it works"), lambda _: typeset(guide(method)))]
         )
-        view = view._replace(tabs=[*view.tabs, about])
+        view = view._replace(tabs=[*view.tabs, *scene.more_tabs, about])
         tab = next((tab for tab in view.tabs if tab.key == scene.tab), view.tabs[0])
-        partials = {panel.key: _contents(panel, scene) for panel in tab.panels}
+        partials = {panel.key: contents_of(panel, scene) for panel in tab.panels}
         return _Drawn(scene, view, tab, {key: next(contents) for key, contents in partials.items()}), partials
 
     def _frame(self, scene: Scene, drawn: _Drawn, fine: bool) -> Frame:
@@ -77,19 +82,24 @@ class Renderer:
                 continue
             width, height, zoom, space = scene.viewports.get(key, Viewport())
             window = sampling.Window(zoom if zoom and space == figure.space else figure.extent, width, height)
-            sample = partial(self._sampled, window=window, fine=fine, rasters=earlier)
-            n_slow = sum(map(sampling.depends_on_view, figure.marks))
-            parts = each(sample, figure.marks) if n_slow > 1 else map(sample, figure.marks)
-            # Images go underneath, or a raster of points would hide the borders.
-            marks = sorted((mark for part in parts for mark in part), key=lambda mark: not isinstance(mark, Image))
-            contents[key] = replace(figure, marks=marks)
+            contents[key] = self._figure(figure, window, FINE_SECONDS if fine else None, earlier)
             is_final &= fine or not any(isinstance(mark, Surface) for mark in figure.marks)
             sampled.add(key)
-        return Frame(scene, drawn.view, drawn.tab, contents, frozenset(sampled), is_final)
+        return Frame(scene, drawn.view, drawn.tab, contents, frozenset(sampled), is_final, dict(drawn.contents))
 
-    def _sampled(self, mark: Mark, window: sampling.Window, fine: bool, rasters: Rasters) -> list[Mark]:
+    def _figure(self, figure: Figure, window: sampling.Window, seconds: float | None, rasters: Rasters) -> Figure:
+        """With no `seconds` to spend, it is coarse."""
+        if not (n_slow := sum(map(sampling.depends_on_view, figure.marks))):
+            return figure
+        sample = partial(self._sampled, window=window, seconds=seconds, rasters=rasters)
+        parts = each(sample, figure.marks) if n_slow > 1 else map(sample, figure.marks)
+        # Images go underneath, or a raster of points would hide the borders.
+        marks = sorted((mark for part in parts for mark in part), key=lambda mark: not isinstance(mark, Image))
+        return replace(figure, marks=marks)
+
+    def _sampled(self, mark: Mark, window: sampling.Window, seconds: float | None, rasters: Rasters) -> list[Mark]:
         if isinstance(mark, Surface):
-            return self._surface(mark, window, fine)
+            return self._surface(mark, window, seconds)
         if isinstance(mark, Curve | Ribbon):
             return sampling.curve(mark, window)
         if isinstance(mark, Points) and sampling.depends_on_view(mark):
@@ -97,16 +107,16 @@ class Renderer:
             return self._rasters[mark, window]
         return [mark]
 
-    def _surface(self, mark: Surface, window: sampling.Window, fine: bool) -> list[Mark]:
-        most = window.width * window.height / PIXELS_PER_FINE_CELL if fine else MOST_COARSE_CELLS
-        n_cells = int(max(FEWEST_CELLS, min(most, (FINE_SECONDS if fine else COARSE_SECONDS) / self._seconds_per_cell)))
+    def _surface(self, mark: Surface, window: sampling.Window, seconds: float | None) -> list[Mark]:
+        most = min(window.width * window.height / PIXELS_PER_FINE_CELL, MOST_CELLS) if seconds else MOST_COARSE_CELLS
+        n_cells = int(max(FEWEST_CELLS, min(most, (seconds or COARSE_SECONDS) / self._seconds_per_cell)))
         started = perf_counter()
         marks = sampling.surface(mark, window, n_cells)
         self._seconds_per_cell = (perf_counter() - started) / n_cells
         return marks
 
 
-def _contents(panel: Panel, scene: Scene) -> Iterator[Content]:
+def contents_of(panel: Panel, scene: Scene) -> Iterator[Content]:
     """A picture that fails says so in its own panel."""
     try:
         drawn = panel.draw(scene.choices)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.core.steps import Moment
@@ -27,9 +27,11 @@ class Scene(NamedTuple):
     tab: str
     choices: Choices
     viewports: Mapping[str, Viewport]
+    more_tabs: Sequence[Tab] = ()
+    """To follow the method's own."""
 
     def asks_the_same_as(self, other: Scene) -> bool:
-        return (self.tab, self.choices) == (other.tab, other.choices)
+        return (self.tab, self.choices, self.more_tabs) == (other.tab, other.choices, other.more_tabs)
 
 
 class Frame(NamedTuple):
@@ -41,3 +43,5 @@ class Frame(NamedTuple):
     sampled: frozenset[str]
     """The panels that must be drawn again when their viewport changes."""
     is_final: bool
+    originals: Mapping[str, Content]
+    """The contents before they were sampled, from which an export draws them anew."""

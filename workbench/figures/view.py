@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from workbench.core.messages import Text
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
+from workbench.figures.headings import HEADINGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,10 @@ class Sheet:
     """For columns that `HEADINGS` does not name, or names otherwise."""
     title: Text = ""
     """In place of its panel's."""
+
+    def column_titles(self) -> list[str]:
+        known = {**HEADINGS, **self.headings}
+        return [str(name if name in self.verbatim else known.get(name, name)) for name in self.frame.columns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,16 @@ class Guide:
     """SVG pictures, by the names that the Markdown refers to."""
 
 
-Content = Figure | Diagram | Sheet | Notice | Guide
+@dataclass(frozen=True, eq=False)
+class Code:
+    text: str
+    caption: Text
+    name: str
+    """To suggest for its file."""
+    save: Callable[[Path], None]
+
+
+Content = Figure | Diagram | Sheet | Notice | Guide | Code
 Choices = Mapping[str, Any]
 """What the viewer has chosen: axes, held values, the selected `row` or `node`, and `folded` nodes."""
 

@@ -13,6 +13,7 @@ from workbench.ui.data.pen import Pen
 from workbench.ui.theme import GAP
 
 if TYPE_CHECKING:
+    from workbench.figures.view import Tab
     from workbench.ui.pictures.card import Card
 
 # Row, column, rows spanned and columns spanned, by the number of panels.
@@ -26,6 +27,15 @@ SPECIAL_PLACES = {
     ("stacked", 2): [(0, 0, 1, 2), (1, 0, 1, 2)],
     ("two then one", 3): [(0, 0, 1, 1), (1, 0, 1, 1), (0, 1, 2, 1)],
 }
+
+
+def places(tab: Tab, n_panels: int) -> list[tuple[int, int, int, int]]:
+    return SPECIAL_PLACES.get((tab.arrangement, n_panels), PLACES[n_panels])
+
+
+def stretches(tab: Tab) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Of the two rows, and of the two columns."""
+    return tab.widths if tab.arrangement == "two then one" else (1, 1), tab.widths
 
 
 class PanelGrid(QWidget):
@@ -54,7 +64,7 @@ class PanelGrid(QWidget):
         self._frame = frame
         for panel in frame.tab.panels:
             if panel.key in self.cards:
-                self.cards[panel.key].show_content(panel.title, frame.contents[panel.key])
+                self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
             elif not self.building.isActive() and not self._pen.is_down:
                 self.building.start()
         if not self._pen.is_down:
@@ -106,10 +116,11 @@ class PanelGrid(QWidget):
             self._grid.removeWidget(card)
             card.setVisible(key in keys)
             card.show_maximised(key == self._maximised, possible=len(tab.panels) > 1)
-        for key, place in zip(keys, SPECIAL_PLACES.get((tab.arrangement, len(keys)), PLACES[len(keys)]), strict=True):
+        for key, place in zip(keys, places(tab, len(keys)), strict=True):
             if key in built:
                 self._grid.addWidget(self.cards[key], *place)
+        rows, columns = stretches(tab)
         for line in 0, 1:
-            self._grid.setRowStretch(line, tab.widths[line] if tab.arrangement == "two then one" else 1)
-            self._grid.setColumnStretch(line, tab.widths[line])
+            self._grid.setRowStretch(line, rows[line])
+            self._grid.setColumnStretch(line, columns[line])
         self._grid.activate()

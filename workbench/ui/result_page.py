@@ -12,6 +12,7 @@ from workbench.engine.scene import Frame, Scene
 from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
 from workbench.ui.data.pen import Pen
+from workbench.ui.exports.code_tab import CodeTabs
 from workbench.ui.panel_grid import PanelGrid
 from workbench.ui.player import Player
 from workbench.ui.stage import Stage
@@ -29,7 +30,7 @@ class ResultPage(QWidget):
         self.frame: Frame | None = None
         self._kept: Frame | None = None
         """The last result's pictures, so that going back to it after a cancel takes no work."""
-        self._is_returning = False
+        self._is_returning, self._code = False, CodeTabs(controller.session)
         self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid(pen)
         self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
         self.tabs.setAccessibleName(tr("Result tabs"))
@@ -104,7 +105,10 @@ class ResultPage(QWidget):
         job, moment = self._player.job, self._player.moment
         if not (job and job.analysis and moment):
             return
-        scene, kept = Scene(job.analysis, moment, self._tab, self._choices, self.grid.viewports()), self._kept
+        scene, kept = (
+            Scene(job.analysis, moment, self._tab, self._choices, self.grid.viewports(), [self._code.of(job)]),
+            self._kept,
+        )
         is_returning, self._is_returning = self._is_returning, False
         if (
             is_returning
@@ -135,7 +139,7 @@ class ResultPage(QWidget):
             notes = job.result.messages if job.result else analysis.notes
             self.summary.notes.show_notes(sorted(notes, key=lambda note: note in analysis.notes))
             self.summary.buttons.show_result(job.result)
-        self.timeline.show_caption(frame.view.caption)
+        self.timeline.show_frame(frame)
         self.timeline.setVisible(self._player.length > 1 or self._controller.running is not None)
         self._show_tabs([tab.key for tab in frame.view.tabs], [str(tab.title) for tab in frame.view.tabs])
         with QSignalBlocker(self.tabs):

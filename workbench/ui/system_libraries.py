@@ -58,7 +58,7 @@ def require_display() -> None:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError(msg("There is no display to open a window on. “workbench run” works without one."))
     if (libraries := missing()) and not os.environ.get("WAYLAND_DISPLAY"):
-        raise _lacking(libraries)
+        raise lacking(libraries)
 
 
 def install() -> None:
@@ -69,10 +69,10 @@ def install() -> None:
         for command in install_commands(libraries):
             subprocess.run(command if os.geteuid() == 0 else ["sudo", "-n", *command])
     if libraries := missing():
-        sys.exit(str(_lacking(libraries)))
+        sys.exit(str(lacking(libraries)))
 
 
-def _lacking(libraries: list[tuple[str, str, str]]) -> InputError:
+def lacking(libraries: list[tuple[str, str, str]]) -> InputError:
     command = " && ".join(f"sudo {shlex.join(command)}" for command in install_commands(libraries))
     return InputError(
         msg("Qt needs system libraries that are not installed. Run this, then try again:\n{command}", command=command)

@@ -1,6 +1,7 @@
 """Light and dark themes, and icons in their colours."""
 
 import tomllib
+from contextvars import ContextVar
 from functools import cache
 from string import Template
 
@@ -13,6 +14,9 @@ from workbench.core.resources import RESOURCES
 
 SMALL, GAP, LARGE = 4, 8, 16
 """The one spacing scale."""
+
+export_colours = ContextVar("export_colours", default="")
+"""While this thread paints an export: "light" or "dark", whatever the window's theme."""
 
 _PALETTE = {
     "Window": "surface",
@@ -36,28 +40,29 @@ class Theme(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choice = "system"
-        self.colours: dict[str, str] = {}
+        self.choice, self.name = "system", ""
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    @property
+    def colours(self) -> dict[str, str]:
+        return _colours().get(export_colours.get() or self.name, {})
 
     def use(self, choice: str) -> None:
         """ "light", "dark" or "system"."""
-        self.choice, folder = choice, RESOURCES / "themes"
+        self.choice, application = choice, QApplication.instance()
         is_dark = choice == "dark" or (
             choice == "system" and QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         )
-        colours = tomllib.loads((folder / "colours.toml").read_text(encoding="utf-8"))["dark" if is_dark else "light"]
-        application = QApplication.instance()
-        if colours == self.colours or not isinstance(application, QApplication):
+        if (name := "dark" if is_dark else "light") == self.name or not isinstance(application, QApplication):
             return
-        if not self.colours:
+        if not self.name:
             application.setStyle("Fusion")
-        self.colours, palette = colours, QPalette()
-        for role, name in _PALETTE.items():
-            palette.setColor(getattr(QPalette.ColorRole, role), colours[name])
+        self.name, palette = name, QPalette()
+        for role, colour in _PALETTE.items():
+            palette.setColor(getattr(QPalette.ColorRole, role), self.colours[colour])
         application.setPalette(palette)
-        sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
-        application.setStyleSheet(sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix()))
+        sheet = Template((RESOURCES / "themes" / "style.qss").read_text(encoding="utf-8"))
+        application.setStyleSheet(sheet.substitute(self.colours, icons=(RESOURCES / "icons").as_posix()))
         self.changed.emit()
 
     def colour(self, name: str, opacity: float = 1) -> QColor:
@@ -76,6 +81,11 @@ class Theme(QObject):
 @cache
 def theme() -> Theme:
     return Theme()
+
+
+@cache
+def _colours() -> dict[str, dict[str, str]]:
+    return tomllib.loads((RESOURCES / "themes" / "colours.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -1,15 +1,19 @@
 """Play, pause, step and scrub; and while a fit runs, its progress, Stop and Cancel."""
 
+from functools import partial
 from time import perf_counter
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy
 
 from workbench.algorithms import kernel_cache
-from workbench.core.messages import Text, msg, tr
+from workbench.core.messages import msg, tr
+from workbench.engine.scene import Frame
+from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
+from workbench.ui.exports.asking import ask_where
 from workbench.ui.player import SECONDS_BEFORE_LIVE, Player
-from workbench.ui.theme import GAP, LARGE, SMALL
+from workbench.ui.theme import GAP, LARGE, SMALL, theme
 from workbench.ui.widgets import ComboBox, ElidedLabel, IconButton, Slider, button, column, framed, row
 
 SPEEDS = {speed: f"{speed:g}×" for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)}
@@ -19,7 +23,8 @@ class TimelineBar(QFrame):
     def __init__(self, controller: Controller, player: Player) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._controller, self._player, self._idle_at, self._caption = controller, player, perf_counter(), ""
+        self._controller, self._player, self._idle_at = controller, player, perf_counter()
+        self._frame: Frame | None = None
         self.play = IconButton("play", msg("Play"), player.toggle, "on_accent")
         self.play.setObjectName("play")
         self.back = IconButton("previous", msg("Step back"), lambda: player.step(False))
@@ -35,6 +40,7 @@ class TimelineBar(QFrame):
         self.speed = ComboBox(msg("Playback speed"), self._set_speed)
         self.speed.show_options(SPEEDS, 1.0)
         self.speed.setFixedWidth(76)
+        self.film = IconButton("film", msg("Save as an animation"), self._offer_films)
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.setFixedWidth(72)
@@ -45,7 +51,14 @@ class TimelineBar(QFrame):
         words = row(self.caption, self.count, gap=0)
         words.setStretch(0, 1)
         layout = row(
-            self.back, self.play, self.forward, column(words, self.slider, gap=0), self.speed, self._running, gap=SMALL
+            self.back,
+            self.play,
+            self.forward,
+            column(words, self.slider, gap=0),
+            self.speed,
+            self.film,
+            self._running,
+            gap=SMALL,
         )
         layout.insertSpacing(3, GAP)
         layout.insertSpacing(5, GAP)
@@ -56,9 +69,25 @@ class TimelineBar(QFrame):
         controller.changed.connect(self._refresh)
         self._refresh()
 
-    def show_caption(self, caption: Text) -> None:
-        self._caption = str(caption)
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
         self._refresh()
+
+    def _offer_films(self) -> None:
+        from workbench.ui.exports.animation import films
+
+        frame, job = self._frame, self._player.job
+        if not (frame and job and job.analysis is frame.scene.analysis):
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Save as an animated GIF")).setEnabled(False)
+        for title, film in films(job.timeline, frame, theme().name):
+            about = msg("Save as an animation"), METHODS[job.request.method].title, {"gif": "GIF"}, film.write
+            menu.addAction(str(title).replace("&", "&&"), partial(ask_where, self, self._controller, *about))
+        menu.popup(
+            self.film.mapToGlobal(QPoint(self.film.width() - menu.sizeHint().width(), -menu.sizeHint().height()))
+        )
 
     def _set_speed(self, speed: float) -> None:
         self._player.speed = speed
@@ -74,6 +103,7 @@ class TimelineBar(QFrame):
             self.show()  # the last result may have had no steps
         self._running.setVisible(is_busy)
         self.speed.setVisible(not is_busy)
+        self.film.setVisible(not is_busy)
         self.progress.setValue(round(1000 * job.progress) if job else 0)
         self.play.show_as(*(("pause", msg("Pause")) if player.is_playing else ("play", msg("Play"))))
         for widget in self.play, self.back, self.forward, self.slider, self.speed:
@@ -84,4 +114,5 @@ class TimelineBar(QFrame):
             self.slider.setValue(number)
         self.count.show_text(msg("step {number} of {count}", number=number, count=player.length) if number else "")
         waiting = msg("Preparing fast code; this happens once.") if kernel_cache.is_filling() else msg("Starting…")
-        self.caption.show_text(self._caption if number else waiting if job else "")
+        caption = self._frame.view.caption if self._frame else ""
+        self.caption.show_text(caption if number else waiting if job else "")

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from math import inf
+from numbers import Real
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from workbench.algorithms.parallel import blocks
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.data.readers.names import distinct_names
 from workbench.data.table import Table
+from workbench.figures.view import Sheet
 from workbench.workspace.saving import replacing
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -23,7 +27,30 @@ def export_table(table: Table, path: Path, report: Report = lambda _: None) -> N
     writers = {".csv": _write_csv, ".xlsx": _write_excel, ".parquet": _write_parquet}
     if path.suffix.lower() not in writers:
         raise InputError(msg("End the name in one of: {endings}.", endings=list(writers)))
-    source = table.reading and table.reading.source
+    spare_source(table, path)
+    with replacing(path) as draft:
+        writers[path.suffix.lower()](table.frame, draft, report)
+
+
+def export_sheet(sheet: Sheet, path: Path, report: Report = lambda _: None) -> None:
+    """With the headings that are on screen, and every digit."""
+    frame = sheet.frame.set_axis(distinct_names(sheet.column_titles())[0], axis=1)
+    keeps_numbers = path.suffix.lower() != ".parquet"  # whose columns have one type each
+    for name in frame.columns[frame.dtypes == np.dtype(object)]:
+        frame[name] = frame[name].map(
+            lambda cell: cell if keeps_numbers and isinstance(cell, Real) else str(cell), na_action="ignore"
+        )
+    export_table(Table(frame), path, report)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    checkpoint()
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def spare_source(table: Table | None, path: Path) -> None:
+    source = table is not None and table.reading and table.reading.source
     if isinstance(source, Path) and source.exists() and path.exists() and path.samefile(source):
         raise InputError(
             msg(
@@ -31,8 +58,6 @@ def export_table(table: Table, path: Path, report: Report = lambda _: None) -> N
                 name=path.name,
             )
         )
-    with replacing(path) as draft:
-        writers[path.suffix.lower()](table.frame, draft, report)
 
 
 def spreadsheet_text(frame: pd.DataFrame, delimiter: str, header: bool = True) -> str:

@@ -1,20 +1,24 @@
 """One panel: a title, a picture or table, and what can be done with it."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFont, QGuiApplication, QPainter
-from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFont, QGuiApplication, QImage
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QWidget
 
 from workbench.core.messages import Text, msg, tr
 from workbench.engine.scene import Viewport
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
-from workbench.figures.view import Content, Guide, Notice, Sheet
+from workbench.figures.view import Code, Content, Guide, Notice, Sheet
 from workbench.ui.data.pen import Pen
-from workbench.ui.pictures import export
+from workbench.ui.exports.asking import ask_where, controller_of
+from workbench.ui.exports.devices import as_image
+from workbench.ui.exports.ink import coloured
+from workbench.ui.exports.picture import Picture
+from workbench.ui.exports.size_dialog import SizeDialog
+from workbench.ui.pictures.code import CodeView
 from workbench.ui.pictures.guide import GuideView
 from workbench.ui.pictures.legend import Legend
 from workbench.ui.pictures.plot import Plot
@@ -23,8 +27,10 @@ from workbench.ui.pictures.tree import TreeView
 from workbench.ui.pictures.view_controls import ViewControls
 from workbench.ui.theme import GAP, SMALL, theme
 from workbench.ui.widgets import ElidedLabel, IconButton, clear, column, label, row
+from workbench.workspace.export import export_sheet
 
-PICTURE_FONT_PIXELS = 11
+PICTURE_FONT_PIXELS, COPY_SCALE = 11, 2
+TABLE_KINDS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 
 
 class NoticeView(QLabel):
@@ -34,6 +40,9 @@ class NoticeView(QLabel):
 
     def show_content(self, notice: Notice) -> None:
         self.setText(str(notice.text))
+
+
+_PLAIN_BODIES: dict[type, type[QWidget]] = {Sheet: SheetView, Guide: GuideView, Code: CodeView, Notice: NoticeView}
 
 
 class Card(QFrame):
@@ -49,6 +58,7 @@ class Card(QFrame):
         self._font = QFont(self.font())
         self._font.setPixelSize(PICTURE_FONT_PIXELS)
         self.content: Content | None = None
+        self._original: Content | None = None
         self.body: Any = None
         self.title, self.caption = ElidedLabel(style="strong"), label(style="small", wrap=True)
         self.controls, self.legend, self._holder = ViewControls(), Legend(self._font), column()
@@ -64,7 +74,9 @@ class Card(QFrame):
         layout.setStretch(3, 1)
         self.setLayout(layout)
 
-    def show_content(self, title: Text, content: Content) -> None:
+    def show_content(self, title: Text, content: Content, original: Content | None = None) -> None:
+        """An export draws the surfaces and rasters of the `original` anew."""
+        self._original = original
         if content is self.content:
             return
         if type(content) is not type(self.content):
@@ -73,7 +85,7 @@ class Card(QFrame):
             self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.body.setAccessibleName(str(title))
             self._holder.addWidget(self.body)
-            self.more.setVisible(not isinstance(content, Notice | Guide))
+            self.more.setVisible(not isinstance(content, Notice | Guide | Code))
         self.content = content
         self.title.show_text(getattr(content, "title", "") or title)
         hint = tr("Scroll to zoom, click to select, double-click to fold.") if isinstance(content, Diagram) else ""
@@ -90,18 +102,22 @@ class Card(QFrame):
     def viewport(self) -> Viewport:
         return self.body.viewport_state() if isinstance(self.body, Plot) else Viewport()
 
+    def picture(self) -> Picture:
+        assert self.content
+        zoom = self.body.part_in_view() if isinstance(self.body, TreeView) else self.viewport().zoom
+        return Picture(self.title.full_text, self._original or self.content, zoom)
+
     def copy(self) -> None:
         if isinstance(self.body, SheetView):
             self.body.copy()
-        else:
-            QGuiApplication.clipboard().setImage(export.as_image(self._paint_for_export, self._export_size()))
+            return
+        draw, size, colours = partial(self.picture().paint, scale=COPY_SCALE), self.size().toSizeF(), theme().name
 
-    def export(self, path: Path) -> None:
-        try:
-            export.save(self._paint_for_export, self._export_size(), path)
-        except OSError as error:
-            self.caption.setText(tr("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror))
-            self.caption.show()
+        def paint(_: object) -> QImage:
+            with coloured(colours):
+                return as_image(draw, size, COPY_SCALE)
+
+        controller_of(self).in_background(msg("Copying…"), paint, QGuiApplication.clipboard().setImage, True)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.more.isVisible():
@@ -118,9 +134,7 @@ class Card(QFrame):
             tree = TreeView(self._font)
             tree.chosen.connect(self.chosen)
             return tree
-        return (
-            SheetView() if isinstance(content, Sheet) else GuideView() if isinstance(content, Guide) else NoticeView()
-        )
+        return _PLAIN_BODIES[type(content)]()
 
     def _open_menu(self) -> None:
         self._menu().popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
@@ -132,35 +146,17 @@ class Card(QFrame):
         if isinstance(self.body, Plot | TreeView):
             menu.addAction(tr("Reset zoom"), self.body.reset_view)
             menu.addSeparator()
-            for kind in export.FORMATS:
-                menu.addAction(tr("Export as {format}…", format=kind.upper()), partial(self._ask_where, kind))
+            menu.addAction(tr("Export picture…"), self._ask_for_size)
+        else:
+            menu.addSeparator()
+            for suffix, kind in TABLE_KINDS.items():
+                menu.addAction(tr("Export as {format}…", format=kind), partial(self._export_table, suffix))
         return menu
 
-    def _ask_where(self, kind: str) -> None:
-        dialog = QFileDialog(
-            self.window(), tr("Export picture"), f"{self.title.full_text}.{kind}", f"{kind.upper()} (*.{kind})"
-        )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(kind)
-        dialog.fileSelected.connect(self._export_to)
-        dialog.open()
+    def _ask_for_size(self) -> None:
+        SizeDialog(self, self.picture(), self.size()).open()
 
-    def _export_to(self, name: str) -> None:
-        self.export(Path(name))
-
-    def _export_size(self) -> QSize:
-        return self.size() - QSize(0, self.controls.height() if self.controls.isVisible() else 0)
-
-    def _paint_for_export(self, painter: QPainter) -> None:
-        """The card as it is on screen, less its buttons."""
-        painter.fillRect(self.rect(), theme().colour("surface"))
-        for text, colour in (self.title, "text"), (self.caption, "muted"):
-            painter.setFont(text.font())
-            painter.setPen(theme().colour(colour))
-            shown = self.title.full_text if text is self.title else str(getattr(self.content, "caption", "")).strip()
-            painter.drawText(text.geometry(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, shown)
-            if text is self.title:
-                painter.translate(0, self._export_size().height() - self.height())
-        for part in self.legend, self.body:
-            part.paint_into(painter, QRectF(part.geometry()))
+    def _export_table(self, suffix: str) -> None:
+        assert isinstance(self.content, Sheet)
+        kinds, write = {suffix: TABLE_KINDS[suffix]}, partial(export_sheet, self.content)
+        ask_where(self, controller_of(self), msg("Export the table"), self.title.full_text, kinds, write)

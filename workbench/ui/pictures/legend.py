@@ -14,13 +14,44 @@ from workbench.ui.widgets import tooltip
 MOST_LINES, LONGEST_LABEL, SYMBOL_WIDTH = 3, 170, 17
 
 
+class KeyLines:
+    """Keys, arranged in a width."""
+
+    def __init__(self, keys: Sequence[Key], font: QFont, room: float) -> None:
+        self._font, metrics = font, QFontMetrics(font)
+        self._placed: list[tuple[Key | None, str, QRectF]] = []
+        height, left, line = metrics.height() + 2, 0, 0
+        for key in keys:
+            text = metrics.elidedText(str(key.label), Qt.TextElideMode.ElideRight, LONGEST_LABEL)
+            width = SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 2
+            if left and left + width > room:
+                if line + 1 == MOST_LINES:
+                    self._placed[-1] = None, "…", self._placed[-1][2]
+                    break
+                left, line = 0, line + 1
+            self._placed.append((key, text, QRectF(left, line * height, width, height)))
+            left += width + GAP
+        self.height = (line + 1) * height if keys else 0
+
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
+        painter.setFont(self._font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for key, text, area in self._placed:
+            area = area.translated(corner)
+            if key:
+                _paint_key(painter, key, QPointF(area.left() + 6, area.center().y()))
+            painter.setPen(pen("text"))
+            painter.drawText(
+                area.adjusted(SYMBOL_WIDTH, 0, GAP, 0), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text
+            )
+
+
 class Legend(QWidget):
     def __init__(self, font: QFont) -> None:
         super().__init__()
         self.keys: Sequence[Key] = ()
-        self._font, self._metrics = font, QFontMetrics(font)
-        self._placed: list[tuple[Key | None, str, QRectF]] = []
-        self.setFixedHeight(0)
+        self._font = font
+        self._arrange()
 
     def show_keys(self, keys: Sequence[Key]) -> None:
         if keys != self.keys:
@@ -28,38 +59,16 @@ class Legend(QWidget):
             self.setToolTip(tooltip(", ".join(str(key.label) for key in keys)))
             self._arrange()
 
-    def paint_into(self, painter: QPainter, target: QRectF) -> None:
-        painter.setFont(self._font)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for key, text, area in self._placed:
-            area = area.translated(target.topLeft())
-            if key:
-                _paint_key(painter, key, QPointF(area.left() + 6, area.center().y()))
-            painter.setPen(pen("text"))
-            painter.drawText(
-                area.adjusted(SYMBOL_WIDTH, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text
-            )
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.paint_into(painter, QRectF(self.rect()))
+            self._lines.paint(painter, QPointF())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        self._placed, height, left, line = [], self._metrics.height() + 2, 0, 0
-        for key in self.keys:
-            text = self._metrics.elidedText(str(key.label), Qt.TextElideMode.ElideRight, LONGEST_LABEL)
-            width = SYMBOL_WIDTH + self._metrics.horizontalAdvance(text) + 2
-            if left and left + width > self.width():
-                if line + 1 == MOST_LINES:
-                    self._placed[-1] = None, "…", self._placed[-1][2]
-                    break
-                left, line = 0, line + 1
-            self._placed.append((key, text, QRectF(left, line * height, width, height)))
-            left += width + GAP
-        self.setFixedHeight((line + 1) * height if self.keys else 0)
+        self._lines = KeyLines(self.keys, self._font, self.width())
+        self.setFixedHeight(self._lines.height)
         self.update()
 
 

@@ -1,5 +1,6 @@
 """Painting marks. Everything is drawn in pixels, which keeps lines and text sharp at any zoom."""
 
+from collections.abc import Sequence
 from functools import cache, singledispatch
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
 from workbench.core.arrays import Floats
+from workbench.core.cancel import checkpoint
 from workbench.figures.marks import Band, Boxes, Extent, Image, Line, Mark, Points, Rule
-from workbench.ui.theme import theme
+from workbench.ui.theme import export_colours, theme
 
 _FAR = 1e5  # pixels; Qt overflows on coordinates much further off
 _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -80,6 +82,21 @@ def _sprites(symbol: str, size: float, colours: tuple[str, ...], paper: str, sca
     return sheet
 
 
+def paint_marks(marks: Sequence[Mark], painter: QPainter, to: Mapping, grid: tuple[list[float], list[float]]) -> None:
+    rect = to.rect
+    painter.save()
+    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+    if not any(isinstance(mark, Image) and mark.smooth for mark in marks):
+        painter.setPen(pen("grid"))
+        painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in grid[0]])
+        painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in grid[1]])
+    for mark in marks:
+        checkpoint()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(mark, painter, to)
+    painter.restore()
+
+
 @singledispatch
 def paint(mark: Mark, painter: QPainter, to: Mapping) -> None:
     raise TypeError(f"The engine samples a {type(mark).__name__} before it is painted.")
@@ -92,8 +109,9 @@ def _(mark: Points, painter: QPainter, to: Mapping) -> None:
     x, y = x[seen], y[seen]
     index = np.zeros(len(x), int) if mark.index is None else mark.index[seen]
     colours, paper = tuple(theme().colours.get(name, name) for name in mark.colours), theme().colours["surface"]
-    if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # an export, which should stay vector
+    if export_colours.get():  # an export should stay vector, and the sprites belong to the window's thread
         for across, down, which in zip(x, y, index, strict=True):
+            checkpoint()
             paint_symbol(painter, QPointF(across, down), mark.symbol, mark.size, QColor(colours[which]), QColor(paper))
     elif len(x):
         scale = painter.deviceTransform().m11()

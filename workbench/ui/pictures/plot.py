@@ -3,16 +3,16 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.scene import Viewport
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Extent, Image
+from workbench.figures.marks import Extent
 from workbench.ui.data.pen import Pen
 from workbench.ui.pictures.axis import AxisItem
-from workbench.ui.pictures.painting import Mapping, paint, pen
+from workbench.ui.pictures.painting import Mapping, paint_marks
 from workbench.ui.pictures.probing import NOTHING, Drag, Hit, handle, probe
 from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
@@ -36,20 +36,10 @@ class MarksBox(pg.ViewBox):
         return left, right, bottom, top
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        if self.figure is None:
-            return
-        to = Mapping(self.extent, rect := self.rect())
-        painter.save()
-        painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
-        painter.setFont(self.text_font)
-        if not any(isinstance(mark, Image) and mark.smooth for mark in self.figure.marks):
-            painter.setPen(pen("grid"))
-            painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in self.axes[0].positions()])
-            painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in self.axes[1].positions()])
-        for mark in self.figure.marks:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint(mark, painter, to)
-        painter.restore()
+        if self.figure:
+            painter.setFont(self.text_font)
+            grid = self.axes[0].positions(), self.axes[1].positions()
+            paint_marks(self.figure.marks, painter, Mapping(self.extent, self.rect()), grid)
 
 
 class Plot(pg.GraphicsLayoutWidget):
@@ -95,9 +85,6 @@ class Plot(pg.GraphicsLayoutWidget):
         self._is_zoomed = False
         self._fit()
         self.moved.emit()
-
-    def paint_into(self, painter: QPainter, target: QRectF) -> None:
-        self.scene().render(painter, target, QRectF(self.rect()))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

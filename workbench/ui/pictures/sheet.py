@@ -1,17 +1,15 @@
 """A table that sorts, and copies into a spreadsheet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
 from workbench.core.messages import tr
-from workbench.core.numbers import format_number, format_p
-from workbench.figures.headings import HEADINGS
+from workbench.figures.cells import cell_text, format_for
 from workbench.figures.view import Sheet
 from workbench.ui.widgets import tooltip
 from workbench.workspace.export import spreadsheet_text
@@ -49,7 +47,7 @@ class FrameModel(QAbstractTableModel):
         self.frame, self.headings, self._order = frame, headings, range(len(frame))
         self._is_number = [dtype.kind in "iuf" for dtype in frame.dtypes]
         self._arrays: dict[int, Any] = {}
-        self._formats = [_format_for(frame.iloc[:, at]) for at in range(len(headings))] if is_result else []
+        self._formats = [format_for(frame.iloc[:, at]) for at in range(len(headings))] if is_result else []
         if is_reset:
             self.endResetModel()
         else:
@@ -93,14 +91,7 @@ class FrameModel(QAbstractTableModel):
         return part.set_axis(self.headings[columns.start : columns.stop], axis=1)
 
     def text(self, row: int, column: int) -> str:
-        value = self.value(row, column)
-        if self.is_missing(row, column):
-            return "–"
-        if isinstance(value, pd.Timestamp):
-            return str(value).removesuffix(" 00:00:00")
-        if not isinstance(value, float):
-            return str(value)
-        return self._formats[column](value) if self._formats else f"{value:.10g}"
+        return cell_text(self.value(row, column), self._formats[column] if self._formats else "{:.10g}".format)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
@@ -130,10 +121,8 @@ class SheetView(QTableView):
         self.setSortingEnabled(True)
 
     def show_content(self, sheet: Sheet) -> None:
-        known = {**HEADINGS, **sheet.headings}
-        headings = [str(name if name in sheet.verbatim else known.get(name, name)) for name in sheet.frame.columns]
         self.verticalHeader().hide()
-        self.table.show_frame(sheet.frame, headings, is_result=True)
+        self.table.show_frame(sheet.frame, sheet.column_titles(), is_result=True)
         if (header := self.horizontalHeader()).sortIndicatorSection() >= 0:
             self.table.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self.fit_columns()
@@ -192,20 +181,3 @@ class SheetView(QTableView):
                 widths[longest] -= lack
         for column, width in enumerate(widths):
             self.horizontalHeader().resizeSection(column, width + padding)
-
-
-def _format_for(column: pd.Series) -> Callable[[float], str]:
-    """The same decimals all the way down, unless the sizes differ too much for that."""
-    if column.name == "p" or str(column.name).endswith("_p"):
-        return format_p
-    sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
-    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    if sizes.max(initial=0) > 1 and sizes.max() < 1e5 and not (sizes % 1).any():
-        return _fixed(0)
-    if not len(sizes) or 0.01 <= sizes.min() <= sizes.max() < 1000:
-        return _fixed(3)
-    return _fixed(2) if 1 <= sizes.min() <= sizes.max() < 1e5 else format_number
-
-
-def _fixed(decimals: int) -> Callable[[float], str]:
-    return lambda value: f"{value + 0.0:.{decimals}f}" if np.isfinite(value) else format_number(value)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, Q
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.figures.diagram import Diagram
+from workbench.figures.marks import Extent
 from workbench.ui.pictures.plot import ZOOM_KEYS
 from workbench.ui.pictures.tree_painting import CARD_HEIGHT, FULL_LEVEL, Placed, level_positions, paint_tree, place
 from workbench.ui.theme import theme
@@ -37,19 +38,18 @@ class TreeView(QWidget):
         assert self.diagram
         return place(self.diagram, self._sheet(), QRectF(self.rect()))
 
-    def paint_into(self, painter: QPainter, target: QRectF) -> None:
-        if self.diagram:
-            painter.save()
-            painter.translate(target.topLeft())
-            painter.setClipRect(self.rect())
-            painter.fillRect(self.rect(), theme().colour("surface"))
-            painter.setFont(self._font)
-            paint_tree(painter, self.diagram, self.placed(), QRectF(self.rect()))
-            painter.restore()
+    def part_in_view(self) -> Extent:
+        """In shares of the whole, counted from the left and the top."""
+        sheet = self._sheet()
+        left, top = -sheet.left() / sheet.width(), -sheet.top() / sheet.height()
+        return left, left + self.width() / sheet.width(), top + self.height() / sheet.height(), top
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.paint_into(painter, QRectF(self.rect()))
+            painter.fillRect(self.rect(), theme().colour("surface"))
+            painter.setFont(self._font)
+            if self.diagram:
+                paint_tree(painter, self.diagram, self.placed(), QRectF(self.rect()))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.diagram:

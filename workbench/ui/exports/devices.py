@@ -1,0 +1,73 @@
+"""Whatever can be painted, as PNG, SVG or PDF."""
+
+import re
+from collections.abc import Callable, Iterable
+from io import BytesIO
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from workbench.ui.exports.ink import font
+from workbench.ui.theme import theme
+
+PIXELS_PER_INCH = 96
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+Draw = Callable[[QPainter, QRectF], None]
+
+
+def as_image(draw: Draw, size: QSizeF, scale: float) -> QImage:
+    image = QImage((size * scale).toSize(), QImage.Format.Format_RGB32)
+    image.fill(theme().colour("surface"))
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        draw(painter, QRectF(0, 0, size.width(), size.height()))
+    return image
+
+
+def as_pillow(image: QImage) -> Image.Image:
+    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
+
+
+def as_png(draw: Draw, size: QSizeF, scale: float) -> bytes:
+    file = BytesIO()
+    as_pillow(as_image(draw, size, scale)).save(file, "PNG", dpi=(scale * PIXELS_PER_INCH,) * 2)
+    return file.getvalue()
+
+
+def as_svg(draw: Draw, size: QSizeF, title: str) -> bytes:
+    buffer, area = QBuffer(), QRectF(0, 0, size.width(), size.height())
+    device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
+    device.setOutputDevice(buffer)
+    device.setResolution(PIXELS_PER_INCH)
+    device.setSize(size.toSize())
+    device.setViewBox(area)
+    device.setTitle(title)
+    with QPainter(device) as painter:
+        painter.fillRect(area, theme().colour("surface"))
+        draw(painter, area)
+    # Qt names its font by an alias that no other program knows.
+    alias, real = f'font-family="{font().family()}"', f"font-family=\"'{QFontInfo(font()).family()}', sans-serif\""
+    return _NOT_XML.sub(b" ", bytes(buffer.data().data())).replace(alias.encode(), real.encode())
+
+
+def as_pdf(pages: Iterable[Draw], size: QSizeF, title: str) -> bytes:
+    buffer, area = QBuffer(), QRectF(0, 0, size.width(), size.height())
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    device = QPdfWriter(buffer)
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    device.setPageSize(QPageSize(size / PIXELS_PER_INCH, QPageSize.Unit.Inch, matchPolicy=exactly))
+    device.setPageMargins(QMarginsF())
+    device.setResolution(PIXELS_PER_INCH)
+    device.setTitle(title)
+    device.setCreator("StatLearn Workbench")
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, draw in enumerate(pages):
+            if number:
+                device.newPage()
+            painter.fillRect(area, theme().colour("surface"))
+            draw(painter, area)
+    return bytes(buffer.data().data())

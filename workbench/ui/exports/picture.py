@@ -1,0 +1,114 @@
+"""A card's title, legend, picture and caption, painted at any size."""
+
+import re
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from workbench.core.messages import Text
+from workbench.engine.renderer import Renderer
+from workbench.engine.sampling import Window
+from workbench.figures.diagram import Diagram
+from workbench.figures.figure import Figure
+from workbench.figures.marks import Extent
+from workbench.figures.view import Content, Notice, Sheet
+from workbench.ui.exports.grid import Cells, Grid
+from workbench.ui.exports.ink import CENTRE, RIGHT, Ink, font
+from workbench.ui.pictures.legend import KeyLines
+from workbench.ui.pictures.painting import Mapping, paint_marks, pen
+from workbench.ui.pictures.ticks import Ticks
+from workbench.ui.pictures.tree_painting import paint_tree, place
+from workbench.ui.theme import GAP, SMALL
+
+MOST_CAPTION_LINES, MOST_COLUMNS, SMALLEST_PLOT = 5, 12, 16
+_INVITATION = re.compile(r"(^|(?<=[.。]) ?)((Click|Drag|Select) (a|the|to|anywhere)\b|单击|点击|拖动)[^.。]*[.。]$")
+"""A caption's last sentence, if it is about the mouse."""
+
+
+class Picture(NamedTuple):
+    title: Text
+    content: Content
+    zoom: Extent | None = None
+    """The part in view: of a plot in its own units, and of a tree in shares of the whole, counted from the top."""
+
+    def paint(self, painter: QPainter, area: QRectF, scale: float = 1, seconds: float = 4) -> None:
+        """Rasters get `scale` dots to a pixel, and so do surfaces if that takes no more than about `seconds`."""
+        content, strong, small = self.content, Ink(13, bold=True), Ink(colour="muted")
+        area = area.adjusted(GAP, GAP, -GAP, -SMALL)
+        strong.lines(painter, area, title := strong.wrapped(self.title, area.width(), 2))
+        area.setTop(area.top() + len(title) * strong.height + SMALL)
+        legend = KeyLines(getattr(content, "legend", ()), font(), area.width())
+        legend.paint(painter, area.topLeft())
+        caption = small.wrapped(
+            _INVITATION.sub("", str(getattr(content, "caption", ""))), area.width(), MOST_CAPTION_LINES
+        )
+        area.adjust(0, legend.height + GAP, 0, -len(caption) * small.height - SMALL)
+        small.lines(painter, area.translated(0, area.height() + SMALL), caption)
+        painter.save()
+        painter.setFont(font())
+        match content:
+            case Figure():
+                _paint_figure(painter, area, content, self.zoom or content.extent, scale, seconds)
+            case Diagram():
+                _paint_diagram(painter, area, content, self.zoom or (0, 1, 1, 0))
+            case Sheet():
+                _paint_sheet(painter, area, content)
+            case Notice():
+                small.lines(painter, area.translated(0, area.height() / 3), small.wrapped(content.text, area.width()))
+        painter.restore()
+
+
+def _paint_figure(
+    painter: QPainter, area: QRectF, figure: Figure, extent: Extent, scale: float, seconds: float
+) -> None:
+    ink, (left, right, bottom, top) = Ink(colour="muted"), extent
+    across, up = Ticks(figure.x, ink.metrics, True), Ticks(figure.y, ink.metrics, False)
+    box = area.adjusted(up.thickness(bottom, top, area.height()), 0, -GAP, 0)
+    box.setWidth(max(box.width(), SMALLEST_PLOT))
+    box.setHeight(max(box.height() - across.thickness(left, right, box.width()), SMALLEST_PLOT))
+    x_span, y_span, to = (left, right, box.width()), (bottom, top, box.height()), Mapping(extent, box)
+    window = Window(extent, round(box.width() * scale), round(box.height() * scale))
+    marks = Renderer().finished(figure, window, seconds).marks
+    paint_marks(marks, painter, to, (across.grid(*x_span), up.grid(*y_span)))
+    painter.setPen(pen("border"))
+    painter.drawLines([QLineF(box.bottomLeft(), box.topLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
+
+    for y, text in zip(up.values(*y_span)[1], up.texts(*y_span), strict=True):
+        width = ink.width(text)
+        ink.line(painter, QRectF(box.left() - 5 - width, to.y(y) - ink.height / 2, width, ink.height), text, RIGHT)
+    if across.is_slanted(*x_span):
+        painter.save()
+        painter.translate(box.bottomLeft())
+        painter.setPen(pen(ink.colour))
+        across.paint_slanted(painter, *x_span, box.left() - area.left())
+        painter.restore()
+    else:
+        for x, text in zip(across.values(*x_span)[1], across.texts(*x_span), strict=True):
+            width = ink.width(text)
+            start = min(to.x(x) - width / 2, area.right() + GAP - width)
+            ink.line(painter, QRectF(start, box.bottom() + SMALL, width, ink.height), text, CENTRE)
+    ink.line(painter, QRectF(box.left(), area.bottom() - ink.height, box.width(), ink.height), figure.x.label, CENTRE)
+    painter.translate(area.left(), box.bottom())
+    painter.rotate(-90)
+    ink.line(painter, QRectF(0, 0, box.height(), ink.height), figure.y.label, CENTRE)
+
+
+def _paint_diagram(painter: QPainter, area: QRectF, diagram: Diagram, part: Extent) -> None:
+    left, right, bottom, top = part
+    width, height = area.width() / (right - left), area.height() / (bottom - top)
+    whole = QRectF(area.left() - left * width, area.top() - top * height, width, height)
+    painter.setClipRect(area)
+    paint_tree(painter, diagram, place(diagram, whole, area), area)
+
+
+def _paint_sheet(painter: QPainter, area: QRectF, sheet: Sheet) -> None:
+    """As much as there is room for."""
+    grid = Grid(Cells.of(sheet, max(int(area.height()) // 12, 1), MOST_COLUMNS), area.width())
+    painter.setClipRect(area)
+    top = area.top()
+    for row in None, *range(len(grid.cells.rows)):
+        if top + grid.height(row) > area.bottom():
+            break
+        grid.paint(painter, QPointF(area.left(), top), row)
+        top += grid.height(row)

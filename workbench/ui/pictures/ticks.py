@@ -1,0 +1,83 @@
+"""Where an axis has its ticks, what they say and how much room they take, on screen and in exports alike."""
+
+from math import ceil, cos, floor, log10, radians, sin
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+
+from workbench.core.numbers import format_number
+from workbench.figures.figure import Axis
+
+LONGEST_NAME, SHORTEST_CUT = 170, 84
+"""In pixels. Names along the bottom slant rather than be cut shorter."""
+SLANT = 40
+"""In degrees."""
+
+
+class Ticks:
+    """`low` and `high` are the ends of what is in view, and `length` is the pixels between them."""
+
+    def __init__(self, axis: Axis, metrics: QFontMetrics, is_across: bool) -> None:
+        self._axis, self._metrics, self._is_across = axis, metrics, is_across
+        self._names = [" ".join(str(name).splitlines()) for name in axis.ticks]
+        self._widest = min(max(map(metrics.horizontalAdvance, self._names), default=0) + 1, LONGEST_NAME)
+
+    def values(self, low: float, high: float, length: float) -> tuple[float, list[float]]:
+        """Their spacing, and their positions."""
+        if self._names:
+            room = self._metrics.height() * (1.15 if self._is_across else 0.85)
+            spacing = float(max(1, ceil(room * (high - low) / max(length, 1))))
+            low, high = max(low, 0), min(high, len(self._names) - 1)
+        else:
+            rough = (high - low) / max(length / (72 if self._is_across else 44), 4)
+            power = 10.0 ** floor(log10(rough))
+            spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.8 * rough)
+            if self._axis.log and high - low > 2:
+                spacing = max(spacing, 1)
+        return spacing, [step * spacing for step in range(ceil(low / spacing), floor(high / spacing) + 1)]
+
+    def grid(self, low: float, high: float, length: float) -> list[float]:
+        return [] if self._names else self.values(low, high, length)[1]
+
+    def texts(self, low: float, high: float, length: float) -> list[str]:
+        spacing, values = self.values(low, high, length)
+        if self._names:
+            room = length / (high - low) - 6 if self._is_across else LONGEST_NAME
+            return [self._name(value, room) for value in values]
+        if self._axis.log:
+            return [format_number(10 ** min(value, 308), max(2, 1 - floor(log10(spacing)))) for value in values]
+        if not 1e-5 <= spacing < 1e7:
+            return [f"{value:.{2 + max(0, floor(log10(abs(value) / spacing or 1)))}g}" for value in values]
+        grouping = "," if spacing >= 1000 else ""
+        return [f"{value:{grouping}.{max(0, -floor(log10(spacing)))}f}" for value in values]
+
+    def is_slanted(self, low: float, high: float, length: float) -> bool:
+        return self._is_across and bool(self._names) and length / (high - low) - 6 < min(self._widest, SHORTEST_CUT)
+
+    def thickness(self, low: float, high: float, length: float) -> int:
+        """Of the ticks and the title together."""
+        title = self._metrics.height() + 4 if str(self._axis.label) else 0
+        if self._is_across:
+            drop = ceil(self._widest * sin(radians(SLANT))) if self.is_slanted(low, high, length) else 0
+            return self._metrics.height() + 7 + title + drop
+        # A tall plot has finer ticks. Its real height is not used, as that may in turn depend on this width.
+        texts = [] if self._names else [text for height in (300, 600) for text in self.texts(low, high, height)]
+        widest = max(map(self._metrics.horizontalAdvance, texts), default=self._widest)
+        return 8 * ceil(widest / 8) + 10 + title
+
+    def paint_slanted(self, painter: QPainter, low: float, high: float, length: float, margin: float) -> None:
+        """From the painter's origin, left of which there is a `margin` to write in."""
+        height = self._metrics.height()
+        for value in self.values(low, high, length)[1]:
+            x = (value - low) * length / (high - low)
+            room = min(self._widest, (margin + x) / cos(radians(SLANT)))
+            painter.save()
+            painter.translate(QPointF(x + 2, height / 2 + 1))
+            painter.rotate(-SLANT)
+            painter.drawText(
+                QRectF(-room, -height / 2, room, height), Qt.AlignmentFlag.AlignRight, self._name(value, room)
+            )
+            painter.restore()
+
+    def _name(self, value: float, room: float) -> str:
+        return self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideMiddle, int(room))
