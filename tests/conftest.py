@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from tests.tables import ordinary
-from workbench.core import language
+from workbench.core import language, scheduler
 from workbench.ui.project import recovery
 from workbench.ui.window import MainWindow
 
@@ -19,6 +19,12 @@ def table():
 def english():
     yield
     language.use("en")
+
+
+@pytest.fixture(autouse=True)
+def no_scheduler():
+    yield
+    scheduler.use_scheduler(None)
 
 
 class User:

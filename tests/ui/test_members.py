@@ -73,6 +73,6 @@ def test_any_one_tree_of_a_forest_can_be_shown(user):
     user.fit("random-forest", n_estimators=5)
     user.open_tab("members")
     pick(user.cards["member"].controls.boxes["member"], "2")
-    user.wait(lambda: str(user.cards["member"].content.caption) == "Tree 2")
+    user.wait(lambda: str(user.cards["member"].content.caption).startswith("Tree 2."))
     tree = user.player.moment.state.fitted.model.trees[1]
     assert np.array_equal(user.cards["beside"].content.parents, tree.nodes["parent"][: tree.n_nodes])

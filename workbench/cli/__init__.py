@@ -11,6 +11,7 @@ from workbench.cli.printing import method_list, method_settings
 from workbench.core import language
 from workbench.core.errors import InputError
 from workbench.core.messages import tr
+from workbench.core.scheduler import use_scheduler
 
 USAGE = """
   workbench [FILE] [FILE OPTIONS]
@@ -32,12 +33,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--script", metavar="OUT.py", type=Path, help=tr("write a script that repeats the run"))
     parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, help=tr("where to write the predictions"))
     parser.add_argument("--run", metavar="NAME", help=tr("the run to predict with; by default the latest"))
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=tr("run folds on this Dask cluster"))
     file_options = add_file_options(parser)
     options = parser.parse_intermixed_args(arguments)
     language.use(options.language or "en")
     reading = {name: value for name in file_options if (value := getattr(options, name)) is not None}
     reading |= {name: dict(reading[name]) for name in ("kinds", "column_missing") if name in reading}
     try:
+        use_scheduler(options.scheduler)
         match options.words:
             case ["methods"]:
                 print(method_list(options.json))

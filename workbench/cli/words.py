@@ -26,7 +26,7 @@ def settings_in(method: str, words: list[str]) -> dict[str, Any]:
             raise InputError(msg("“{name}” holds no model, so it has no settings of its own.", name=outer))
         if not (held := settings.get(outer, described[outer].default)):
             raise InputError(msg("Say which {name} the settings are for, as in {name}=svm.", name=outer))
-        settings[outer] = _members(held, own) if described[outer].many else _model(held, own)
+        settings[outer] = _members(outer, held, own) if described[outer].many else _model(held, own)
     return settings
 
 
@@ -35,7 +35,7 @@ def _model(model: str | dict[str, Any], words: list[str]) -> dict[str, Any]:
     return model | settings_in(model["method"], words)
 
 
-def _members(methods: list[str], words: list[str]) -> list[dict[str, Any]]:
+def _members(name: str, methods: list[str], words: list[str]) -> list[dict[str, Any]]:
     """A word starts with a member's place, or with an id, which stands for every member of that method."""
     own: list[list[str]] = [[] for _ in methods]
     for word in words:
@@ -43,8 +43,9 @@ def _members(methods: list[str], words: list[str]) -> list[dict[str, Any]]:
         places = [place for place, method in enumerate(methods) if key in (method, str(place + 1))]
         if not places:
             message = msg(
-                "“{word}” names no member. Give its place or its id, as in members.1.NAME or members.{first}.NAME.",
+                "“{word}” names no member. Give its place or its id, as in {name}.1.NAME or {name}.{first}.NAME.",
                 word=word,
+                name=name,
                 first=methods[0],
             )
             raise InputError(message)

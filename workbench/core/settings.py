@@ -174,6 +174,8 @@ def _explained(error: Mapping[str, Any], settings: type[Settings]) -> InputError
         remedy = suggestion(name, settings.model_fields)
         if "members" in settings.model_fields:
             remedy = msg("{remedy} A member's own settings go inside it, as in members.svm.C=2.", remedy=remedy)
+        elif "models" in settings.model_fields:
+            remedy = msg("{remedy} A model's own settings go inside it, as in models.svm.C=2.", remedy=remedy)
         elif "model" in settings.model_fields:
             remedy = msg("{remedy} A model's own settings go inside it, as in model.C=2.", remedy=remedy)
         return InputError(msg("There is no setting “{name}”. {remedy}", name=name, remedy=remedy))

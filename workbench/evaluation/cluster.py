@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
@@ -15,7 +17,6 @@ from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg
 from workbench.evaluation.crew import Crew, Stop, Work, attempt
 
-DISTRIBUTION = "statlearn-workbench"
 SECONDS_TO_CONNECT = 3.0
 SECONDS_WITHOUT_WORKERS = 30.0
 """Long enough for a worker that died to be restarted."""
@@ -104,13 +105,11 @@ class _Link:
         return sum(self._client.nthreads().values())
 
     def _require_same_version(self) -> None:
-        from importlib.metadata import PackageNotFoundError, version
-
-        found = self._client.run(version, DISTRIBUTION, on_error="return") | {self._address: None}
-        with suppress(PackageNotFoundError):
-            found[self._address] = self._client.run_on_scheduler(version, DISTRIBUTION)
+        found = self._client.run(_version, on_error="return") | {self._address: None}
+        with suppress(ImportError, AttributeError):
+            found[self._address] = self._client.run_on_scheduler(_version)
         if others := [address for address, theirs in found.items() if theirs != _version()]:
-            raise _wrong_version(others, _version())
+            raise _wrong_version(others)
 
     def _unreachable(self) -> InputError:
         message = msg(
@@ -131,7 +130,7 @@ def _on_worker(version: str, task: Any, work: Work) -> Any:
 
     worker = get_worker()
     if version != _version():  # it joined after the others were asked
-        raise _wrong_version([worker.address], version)
+        raise _wrong_version([worker.address])
     _use_serial_blas()
     # Dask cannot interrupt a thread, but it marks the task that nobody waits for any more.
     state = worker.state.tasks[worker.get_current_task()]
@@ -152,15 +151,15 @@ def _use_serial_blas() -> None:
 
 @cache
 def _version() -> str:
-    from importlib.metadata import version
+    """A hash of the sources, since two checkouts can differ and still have one version number."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    return sha256("".join(source.read_text("utf-8") for source in sources).encode()).hexdigest()
 
-    return version(DISTRIBUTION)
 
-
-def _wrong_version(addresses: list[str], version: str) -> InputError:
+def _wrong_version(addresses: list[str]) -> InputError:
     message = msg(
-        "These parts of the cluster lack StatLearn Workbench {version}: {addresses}. Install it, and restart them.",
-        version=version,
+        "These parts of the cluster lack this version of StatLearn Workbench: {addresses}. "
+        "Install it there, and restart them.",
         addresses=addresses,
     )
     return InputError(message)

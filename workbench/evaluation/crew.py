@@ -38,6 +38,9 @@ class Stop(Event):
     def is_set(self) -> bool:
         return super().is_set() or self._elsewhere()
 
+    def wait(self, timeout: float | None = None) -> bool:
+        return super().wait(timeout) or self._elsewhere()
+
 
 def attempt(work: Work, task: Any, stop: Stop) -> Any:
     """The answer, or an `InputError`. Its checkpoints heed `stop`."""

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.core.messages import Text, msg, tr
 from workbench.data.samples import SAMPLES, Shelf
+from workbench.ui.preferences import Preferences
 from workbench.ui.sidebar import PAGES
 from workbench.ui.theme import theme
 
@@ -48,6 +49,9 @@ def add_menus(window: MainWindow) -> None:
     edit.addSeparator()
     _add(edit, msg("&Paste as a table"), window.opener.paste, Standard.Paste)
     _add(edit, msg("&Find a method"), window.find_method, "Ctrl+K")
+    edit.addSeparator()
+    preferences = _add(edit, msg("Pr&eferences…"), lambda: Preferences(window).open(), "Ctrl+,")
+    preferences.setMenuRole(QAction.MenuRole.PreferencesRole)
 
     view = bar.addMenu(tr("&View"))
     for number, (page, title) in enumerate(PAGES.items(), 1):

@@ -20,6 +20,7 @@ from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.menus import add_menus
 from workbench.ui.player import Player
+from workbench.ui.preferences import use_saved_scheduler
 from workbench.ui.project.keeper import Keeper
 from workbench.ui.project.recovery import Recovery
 from workbench.ui.result_page import ResultPage
@@ -39,6 +40,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         theme().use(str(QSettings().value("theme", "system")))
+        use_saved_scheduler()
         self.housekeeping = Housekeeping(self, self._is_busy)
         self.controller, self.player = Controller(self), Player(self)
         self.player.replays = bool(QSettings().value("replays", True, bool))

@@ -49,9 +49,12 @@ class CompareModels(Analysis[ComparisonSettings]):
         tasks = {task for model in settings.models or () for task in METHODS[model["method"]].tasks}
         if settings.task == "auto" and tasks == {"regression"}:
             settings = settings.filled(task="regression")
-        self.problem, self.notes = columns.pose(table, settings, settings.missing, tasks != {"classification"})
+        missing = "keep" if settings.missing == "auto" else settings.missing
+        self.problem, self.notes = columns.pose(table, settings, missing, tasks != {"classification"})
         problem, self.plan = self.problem, columns.plan(table, self.problem, settings)
         self.notes += self.plan.notes
+        if missing == "keep" and problem.has_gaps.any():
+            self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
         known = scores.CLASSIFICATION if problem.n_classes else scores.REGRESSION
         if settings.score not in ("auto", *known):
             raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")

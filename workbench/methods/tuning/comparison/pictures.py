@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Text, msg
-from workbench.evaluation import curves, scores
+from workbench.evaluation import curves
 from workbench.figures.charts import segments, unit_axis
 from workbench.figures.classification import ClassCurve, class_curves
 from workbench.figures.figure import Axis, Figure, Key, Picker, axis_of, axis_over
@@ -71,7 +71,7 @@ def _class_curves(board: Board, is_roc: bool, choices: Choices) -> Content:
     """One class against the rest, on the held-out rows of all folds together."""
     problem, found = board.problem, []
     options: dict[int, Text] = dict(enumerate(problem.labels))
-    code = choices["class"] if choices.get("class") in options else problem.positive
+    code = choices["class"] if choices.get("class") in options and len(options) > 2 else problem.positive
     for place in board.ranking:
         checkpoint()
         rows, (_, probabilities, _) = board.standings[place].pooled
@@ -79,16 +79,14 @@ def _class_curves(board: Board, is_roc: bool, choices: Choices) -> Content:
         is_class, chances, colour = problem.y[rows] == code, probabilities[:, code], _colour(board, place)
         if is_class.all() or not is_class.any():
             break
-        swept, name = curves.sweep(is_class, chances), board.name(place)
-        if is_roc:
-            name = msg("{name} (AUC {area:.3f})", name=name, area=scores.auc(is_class, chances))
+        swept = curves.sweep(is_class, chances)
         x, y = (swept.false_positive_rate, swept.recall) if is_roc else (swept.recall, swept.precision)
-        found.append(ClassCurve(name, colour, x, y))
+        found.append(ClassCurve(board.name(place), colour, x, y))
     labels = (msg("false positive rate"), msg("true positive rate")) if is_roc else (msg("recall"), msg("precision"))
     caption = msg("“{label}” against the rest, on all held-out rows together.", label=options[code])
     caption = caption if found else msg("The rows scored are all of one class, so there is no curve.")
-    figure = class_curves(found, labels, caption, diagonal=is_roc)
-    return replace(figure, pickers=[Picker("class", msg("Class"), options, code)] if is_roc else [])
+    pickers = [Picker("class", msg("Class"), options, code)] if problem.n_classes > 2 else []
+    return replace(class_curves(found, labels, caption, diagonal=is_roc), pickers=pickers)
 
 
 def _errors(board: Board) -> Figure:

@@ -29,13 +29,13 @@ def every_score(board: Board) -> Sheet:
 
 def pairs(board: Board) -> Sheet:
     firsts, seconds = ([str(board.name(place)) for place in side] for side in zip(*board.differences, strict=True))
-    table = board.pairs().assign(first=firsts, second=seconds).drop(columns=["score", "df"])
+    table = board.pairs().assign(first=firsts, second=seconds).drop(columns=["score", "df", "unadjusted_p"])
     caption = msg(
         "{test}, of {score}. p is adjusted by Holm's method.",
         test=wording.test_name(board),
         score=HEADINGS[board.tested],
     )
-    return Sheet(_without_blanks(table), caption, headings={"unadjusted_p": msg("Unadjusted p")})
+    return Sheet(_without_blanks(table), caption)
 
 
 def _sheet(board: Board, headings: dict[str, Text]) -> Sheet:
@@ -44,6 +44,8 @@ def _sheet(board: Board, headings: dict[str, Text]) -> Sheet:
         str(msg("{model} failed", model=board.name(place)) if board.records[place].failure else board.name(place))
         for place in table.index
     ]
+    if (spread := table[f"test_{board.score}_sd"]).max() >= 0.002:
+        table[spread.name] = spread.round(3)
     table["seconds"] = table["seconds"].round(3).mask(table.index == board.baseline)
     return Sheet(_without_blanks(table.filter(["model", *headings])), headings=headings | {"model": msg("Model")})
 

@@ -15,6 +15,8 @@ def sentence(board: Board) -> Message:
     close = [board.name(place) for place in board.ranking[1:] if not board.beats(place)]
     if not board.beats(board.baseline):
         verdict = msg("It is not clearly better than the baseline, which ignores the features.")
+    elif len(close) == len(board.ranking) - 1 > 1:
+        verdict = msg("Its lead over each of the others could be chance.")
     elif close:
         verdict = msg("Its lead over {models} could be chance.", models=close)
     elif len(board.ranking) > 1:
@@ -37,8 +39,7 @@ def headlines(board: Board) -> list[Headline]:
     for place in (*board.ranking[:3], board.baseline):
         spread = board.standings[place].spread[board.score]
         remark = "" if isnan(spread) else f"± {spread:.3f}" if spread < 10 else f"± {format_number(spread, 2)}"
-        label = msg("{score} · {rows}", score=board.name(place), rows=HEADINGS[board.score])
-        shown.append(Headline(label, format_score(board.value(place)), remark))
+        shown.append(Headline(board.name(place), format_score(board.value(place)), remark))
     return shown
 
 
@@ -54,9 +55,9 @@ def notes(board: Board, plan: Plan) -> list[Message]:
         found.append(msg("These were not reached: {models}.", models=waiting))
     if board.validated:
         found.append(msg("The validation rows ranked the models; the scores are from other rows, held out."))
-    if board.tested != board.score:
+    if board.tested != board.score and board.problem.n_classes:  # R², RMSE and MSE rank models alike
         message = msg(
-            "{score} needs several folds, each with a range of outcomes, to be tested. The tests compare {tested}.",
+            "{score} can be tested only over several folds that each have every class. Tested: {tested}.",
             score=HEADINGS[board.score],
             tested=HEADINGS[board.tested],
         )
