@@ -1,4 +1,4 @@
-"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window]"""
+"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window] [comparison]"""
 
 import os
 import subprocess
@@ -17,6 +17,7 @@ PARTS = {
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),
+    "comparison": lambda: subprocess.run([sys.executable, "-m", "benchmarks.comparison"], check=True),
 }
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()
