@@ -17,6 +17,12 @@ PACKAGES = [
     "ensembles",
     "tuning",
     "clustering",
+    "mixtures",
+    "components",
+    "sequences",
+    "topics",
+    "sampling",
+    "graphs",
 ]
 METHODS: dict[str, Method] = {
     method.id: method

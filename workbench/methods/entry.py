@@ -23,6 +23,10 @@ class Family(Enum):
     ENSEMBLES = msg("Ensembles")
     TUNING = msg("Evaluate and tune")
     CLUSTERING = msg("Clusters and components")
+    SEQUENCES = msg("Sequences")
+    TOPICS = msg("Text and topics")
+    SAMPLING = msg("Sampling")
+    GRAPHS = msg("Graphs")
 
 
 @dataclass(frozen=True)
