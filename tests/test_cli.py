@@ -1,5 +1,8 @@
 import argparse
+import html
 import json
+import os
+import runpy
 import subprocess
 import sys
 
@@ -117,3 +120,13 @@ def test_saving_leaves_a_file_that_is_no_project_alone(capsys, path, tmp_path):
     (other := tmp_path / "other.wbp").write_text("mine")
     assert main(["run", "anova", path, "--save", str(other)]) == 2
     assert "damaged" in capsys.readouterr().err and other.read_text() == "mine"
+
+
+def test_a_project_a_report_and_a_script_are_written_with_no_display(path, tmp_path):
+    study, report, script = (tmp_path / f"out.{suffix}" for suffix in ("wbp", "html", "py"))
+    outputs = "--save", study, "--report", report, "--script", script
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"}
+    subprocess.run([sys.executable, "-m", "workbench", "run", "anova", path, *outputs], env=bare, check=True)
+    (saved,) = workbench.open_project(study).values()
+    assert runpy.run_path(script)["result"].values == saved.values
+    assert html.escape(str(saved.sentence), quote=False) in report.read_text("utf-8")

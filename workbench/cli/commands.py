@@ -82,9 +82,17 @@ def _check_output(path: Path, suffixes: list[str]) -> None:
 def _write(
     job: Job, state: State, save: Path | None = None, report: Path | None = None, script: Path | None = None
 ) -> None:
+    from workbench.ui.exports.report import write_report
     from workbench.workspace.project.outside import add_run
     from workbench.workspace.runs import kept
+    from workbench.workspace.script import write_script
 
-    run = kept(job, str(METHODS[job.request.method].title), state)
+    assert job.result
+    if save or report:
+        run = kept(job, str(METHODS[job.request.method].title), state)
     if save:
         add_run(run, state, save)
+    if script:
+        write_script(job.table, state.edits, job.result, script)
+    if report:
+        write_report([run], report)

@@ -40,6 +40,7 @@ def add_menus(window: MainWindow) -> None:
     save = _add(file, msg("Sa&ve the project"), window.keeper.save, Standard.Save)
     save_as = _add(file, msg("Save the project &as…"), window.keeper.save_as, "Ctrl+Shift+S")
     export = _add(file, msg("&Export the table…"), window.data.ask_where_to_export, "Ctrl+E")
+    report = _add(file, msg("Write a &report…"), window.ask_for_report, "Ctrl+Shift+E")
     file.addSeparator()
     _add(file, msg("&Quit"), window.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -90,6 +91,7 @@ def add_menus(window: MainWindow) -> None:
             export: session.table,
             save: session.table is not None,
             save_as: session.table is not None,
+            report: job or session.runs,
             keep: job,
             predict: job and job.result and job.result.predictor,
             run: session.method,

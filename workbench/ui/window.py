@@ -16,6 +16,7 @@ from workbench.ui.data.opener import Opener
 from workbench.ui.data.page import DataPage
 from workbench.ui.data.pen import Pen
 from workbench.ui.data.shaping import DrawingTools, GeneratorSliders
+from workbench.ui.exports.report import ask_for_report
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.menus import add_menus
@@ -111,6 +112,13 @@ class MainWindow(QMainWindow):
 
         self.predicting = PredictDialog(self, run)
         self.predicting.open()
+
+    def ask_for_report(self) -> None:
+        """Of the result on screen, or else of the kept runs."""
+        if self.keeper.job and not (self.runs.isVisible() and self.controller.session.runs):
+            self.keeper.with_run(lambda run: ask_for_report(self, self.controller, [run]))
+        else:
+            self.runs.ask_for_report()
 
     def quit(self) -> None:
         self.keeper.after_asking(self.close)

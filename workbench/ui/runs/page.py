@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.messages import counted, msg
 from workbench.ui.controller import Controller
+from workbench.ui.exports.report import ask_for_report
 from workbench.ui.project.keeper import Keeper
 from workbench.ui.theme import SMALL
 from workbench.ui.widgets import ElidedLabel, button, column, framed, label, row
@@ -53,8 +54,6 @@ class RunsPage(QWidget):
 
     def ask_for_report(self) -> None:
         """Of the selected runs, or else of all."""
-        from workbench.ui.exports.report import ask_for_report
-
         selected = self.listing.selected if self._content and self.isVisible() else []
         ask_for_report(self.window(), self._controller, selected or self._session.runs)
 
