@@ -213,9 +213,10 @@ def test_the_loss_of_each_round_is_that_of_its_predictions_even_for_rows_left_ou
 def test_the_slopes_of_two_classes_match_scipy():
     scores = np.append(np.random.default_rng(0).normal(size=5000) * 15, [0, 800, -800, 1e300, -1e300] * 2)
     y = np.arange(len(scores)) % 2
-    steps, curvatures, each_loss = losses.TwoClassLog(2).slopes(y, scores[None])
+    steps, curvatures, each_loss = into = losses.Slopes(*np.empty((3, len(y))))
+    losses.TwoClassLog(2).fill(into, y, scores[None], np.full(len(y), 3.0))
     sign, curved = 2 * y - 1, np.maximum(expit(scores) * expit(-scores), losses.LEAST_CURVATURE)
-    np.testing.assert_allclose(curvatures, curved, 1e-13)
+    np.testing.assert_allclose(curvatures, 3 * curved, 1e-13)
     np.testing.assert_allclose(steps, sign * expit(-sign * scores) / curved, 1e-13, 1e-200)
     np.testing.assert_allclose(each_loss, np.minimum(-log_expit(sign * scores), -np.log(1e-16)), 0, 1e-13)
 

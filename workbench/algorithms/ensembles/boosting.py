@@ -169,8 +169,8 @@ class Descent:
             self.loss.adapt((self.y - self.scores[0])[self.rows], self.weights[self.rows])
 
         def measure(rows: slice) -> None:
-            self.steps[:, rows], curvatures, self.losses[rows] = self.loss.slopes(self.y[rows], self.scores[:, rows])
-            np.multiply(curvatures, self.weights[rows], out=self.curvatures[:, rows])
+            into = losses.Slopes(self.steps[:, rows], self.curvatures[:, rows], self.losses[rows])
+            self.loss.fill(into, self.y[rows], self.scores[:, rows], self.weights[rows])
 
         each(measure, blocks(len(self.y), len(self.start), SCORES_PER_BLOCK))
 

@@ -40,6 +40,11 @@ class Loss:
         residuals = y - scores
         return Slopes(residuals, 1, residuals[0] ** 2)
 
+    def fill(self, into: Slopes, y: Floats | Ints, scores: Floats, weights: Floats) -> None:
+        """With the slopes, whose curvatures are weighted."""
+        into.steps[:], curvatures, into.losses[:] = self.slopes(y, scores)
+        np.multiply(curvatures, weights, out=np.asarray(into.curvatures))
+
     def best_step(self, residuals: Floats, weights: Floats) -> float:
         return quantile(residuals, weights, 0.5)
 
@@ -94,10 +99,8 @@ class Log(Loss):
 
 
 class TwoClassLog(Log):
-    def slopes(self, y: Ints, scores: Floats) -> Slopes:
-        slopes = Slopes(*np.empty((3, len(y))))
-        _two_class_slopes(plain(y, np.int64), scores[0], *slopes)
-        return slopes
+    def fill(self, into: Slopes, y: Ints, scores: Floats, weights: Floats) -> None:
+        _two_class_slopes(plain(y, np.int64), scores[0], plain(weights), *map(np.ravel, into))
 
 
 def named(name: str, n_classes: int) -> Loss:
@@ -134,7 +137,9 @@ def _shares(scores: Floats) -> Floats:
 
 
 @kernel(fastmath={"contract"})
-def _two_class_slopes(y: Ints, scores: Floats, steps: Floats, curvatures: Floats, losses: Floats) -> None:
+def _two_class_slopes(
+    y: Ints, scores: Floats, weights: Floats, steps: Floats, curvatures: Floats, losses: Floats
+) -> None:
     """Exp and log are made of arithmetic, so that the loop vectorises. They are good to about 1e-14."""
     for i in range(len(y)):
         margin = scores[i] if y[i] else -scores[i]
@@ -142,7 +147,7 @@ def _two_class_slopes(y: Ints, scores: Floats, steps: Floats, curvatures: Floats
         likelier = 1 / (1 + odds)
         wrong = odds * likelier if margin > 0 else likelier
         curvature = max(odds * likelier * likelier, LEAST_CURVATURE)
-        steps[i], curvatures[i] = (wrong if y[i] else -wrong) / curvature, curvature
+        steps[i], curvatures[i] = (wrong if y[i] else -wrong) / curvature, curvature * weights[i]
         losses[i] = min(max(_log(1 + odds), 0.0) - min(margin, 0.0), -np.log(LEAST_SHARE))
 
 

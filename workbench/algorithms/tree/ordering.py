@@ -12,13 +12,14 @@ RADIX_BITS = 11
 @inner
 def sort_keys(keys: Ints, spare: Ints, counts: Ints, n: int, largest_code: int) -> None:
     """Sort the first n keys by code, stably."""
-    if n <= 32:
-        for i in range(1, n):
-            key, j = keys[i], i
-            while j > 0 and keys[j - 1] > key:
-                keys[j] = keys[j - 1]
-                j -= 1
-            keys[j] = key
+    if n <= 32:  # counting the keys below each takes more steps than inserting it, but none of them is a guess
+        for i in range(n):
+            key, below = keys[i], 0
+            for j in range(n):
+                below += keys[j] < key
+            spare[np.uint64(below)] = key
+        for i in range(n):
+            keys[i] = spare[i]
         return
     n_bits = 1
     while largest_code >> n_bits:

@@ -117,9 +117,14 @@ def _move(
 ) -> Four:
     """Fill `sums` with all that has moved, after each entry. With slots, its amounts are each side's sum of terms."""
     if len(totals) <= 2:
-        for at in range(len(entries)):
-            moved = plus(moved, fetch(entries, at))
-            store(sums, at, moved)
+        if len(entries) & 1:
+            moved = plus(moved, fetch(entries, 0))
+            store(sums, 0, moved)
+        for at in range(len(entries) & 1, len(entries), 2):  # in pairs, so that half as many sums wait for the last
+            entry = fetch(entries, at)
+            store(sums, at, plus(moved, entry))
+            moved = plus(moved, plus(entry, fetch(entries, at + 1)))
+            store(sums, at + 1, moved)
         return moved
     for at in range(len(entries)):
         (count, weight, amount, _), slot = as_tuple(fetch(entries, at)), np.uint64(keys[at] & POSITION)
@@ -136,18 +141,21 @@ def _move(
 def _score(sums: Floats, keys: Ints, node: Node, rules: Rules, table: Floats, scores: Floats) -> float:
     """Fill in the purity of a cut after each entry, and return the greatest."""
     # Without entropy the loop has no jumps, and compiles to vector instructions.
+    n_slots = len(node.totals)
     if rules.entropy:
-        _score_each(sums, keys, node, rules, np.bool_(True), table, scores)
+        _score_each(sums, keys, node, n_slots, rules, np.bool_(True), table, scores)
+    elif n_slots == 1:
+        _score_each(sums, keys, node, np.intp(1), rules, np.bool_(False), table, scores)
     else:
-        _score_each(sums, keys, node, rules, np.bool_(False), table, scores)
+        _score_each(sums, keys, node, n_slots, rules, np.bool_(False), table, scores)
     return _greatest(scores)
 
 
 @inner(forceinline=True)
 def _score_each(
-    sums: Floats, keys: Ints, node: Node, rules: Rules, entropy: bool, table: Floats, scores: Floats
+    sums: Floats, keys: Ints, node: Node, n_slots: int, rules: Rules, entropy: bool, table: Floats, scores: Floats
 ) -> None:
-    n_slots, first_total, second_total = len(node.totals), node.totals[0], node.totals[len(node.totals) - 1]
+    first_total, second_total = node.totals[0], node.totals[n_slots - 1]
     for at in range(len(scores)):
         four = np.uint64(4 * at)
         count, weight = sums[four], sums[four + np.uint64(WEIGHT)]

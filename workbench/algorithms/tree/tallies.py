@@ -20,6 +20,7 @@ COUNT, WEIGHT, FIRST, SECOND = range(4)
 NOTHING = (0.0, 0.0, 0.0, 0.0)
 MOST_CELLS = 1 << 15
 ROWS_IN_CACHE = 8192
+FEW_ROWS = 10
 
 
 class Line(NamedTuple):
@@ -65,7 +66,7 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
     n, bits, keys, cells = len(rows), line.slot_bits, line.keys, line.cells
     n_cells = (n_bins + 1) << bits
     read_codes(codes, feature, rows, keys)
-    if n_cells > min(len(cells), 4 * FLAGS_PER_WORD * n):
+    if n <= FEW_ROWS or n_cells > min(len(cells), 4 * FLAGS_PER_WORD * n):
         for i in range(n):
             keys[i] = keys[i] << 32 | i
         sort_keys(keys, line.spare, line.counts, n, n_bins)
