@@ -1,23 +1,24 @@
 """What a report says, whatever its format."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import zip_longest
 from math import ceil
 from typing import Any, NamedTuple
 
-from workbench.core.messages import Text, tr
+from workbench.core.messages import tr
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
 from workbench.figures.view import Headline, Sheet
 from workbench.ui.exports.grid import Cells
 from workbench.ui.exports.picture import Picture
-from workbench.workspace.differences import differing, facts
+from workbench.workspace.differences import Facts, differing, facts
 from workbench.workspace.runs import Run
 
-MOST_ROWS, MOST_COLUMNS, MOST_EDITS = 40, 16, 12
-CROWDED = 16
-"""A picture with more names than this along the bottom needs the page's width."""
+MOST_ROWS, MOST_COLUMNS, MOST_EDITS, MOST_NAMED = 40, 16, 12, 3
+CROWDED = 12
+"""An axis with more names than this needs more room."""
 
 
 class Titled(NamedTuple):
@@ -59,18 +60,15 @@ class Report(NamedTuple):
         about = tr("Made with StatLearn Workbench on {date}", date=date.today().isoformat())
         if len(runs) == 1:
             return cls(runs[0].name, about, [], [_chapter(runs[0])])
-        title = ", ".join(dict.fromkeys(str(run.table.title) for run in runs if str(run.table.title)))
-        return cls(
-            tr("Report on {data}", data=title) if title else tr("Report"),
-            about,
-            _compared(runs),
-            [*map(_chapter, runs)],
-        )
+        names = list(dict.fromkeys(str(run.table.title) for run in runs if str(run.table.title)))
+        title = tr("Report on {data}", data=names) if 0 < len(names) <= MOST_NAMED else tr("Report")
+        return cls(title, about, list(_compared(runs)), list(map(_chapter, runs)))
 
 
 def sizes(row: Sequence[Picture], width: float) -> tuple[float, float]:
     """The width and height of each picture in a row."""
-    return width / len(row), width * (0.42 if len(row) > 1 else 0.48)
+    is_tall = any(isinstance(one.content, Figure) and len(one.content.y.ticks) > CROWDED for one in row)
+    return width / len(row), width * (0.7 if is_tall else 0.42 if len(row) > 1 else 0.48)
 
 
 def _is_wide(picture: Picture) -> bool:
@@ -110,19 +108,22 @@ def _settings(run: Run) -> Cells:
     return Cells([tr("Setting"), tr("Value")] * 2, rows, [False] * 4)
 
 
-def _compared(runs: Sequence[Run]) -> list[Titled]:
-    def table(title: Text, lines: Sequence[dict[str, str]], names: Sequence[str]) -> Titled:
-        rows = [[name, *(own.get(name, "–") for own in lines)] for name in names]
-        return Titled(str(title), Cells(["", *(run.name for run in runs)], rows, [False] * (len(runs) + 1)))
+def _compared(runs: Sequence[Run]) -> Iterator[Titled]:
+    """A row for each run. Runs that lead with different numbers, such as an accuracy and a t, get a table each."""
 
-    numbers = [
-        {tr("Method"): str(run.title)}
-        | {str(one.label): f"{one.value} ({one.remark})".removesuffix(" ()") for one in run.view.headlines}
-        for run in runs
-    ]
-    settings = list(map(facts, runs))
-    tables = [
-        table(tr("Results"), numbers, list({name: None for own in numbers for name in own})),
-        table(tr("Settings that differ"), settings, differing(settings)),
-    ]
-    return [one for one in tables if one.cells.rows]
+    def table(title: str, group: Sequence[Run], lines: Sequence[Facts], names: Sequence[str]) -> Titled:
+        rows = [[run.name, *(own.get(name, "–") for name in names)] for run, own in zip(group, lines, strict=True)]
+        return Titled(title, Cells([tr("Name"), *names], rows, [False] * (len(names) + 1)))
+
+    groups = defaultdict(list)
+    for run in runs:
+        groups[str(run.view.headlines[0].label) if run.view.headlines else ""].append(run)
+    for group in groups.values():
+        numbers = [
+            {tr("Method"): str(run.title)}
+            | {str(one.label): f"{one.value} ({one.remark})".removesuffix(" ()") for one in run.view.headlines}
+            for run in group
+        ]
+        yield table("", group, numbers, list({name: None for own in numbers for name in own}))
+        if names := differing(settings := list(map(facts, group))):
+            yield table(tr("Settings that differ"), group, settings, names)

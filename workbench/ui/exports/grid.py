@@ -48,8 +48,8 @@ class Cells(NamedTuple):
 class Grid:
     """Cells fitted to a width. Numbers keep their room, and long text wraps."""
 
-    def __init__(self, cells: Cells, room: float) -> None:
-        self.cells, self._body, self._head = cells, Ink(), Ink(colour="muted", bold=True)
+    def __init__(self, cells: Cells, room: float, pixels: int = 11) -> None:
+        self.cells, self._body, self._head = cells, Ink(pixels), Ink(pixels, "muted", bold=True)
         wanted, self.least = list[float](), list[float]()
         for column, (heading, is_number) in enumerate(zip(cells.headings, cells.is_number, strict=True)):
             widest = max((self._body.width(row[column]) for row in cells.rows), default=0) + 2

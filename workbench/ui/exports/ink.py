@@ -28,6 +28,7 @@ def font(pixels: int = 11, bold: bool = False) -> QFont:
     made.setPixelSize(pixels)
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that widths hold at any scale
+    made.setFeature(QFont.Tag("liga"), 0)  # or a search of the PDF for "fit" finds nothing
     return made
 
 

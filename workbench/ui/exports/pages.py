@@ -20,6 +20,7 @@ from workbench.ui.theme import GAP, LARGE, SMALL, theme
 A4, MARGIN, SCALE, REDUCTION = QSizeF(794, 1123), 56, 2, 0.85
 WIDTH, HEIGHT = A4.width() - 2 * MARGIN, A4.height() - 2 * MARGIN - LARGE
 TALLEST_UNBROKEN = HEIGHT / 2.5
+TYPE_SIZES = 11, 10, 9
 
 Block = tuple[float, Draw]
 """Its height, and what paints it."""
@@ -115,8 +116,8 @@ def _chapter(flow: Flow, title: str, chapter: Chapter) -> None:
 def _table(flow: Flow, table: Titled) -> None:
     """A short one stays whole. A long one repeats its headings, and leaves no row alone at either end."""
     flow.lead(_space(GAP), _text(table.title, Ink(12, bold=True), 2))
-    for cells in _abreast(table.cells):
-        grid = Grid(cells, WIDTH)
+    for grid in _grids(table.cells):
+        cells = grid.cells
         head, *rows = (_row(grid, row) for row in (None, *range(len(cells.rows))))
         rows[-2:] = [_joined(*rows[-2:], _space(SMALL), _text(cells.caption, Ink(10, "muted")), _space(SMALL))]
         n_first = len(rows) if _height(rows) < TALLEST_UNBROKEN else 2
@@ -125,15 +126,19 @@ def _table(flow: Flow, table: Titled) -> None:
             flow.add(row) if flow.has_room([row]) else flow.add(head, row)
 
 
-def _abreast(cells: Cells) -> Iterator[Cells]:
-    """A table too wide for the page continues below, with its first column again."""
-    least, columns = Grid(cells, WIDTH).least, list[int]()
+def _grids(cells: Cells) -> Iterator[Grid]:
+    """A wide table gets smaller type. If it is still too wide it continues below, with the names of its rows again."""
+    for pixels in TYPE_SIZES:
+        if sum(least := Grid(cells, WIDTH, pixels).least) <= WIDTH:
+            break
+    names = [0, 1] if list(cells.is_number[:3]) == [False, False, True] else [0]
+    columns: list[int] = []
     for column, width in enumerate(least):
-        if len(columns) > 1 and sum(least[one] for one in columns) + width > WIDTH:
-            yield cells.taking(columns)._replace(caption="")
-            columns = [0]
+        if len(columns) > len(names) and sum(least[one] for one in columns) + width > WIDTH:
+            yield Grid(cells.taking(columns)._replace(caption=""), WIDTH, pixels)
+            columns = list(names)
         columns.append(column)
-    yield cells.taking(columns)
+    yield Grid(cells.taking(columns), WIDTH, pixels)
 
 
 def _height(blocks: Sequence[Block]) -> float:
