@@ -31,6 +31,9 @@ def running():
         LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local,
         Client(local, set_as_default=False) as client,
     ):
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        sockets = [one for process in processes for one in process.net_connections() if one.status == "LISTEN"]
+        assert {one.laddr.ip for one in sockets} == {"127.0.0.1"}
         yield client
 
 
@@ -82,7 +85,7 @@ def both_started(farm, folder):
 def test_scores_are_the_same_as_locally(cluster):
     def runs():
         alone = workbench.run("naive-bayes", MOONS, validation="k-fold")
-        compared = workbench.run("compare-models", MOONS, models=["logistic-regression", "naive-bayes", "ridge"])
+        compared = workbench.run("compare-models", MOONS, models=["bayes-decision", "naive-bayes", "ridge"])
         return [result.to_json(timed=False) for result in (alone, compared)]
 
     def n_executed():
@@ -99,6 +102,21 @@ def test_a_failing_task_is_an_outcome_and_some_work_stays_here(cluster):
     assert first == (1, 2) and isinstance(failure, workbench.InputError)
     assert outcomes(in_order(process_id, None, [1], 1)) != [os.getpid()]
     assert outcomes(in_order(process_id, None, [1], 1, travels=False)) == [os.getpid()]
+
+
+def test_the_data_reaches_each_worker_once(cluster, tmp_path):
+    class Data(str):
+        def __reduce__(self):
+            return arrive, (str(self),)
+
+    def arrive(folder):
+        Path(folder, f"{os.getpid()}.{time.monotonic_ns()}.arrived").touch()
+        return Data(folder)
+
+    workers = both_started(farm := in_order(held_until_released, Data(tmp_path), range(30), 1), tmp_path)
+    (tmp_path / "released").touch()
+    assert len(outcomes(farm)) == 30
+    assert [len(list(tmp_path.glob(f"{pid}.*.arrived"))) for pid in workers] == [1, 1]
 
 
 def test_cancel_ends_the_workers_tasks_and_drops_the_data(cluster, tmp_path):
