@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.core.controls import ModelChoice
+from workbench.core.controls import ModelChoice, SearchSpace
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.core.typed import from_text
@@ -22,6 +22,9 @@ def settings_in(method: str, words: list[str]) -> dict[str, Any]:
         else:
             settings[name] = from_text(described[name], text) if name in described else text
     for outer, own in inner.items():
+        if outer in described and isinstance(described[outer].control, SearchSpace):
+            settings[outer] = ";".join([settings.get(outer) or "", *own])
+            continue
         if outer not in described or not isinstance(described[outer].control, ModelChoice):
             raise InputError(msg("“{name}” holds no model, so it has no settings of its own.", name=outer))
         if not (held := settings.get(outer, described[outer].default)):

@@ -15,6 +15,7 @@ class Section(Enum):
     COLUMNS = msg("Columns")
     MODEL = msg("Model")
     TEST = msg("Test")
+    STUDY = msg("What to try")
     CURVE = msg("Curve")
     PREPARATION = msg("Preparation")
     VALIDATION = msg("Validation")
@@ -42,6 +43,8 @@ class Control:
     """Folded away under "More settings"."""
     when: Mapping[str, Collection[Any]] = field(default_factory=dict, hash=False)
     """Shown only while these other settings have one of these values."""
+    follows: Collection[str] = ()
+    """The method chooses it anew when one of these other settings changes. A model changes with its method."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,16 @@ class ModelChoice(Control):
     """By task, what leaving it out means."""
     blank: Message | None = None
     """What choosing none means, if the method can do without."""
+
+
+@dataclass(frozen=True)
+class SettingChoice(Control):
+    """One of the settings of the model in the setting `model`."""
+
+
+@dataclass(frozen=True)
+class SearchSpace(Control):
+    """Several of those settings, each with the values to try."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def to_text(value: Any) -> str:
     if isinstance(value, list):
         if value and isinstance(value[0], list):
             return " ".join(f"{to_text(row)};" for row in value)
-        texts = map(to_text, value)
+        texts = ("none" if item is None else to_text(item) for item in value)
         return ", ".join('"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text for text in texts)
     if isinstance(value, dict) and "method" in value:
         return str(value["method"])
@@ -42,3 +42,17 @@ def to_text(value: Any) -> str:
 
 def typed_items(text: str) -> list[str]:
     return [item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row]
+
+
+def typed_values(text: str) -> list[str] | None:
+    return typed_items(text) or None
+
+
+def typed_space(text: str) -> dict[str, list[str] | None]:
+    """A setting named without values gets its usual ones.
+
+    >>> typed_space("C=0.1..10; kernel=rbf, linear"), typed_space("C, gamma")
+    ({'C': ['0.1..10'], 'kernel': ['rbf', 'linear']}, {'C': None, 'gamma': None})
+    """
+    parts = (part.partition("=") for part in text.split(";"))
+    return {name: typed_values(values) for names, _, values in parts for name in typed_items(names) if name}

@@ -1,27 +1,18 @@
-"""Learning curves: scores by the number of training rows."""
+"""Learning curves: scores by the number of training rows, and what they say of a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Ints
-from workbench.core.cancel import checkpoint
-from workbench.evaluation.problem import Problem
-from workbench.evaluation.scores import LOWER_IS_BETTER, mean_and_sd, score
+from workbench.evaluation.scores import LOWER_IS_BETTER
 from workbench.evaluation.splits import Split
-from workbench.evaluation.training import Constant, Recipe, Training
+from workbench.evaluation.sweep import Bench, Point, Variant
 
-MOST_ROWS_SCORED = 20_000
-
-
-class Measurement(NamedTuple):
-    size: int
-    train: float
-    test: float
-    baseline: float
+CURVE_COLUMNS = ["train", "train_sd", "test", "test_sd", "baseline"]
+WORTHWHILE_GAIN = 0.05
+"""As a share of the held-out error."""
 
 
 class Diagnosis(Enum):
@@ -30,60 +21,47 @@ class Diagnosis(Enum):
     FINE = "fine"
 
 
-def training_sizes(problem: Problem, most: int, count: int) -> list[int]:
+def long_enough(splits: Sequence[Split]) -> list[Split]:
+    """Every fold must reach the largest size, so the early folds of a time series would cut the curve short."""
+    longest = max(len(split.train) for split in splits)
+    return [split for split in splits if 2 * len(split.train) > longest]
+
+
+def training_sizes(bench: Bench, count: int) -> list[Variant]:
     """Evenly spaced in their square roots, which is closer together where the curve bends."""
-    least = min(most, max(2 * problem.n_classes, 5, most // 25))
-    return np.unique(np.round(np.linspace(most**0.5, least**0.5, count) ** 2)).astype(int).tolist()
+    most = min(len(split.train) for split in bench.splits)
+    least = min(most, max(2 * bench.problem.n_classes, 5, most // 25))
+    return [Variant(0, int(size)) for size in np.unique(np.round(np.linspace(most**0.5, least**0.5, count) ** 2))]
 
 
-def learning_steps(
-    problem: Problem, recipe: Recipe, splits: Sequence[Split], sizes: list[int], name: str
-) -> Iterator[Measurement | None]:
-    """A measurement per size and fold, and None for every step of the fits in between."""
-    random = np.random.default_rng(recipe.seed)
-    orders = [_evenly_shuffled(problem, split.train, random) for split in splits]
-    for size in sizes:
-        for order, (_, test) in zip(orders, splits, strict=True):
-            for fitted in Training(problem, np.sort(order[:size]), recipe).steps():  # noqa: B007
-                yield None
-            seen, constant = (
-                order[: min(size, MOST_ROWS_SCORED)],
-                Constant.of(problem.y[order[:size]], problem.n_classes),
-            )
-            trials = (fitted, seen), (fitted, test), (constant, test)
-            yield Measurement(
-                size, *(score(problem, rows, model.predict(problem.X[rows]))[name] for model, rows in trials)
-            )
+def curve_table(points: Sequence[Point], name: str, positions: Sequence[object]) -> pd.DataFrame:
+    scores = {column: [getattr(point, column) for point in points] for column in CURVE_COLUMNS}
+    return pd.DataFrame({name: positions} | scores)
 
 
-def summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
-    rows = []
-    for size in sorted({one.size for one in measurements}):
-        _, train, test, baseline = map(list, zip(*(one for one in measurements if one.size == size), strict=True))
-        rows.append((size, *mean_and_sd(train), *mean_and_sd(test), mean_and_sd(baseline)[0]))
-    return pd.DataFrame(rows, columns=["size", "train", "train_sd", "test", "test_sd", "baseline"])
+def error(value: float, name: str) -> float:
+    return value if name in LOWER_IS_BETTER else 1 - value
 
 
-def diagnose(train: float, test: float, baseline: float, name: str, target: float | None) -> Diagnosis:
+def diagnose(point: Point, name: str, target: float | None) -> Diagnosis | None:
     """Bias is how far training falls short of the target, and variance how far held-out falls short of training.
     With no target, the aim is to remove 80% of the baseline's error. The larger of the two is named."""
-    errors = [value if name in LOWER_IS_BETTER else 1 - value for value in (train, test, baseline, target or 0)]
-    train, test, baseline, aim = errors
-    aim = 0.2 * baseline if target is None else aim
+    train, test, baseline = (error(value, name) for value in (point.train, point.test, point.baseline))
+    aim = 0.2 * baseline if target is None else error(target, name)
+    if not np.isfinite([train, test, aim]).all():
+        return None
     if test <= aim:
         return Diagnosis.FINE
     return Diagnosis.HIGH_BIAS if train - aim > test - train else Diagnosis.HIGH_VARIANCE
 
 
-def _evenly_shuffled(problem: Problem, rows: Ints, random: np.random.Generator) -> Ints:
-    """A random order in which every prefix has the classes in proportion."""
-    checkpoint()
-    rows = random.permutation(rows)
-    if not problem.n_classes:
-        return rows
-    place, y = np.zeros(len(rows)), problem.y[rows]
-    for code in range(problem.n_classes):
-        checkpoint()
-        members = np.flatnonzero(y == code)
-        place[members] = np.arange(len(members)) / max(len(members), 1) + code * 1e-13  # no ties, so any sort will do
-    return rows[np.argsort(place)]
+def is_clearly_worse(other: float, point: Point, name: str, standard_errors: float) -> bool:
+    """Whether another held-out score falls short of this point's by enough to matter, and by more than chance."""
+    own, chance = error(point.test, name), standard_errors * point.test_sd / point.n_folds**0.5
+    return bool(error(other, name) - own > np.fmax(WORTHWHILE_GAIN * own, chance))
+
+
+def is_improving(points: Sequence[Point], name: str) -> bool:
+    """Over the last doubling of the training rows."""
+    sizes, scores = zip(*((point.variant.n_train or 0, point.test) for point in points), strict=True)
+    return is_clearly_worse(float(np.interp(sizes[-1] / 2, sizes, scores)), points[-1], name, standard_errors=2)

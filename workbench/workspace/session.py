@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
 from workbench.core.messages import Message
 from workbench.core.request import Request
+from workbench.core.typed import to_text
 from workbench.data.source import Pasted
 from workbench.methods.catalogue import METHODS
 
@@ -159,7 +160,8 @@ class Session:
             for name, one in self.described.items()
             if isinstance(one.control, LevelChoice) and one.control.of in edits
         ]
-        self._replace({name: value for name, value in self.given.items() if name not in stale} | dict(edits), continues)
+        kept = without_followers(self.given, edits, self.described)
+        self._replace({name: value for name, value in kept.items() if name not in stale} | dict(edits), continues)
 
     def reset(self) -> None:
         self._replace(
@@ -216,6 +218,7 @@ class Session:
                 if one.control.section is Section.PREPARATION
             }
             if not after[slot].many:  # a comparison keeps its own models
+                settings = without_followers(settings, {slot: {"method": self.method}}, after)
                 settings[slot] = {"method": self.method} | {
                     name: value for name, value in self.given.items() if name not in after or name == slot
                 }
@@ -224,6 +227,12 @@ class Session:
 
 def described(method: str) -> dict[str, Setting]:
     return METHODS[method].load().Settings.described()
+
+
+def without_followers(given: Given, edits: Given, settings: Mapping[str, Setting]) -> dict[str, Any]:
+    """Less the settings that these edits make meaningless, such as the values to try for another model."""
+    changed = {name for name, new in edits.items() if to_text(new) != to_text(given.get(name, settings[name].default))}
+    return {name: value for name, value in given.items() if changed.isdisjoint(settings[name].control.follows)}
 
 
 def _role(setting: Setting) -> tuple[str, Message]:

@@ -1,48 +1,64 @@
-"""A learning curve in words and as a picture."""
+"""Training and held-out scores in words and as a picture."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 
-from workbench.core.messages import Message, msg
-from workbench.evaluation.learning import Diagnosis, diagnose
+from workbench.core.arrays import Floats
+from workbench.core.messages import Message, Text, msg
+from workbench.evaluation.learning import CURVE_COLUMNS, Diagnosis, is_improving
+from workbench.evaluation.scores import LOWER_IS_BETTER
+from workbench.evaluation.sweep import Point
 from workbench.figures.charts import Series, curves
-from workbench.figures.figure import Figure, Key, axis_over
+from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.headings import HEADINGS
 from workbench.figures.marks import Rule
 from workbench.figures.palette import ACCENT, DANGER, MUTED
 
-VERDICTS = {
+TALLEST = 4
+"""The most that a picture of errors reaches, in median errors."""
+VERDICTS: dict[Diagnosis | None, Text] = {
     Diagnosis.HIGH_BIAS: msg("High bias"),
     Diagnosis.HIGH_VARIANCE: msg("High variance"),
     Diagnosis.FINE: msg("Fine"),
-}
-ADVICE = {
-    Diagnosis.HIGH_BIAS: msg(
-        "It falls short even on its training rows, so more rows will not help: "
-        "try a more flexible model or better features."
-    ),
-    Diagnosis.HIGH_VARIANCE: msg(
-        "It does better on its training rows than on new ones: try more rows, fewer features or a simpler model."
-    ),
-    Diagnosis.FINE: msg("It does well on rows that it has not seen, so there is little to gain."),
+    None: "…",
 }
 
 
-def diagnosis_of(curve: pd.DataFrame, score: str, target: float | None) -> Diagnosis:
-    last = curve.iloc[-1]
-    return diagnose(last["train"], last["test"], last["baseline"], score, target)
+def advice(diagnosis: Diagnosis | None, points: Sequence[Point], score: str) -> Text:
+    """What a finished learning curve suggests."""
+    match diagnosis:
+        case Diagnosis.FINE:
+            return msg("It does well on rows that it has not seen, so there is little to gain.")
+        case Diagnosis.HIGH_BIAS:
+            return msg(
+                "It falls short even on its training rows, so more rows will not help: "
+                "try a more flexible model or better features."
+            )
+        case Diagnosis.HIGH_VARIANCE if is_improving(points, score):
+            return msg(
+                "It does better on its training rows than on new ones, and is still improving: "
+                "try more rows, fewer features or a simpler model."
+            )
+        case Diagnosis.HIGH_VARIANCE:
+            return msg(
+                "It does better on its training rows than on new ones, and more rows have stopped helping much: "
+                "try fewer features or a simpler model."
+            )
+    return ""
 
 
-def learning_figure(curve: pd.DataFrame, largest: int, score: str, target: float | None, caption: Message) -> Figure:
+def score_curves(points: Sequence[Point], x: Floats, axis: Axis, score: str, target: float | None) -> Figure:
+    scores = np.array([[getattr(point, column) for column in CURVE_COLUMNS] for point in points])
+    is_scored = np.isfinite([(point.train, point.test) for point in points]).all(axis=1)
+    train, train_sd, test, test_sd, _ = scores[is_scored].T
     series = [
-        Series(name, curve[part].to_numpy(), colour, curve[f"{part}_sd"].fillna(0).to_numpy())
-        for name, part, colour in ((msg("training"), "train", MUTED), (msg("held out"), "test", ACCENT))
+        Series(msg("training"), train, MUTED, np.nan_to_num(train_sd)),
+        Series(msg("held out"), test, ACCENT, np.nan_to_num(test_sd)),
     ]
-    figure = curves(curve["size"].to_numpy(float), series, msg("training rows"), HEADINGS[score])
-    figure = replace(figure, x=axis_over(figure.x.label, 0, largest, margin=0.03), caption=caption)
-    if score == "r2" and figure.y.low < -1 < curve["test"].max():  # a few rows can make it hugely negative
-        figure = replace(figure, y=figure.y._replace(low=-1, high=1.05))
+    figure = curves(x[is_scored], series, axis.label, HEADINGS[score])
+    figure = replace(figure, x=axis, y=without_extremes(figure.y, test, score))
     if target is None:
         return figure
     return replace(
@@ -51,3 +67,20 @@ def learning_figure(curve: pd.DataFrame, largest: int, score: str, target: float
         y=axis_over(figure.y.label, figure.y.low, figure.y.high, target, margin=0.03),
         legend=[*figure.legend, Key(msg("target level"), DANGER, "dashes")],
     )
+
+
+def learning_figure(
+    points: Sequence[Point], largest: int | None, score: str, target: float | None, caption: Message | str
+) -> Figure:
+    sizes = np.array([point.variant.n_train for point in points], float)
+    axis = axis_over(msg("training rows"), 0, largest or 0, margin=0.03)
+    return replace(score_curves(points, sizes, axis, score, target), caption=caption)
+
+
+def without_extremes(axis: Axis, scores: Floats, score: str) -> Axis:
+    """A few rows, or too flexible a model, can miss by so much that the rest of the picture would look flat."""
+    if len(scores) and score == "r2" and axis.low < -1 < scores.max():
+        return axis._replace(low=-1, high=1.05)
+    if len(scores) and score in LOWER_IS_BETTER and 0 < (limit := TALLEST * np.median(scores)) < axis.high:
+        return axis_over(axis.label, 0, limit, margin=0.03)
+    return axis

@@ -1,23 +1,25 @@
 """A model's learning curve, which takes many fits and so is made only when its tab is opened."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import islice
 
+from workbench.core.errors import InputError
 from workbench.core.messages import msg
-from workbench.evaluation.learning import learning_steps, summary, training_sizes
+from workbench.evaluation.learning import diagnose, long_enough, training_sizes
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
+from workbench.evaluation.sweep import Bench, Point, Variant, sweep
 from workbench.evaluation.training import Recipe
 from workbench.figures.view import Choices, Content, Notice, Panel, Tab
-from workbench.methods.supervised.learning import ADVICE, VERDICTS, diagnosis_of, learning_figure
+from workbench.methods.supervised.learning import VERDICTS, advice, learning_figure
 
 WORKING = Notice(msg("Working…"))
+MOST_FOLDS, N_SIZES = 10, 8
 
 
 class OnRequest:
-    def __init__(self, problem: Problem, recipe: Recipe, k_fold: Callable[[], Plan]) -> None:
-        self.problem, self.recipe, self.k_fold = problem, recipe, k_fold
+    def __init__(self, problem: Problem, recipe: Recipe, k_fold: Callable[[], Plan], in_time: bool) -> None:
+        self.problem, self.recipe, self.k_fold, self.in_time = problem, recipe, k_fold, in_time
         self.score = "accuracy" if problem.n_classes else "r2"
         self._curve: Content | None = None
 
@@ -27,13 +29,16 @@ class OnRequest:
     def _learning(self, _: Choices) -> Iterator[Content]:
         if self._curve is None:
             yield WORKING
-            splits = list(islice(self.k_fold().folds(), 10))
-            sizes, done = training_sizes(self.problem, min(len(split.train) for split in splits), 8), []
-            for measurement in filter(None, learning_steps(self.problem, self.recipe, splits, sizes, self.score)):
-                done.append(measurement)
-                yield (figure := learning_figure(curve := summary(done), sizes[-1], self.score, None, msg("Working…")))
-            found = diagnosis_of(curve, self.score, None)
-            self._curve = replace(
-                figure, caption=msg("{verdict}. {advice}", verdict=VERDICTS[found], advice=ADVICE[found])
-            )
+            splits = long_enough(list(islice(self.k_fold().folds(), MOST_FOLDS)))
+            bench = Bench.of(self.problem, splits, self.score, self.recipe.seed, self.in_time, scores_training=True)
+            sizes, latest = training_sizes(bench, N_SIZES), dict[Variant, Point]()
+            for point in filter(None, sweep(bench, lambda _: self.recipe, sizes)):
+                latest[point.variant] = point
+                yield learning_figure(list(latest.values()), sizes[-1].n_train, self.score, None, msg("Working…"))
+            points = list(latest.values())
+            if points[-1].failure:
+                raise InputError(points[-1].failure)
+            found = diagnose(points[-1], self.score, None)
+            caption = msg("{verdict}. {advice}", verdict=VERDICTS[found], advice=advice(found, points, self.score))
+            self._curve = learning_figure(points, sizes[-1].n_train, self.score, None, caption if found else "")
         yield self._curve

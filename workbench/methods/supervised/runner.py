@@ -220,7 +220,9 @@ class Supervised(Analysis[OwnSettings]):
     @cached_property
     def on_request(self) -> OnRequest:
         settings = self.settings.filled(validation="k-fold")
-        return OnRequest(self.problem, self.recipe, partial(columns.plan, self.table, self.problem, settings))
+        return OnRequest(
+            self.problem, self.recipe, partial(columns.plan, self.table, self.problem, settings), settings.time_order
+        )
 
     @classmethod
     def _missing(cls, settings: OwnSettings) -> str:

@@ -1,147 +1,121 @@
 """Learning curve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import isnan
 from typing import Annotated
 
 import pandas as pd
 from pydantic import Field
 
-from workbench.core.controls import Choice, ModelChoice, Section, Slider, Typed
+from workbench.core.controls import Section, Slider
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.numbers import format_score
-from workbench.core.request import Request
+from workbench.core.request import Offer
 from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
-from workbench.evaluation import scores
-from workbench.evaluation.learning import Measurement, learning_steps, summary, training_sizes
-from workbench.evaluation.splits import Split
+from workbench.evaluation.learning import Diagnosis, curve_table, diagnose, long_enough, training_sizes
+from workbench.evaluation.sweep import Log, Point, sweep
 from workbench.figures.headings import HEADINGS
 from workbench.figures.view import Headline, Panel, Sheet, Tab, View
-from workbench.methods.analysis import Analysis, start
-from workbench.methods.catalogue import METHODS
-from workbench.methods.supervised.learning import ADVICE, VERDICTS, diagnosis_of, learning_figure
-from workbench.methods.supervised.runner import Supervised
-from workbench.methods.supervised.settings import Model, ProblemSettings, Validation
-
-State = tuple[Measurement, ...]
-DEFAULT_MODEL = {"method": "decision-tree"}
+from workbench.methods.supervised.learning import VERDICTS, advice, learning_figure
+from workbench.methods.supervised.settings import Validation
+from workbench.methods.tuning.curves import bands_caption, logged, score_headlines, score_values
+from workbench.methods.tuning.settings import Score, StudySettings, TargetLevel
+from workbench.methods.tuning.study import Study, failure_notes, require_finishable
 
 
-class LearningCurveSettings(ProblemSettings):
+class LearningCurveSettings(StudySettings):
     validation: Validation = "k-fold"
-    model: Annotated[Model, ModelChoice(msg("Model"), msg("The model to fit at each size."))] = DEFAULT_MODEL
-    score: Annotated[
-        str,
-        Choice(
-            msg("Measure"),
-            msg("What the curve measures; by default accuracy, or R² for regression."),
-            {"auto": msg("Automatic")} | {name: HEADINGS[name] for name in scores.CLASSIFICATION + scores.REGRESSION},
-            section=Section.CURVE,
-        ),
-    ] = "auto"
+    score: Score = "auto"
     n_sizes: Annotated[
         int,
         Field(ge=2, le=100),
         Slider(msg("Sizes"), msg("How many training sizes to try."), 3, 20, section=Section.CURVE),
     ] = 8
-    target_level: Annotated[
-        float | None,
-        Typed(
-            msg("Target level"),
-            msg("The score that would be good enough. Without one, the aim is to remove 80% of the baseline's error."),
-            blank=msg("none"),
-            section=Section.CURVE,
-        ),
-    ] = None
+    target_level: TargetLevel = None
 
 
-class LearningCurve(Analysis[LearningCurveSettings]):
+class LearningCurve(Study[LearningCurveSettings]):
     Settings = LearningCurveSettings
 
     def __init__(self, method: str, table: Table, settings: LearningCurveSettings) -> None:
         super().__init__(method, table, settings)
-        if settings.validation in ("none", "leave-one-out"):
-            raise InputError(
-                msg("A learning curve needs a set of held-out rows. Use k-fold or a hold-out."), "validation"
+        require_finishable(settings.n_sizes * self.plan.n_folds, msg("Use fewer sizes or folds."), "validation")
+        splits = self.held_out_splits(for_choosing=False)
+        self.bench = self.bench_of(long_enough(splits), scores_training=True)
+        if len(self.bench.splits) < len(splits):
+            message = msg(
+                "{used} of the {all} folds were used, as the others have too few training rows.",
+                used=len(self.bench.splits),
+                all=len(splits),
             )
-        own, shared = dict(settings.model), set(ProblemSettings.model_fields)
-        model = start(Request(own.pop("method"), own | settings.model_dump(include=shared)), table)
-        assert isinstance(model, Supervised)
-        self.model, self.notes, plan = model, model.notes, model.plan
-        known = scores.CLASSIFICATION if model.problem.n_classes else scores.REGRESSION
-        if settings.score not in ("auto", *known):
-            raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")
-        self.score = known[0] if settings.score == "auto" else settings.score
-        if (settings.target_level or 0) > 1 and self.score not in scores.LOWER_IS_BETTER:
-            raise InputError(msg("This score cannot exceed 1. Write 95% as 0.95."), "target_level")
-        self.settings = settings.filled(
-            **model.settings.model_dump(include=shared),
-            model={"method": model.method} | model.settings.model_dump(exclude=shared),
-            score=self.score,
-        )
-        self.splits = list(plan.folds()) or [Split(plan.train, plan.test)]
-        self.sizes = training_sizes(model.problem, min(len(split.train) for split in self.splits), settings.n_sizes)
+            self.notes.append(message)
+        self.sizes = training_sizes(self.bench, settings.n_sizes)
 
     def steps(self) -> Iterator[Step]:
-        done: State = ()
-        progress = 0.0
-        for measurement in learning_steps(self.model.problem, self.model.recipe, self.splits, self.sizes, self.score):
-            if measurement:
-                done += (measurement,)
-                progress += measurement.size / (len(self.splits) * sum(self.sizes))
-            yield Step(done if measurement else None, min(progress, 1), n_bytes=8 * len(done))
+        work = {size: size.n_train or 0 for size in self.sizes}
+        log = yield from logged(sweep(self.bench, lambda _: self.model.recipe, self.sizes), work, self.bench)
+        if all(point.failure for point in log.points):
+            raise InputError(msg("{problem}", problem=log.last.failure), "model")
 
-    def result(self, state: State) -> Result:
-        curve = summary(state)
-        last = curve.iloc[-1]
-        values = {"score": self.score, "n_train": int(last["size"]), "gap": last["train"] - last["test"]}
-        values |= {f"{part}_{self.score}": last[part] for part in ("train", "test", "baseline")}
-        notes = []
-        if self._can_diagnose(state, curve):
-            values["diagnosis"] = diagnosis_of(curve, self.score, self.settings.target_level).value
-        elif pd.isna(last["test"]):
+    def result(self, state: Log) -> Result:
+        points, last, found = state.points, state.last, self._diagnosis(state)
+        values = {"n_train": last.variant.n_train} | score_values(last, self.score, found)
+        notes = failure_notes(
+            [(msg("{size} training rows", size=one.variant.n_train), one.failure) for one in points if one.failure]
+        )
+        if isnan(last.test) and not last.failure:
             notes.append(msg("The rows scored vary too little to define {scores}.", scores=HEADINGS[self.score]))
-        return self._result(self._sentence(state, curve), values, {"curve": curve}, notes)
+        return self._result(self._sentence(state), values, {"curve": _table(points)}, notes, None, self._offers(found))
 
     def view(self, moment: Moment) -> View:
-        state, curve, level = moment.state, summary(moment.state), self.settings.target_level
-        last, name = curve.iloc[-1], HEADINGS[self.score]
+        state, level = moment.state, self.settings.target_level
+        points, last = state.points, state.last
         headlines = [
-            Headline(msg("{score} · {rows}", score=name, rows=msg("held out")), format_score(last["test"])),
-            Headline(msg("{score} · {rows}", score=name, rows=msg("training")), format_score(last["train"])),
-            Headline(msg("Training rows"), f"{last['size']:,.0f}"),
-            Headline(
-                msg("Diagnosis"),
-                VERDICTS[diagnosis_of(curve, self.score, level)] if self._can_diagnose(state, curve) else "…",
-            ),
+            *score_headlines(last, self.score),
+            Headline(msg("Training rows"), f"{last.variant.n_train:,}"),
+            Headline(msg("Diagnosis"), VERDICTS[self._diagnosis(state)]),
         ]
-        bands = msg("Bands are one standard deviation over the folds.")
         picture = Panel(
             "curve",
-            METHODS[self.model.method].title,
-            lambda _: learning_figure(curve, self.sizes[-1], self.score, level, bands),
+            self.title,
+            lambda _: learning_figure(points, self.sizes[-1].n_train, self.score, level, bands_caption(self.bench)),
         )
         tabs = [
             Tab("live", msg("Live"), [picture]),
-            Tab("tables", msg("Table"), [Panel("sizes", name, lambda _: Sheet(curve))]),
+            Tab("tables", msg("Table"), [Panel("sizes", HEADINGS[self.score], lambda _: Sheet(_table(points)))]),
         ]
-        caption = msg(
-            "{size} training rows, fold {fold}", size=state[-1].size, fold=(len(state) - 1) % len(self.splits) + 1
-        )
-        return View(self._sentence(state, curve), headlines, tabs, caption)
+        caption = msg("{size} training rows, fold {fold}", size=last.variant.n_train, fold=last.n_folds)
+        return View(self._sentence(state), headlines, tabs, caption)
 
-    def _can_diagnose(self, state: State, curve: pd.DataFrame) -> bool:
-        return len(state) == len(self.sizes) * len(self.splits) and bool(
-            curve.iloc[-1][["train", "test"]].notna().all()
-        )
+    def _diagnosis(self, state: Log) -> Diagnosis | None:
+        is_done = state.last.variant == self.sizes[-1] and state.last.n_folds == len(self.bench.splits)
+        return diagnose(state.last, self.score, self.settings.target_level) if is_done else None
 
-    def _sentence(self, state: State, curve: pd.DataFrame) -> Message:
-        last, is_done = curve.iloc[-1], self._can_diagnose(state, curve)
+    def _sentence(self, state: Log) -> Message:
         return msg(
             "With {size} training rows the held-out score is {test}. {advice}",
-            size=int(last["size"]),
-            test=format_score(last["test"]),
-            advice=ADVICE[diagnosis_of(curve, self.score, self.settings.target_level)] if is_done else "",
+            size=state.last.variant.n_train,
+            test=format_score(state.last.test),
+            advice=advice(self._diagnosis(state), state.points, self.score),
         )
+
+    def _offers(self, found: Diagnosis | None) -> list[Offer]:
+        """A model that errs the other way, and a way to find the balance with this one."""
+        if found is None:
+            return []
+        if found is Diagnosis.FINE:
+            return [self.adopt(msg("Use this model"), 0), self.hand_over(msg("Tune it"), "tune")]
+        method, offers = self.model.method, []
+        if found is Diagnosis.HIGH_BIAS and method != "gradient-boosting":
+            offers.append(self.rerun(msg("Try gradient boosting"), model={"method": "gradient-boosting"}))
+        elif found is Diagnosis.HIGH_VARIANCE and method != "random-forest":
+            offers.append(self.rerun(msg("Try a random forest"), model={"method": "random-forest"}))
+        label = msg("Make it more flexible") if found is Diagnosis.HIGH_BIAS else msg("Make it simpler")
+        return [*offers, self.hand_over(label, "validation-curve")]
+
+
+def _table(points: Sequence[Point]) -> pd.DataFrame:
+    return curve_table(points, "size", [point.variant.n_train for point in points])

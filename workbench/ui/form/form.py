@@ -11,12 +11,21 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from workbench.core.controls import Formula, LevelShares, LossMatrix, ModelChoice, Replacements
+from workbench.core.controls import (
+    Formula,
+    LevelShares,
+    LossMatrix,
+    ModelChoice,
+    Replacements,
+    SearchSpace,
+    SettingChoice,
+)
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
 from workbench.ui.form.editors import Context, Editor, editor_kind
 from workbench.ui.form.matrix_editor import MatrixEditor
 from workbench.ui.form.model_editors import MembersEditor, ModelEditor
+from workbench.ui.form.space_editors import SettingEditor, SpaceEditor
 from workbench.ui.form.table_editors import FormulaEditor, ReplacementsEditor, SharesEditor
 from workbench.ui.theme import SMALL
 from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, button, column, label, row
@@ -91,6 +100,8 @@ class Form(QWidget):
     def _add_editor(self, setting: Setting) -> Editor:
         special: dict[type, Callable[[Setting], Editor]] = {
             ModelChoice: partial(MembersEditor if setting.many else ModelEditor, form=Form),
+            SettingChoice: SettingEditor,
+            SearchSpace: SpaceEditor,
             Formula: FormulaEditor,
             Replacements: ReplacementsEditor,
             LevelShares: SharesEditor,

@@ -14,6 +14,7 @@ from workbench.ui.form.form import Form
 from workbench.ui.project.keeper import Keeper
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import STRETCH, button, clear, column, framed, row, scrolling
+from workbench.workspace.session import without_followers
 
 if TYPE_CHECKING:
     from workbench.core.settings import Setting
@@ -73,6 +74,7 @@ class SettingsPanel(QFrame):
             for key, column in guessed.items()
             if pins and column != value and column in (session.table.columns if session.table else ())
         }
+        self._resolved = without_followers(self._resolved, {name: value}, session.described)
         self._controller.edit(pinned | {name: value}, continues)
 
     def _refresh(self) -> None:
@@ -109,4 +111,5 @@ def _is_open(setting: Setting) -> bool:
     control = setting.control
     if isinstance(control, ModelChoice):
         return bool(control.usual)
-    return setting.default == "auto" or (setting.default is None and isinstance(control, ColumnChoice | LevelChoice))
+    is_chosen = isinstance(control, ColumnChoice | LevelChoice) or bool(control.follows)
+    return setting.default == "auto" or (setting.default is None and is_chosen)
