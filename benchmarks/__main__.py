@@ -1,10 +1,10 @@
-"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window] [comparison]"""
+"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window] [comparison] [tuning]"""
 
 import os
 import subprocess
 import sys
 
-from benchmarks import descent, description, fits, hypothesis, launch, loading, regression
+from benchmarks import descent, description, fits, hypothesis, launch, loading, regression, tuning
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     print("There is no display, so the window is painted off screen.")
@@ -14,6 +14,7 @@ PARTS = {
     "fits": fits.main,
     "tests": lambda: (hypothesis.main(), description.main()),
     "regression": lambda: (regression.main(), descent.main()),
+    "tuning": tuning.main,
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

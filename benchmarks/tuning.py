@@ -23,7 +23,7 @@ MACHINES = {"C": [0.1, 1, 10], "gamma": [0.005, 0.05, 0.5]}
 def compare(work: str, table: pd.DataFrame, ours: Any, theirs: Any) -> None:
     """Each gives its best score."""
     X, y = table.drop(columns="target").to_numpy(), table["target"].to_numpy()
-    (our_time, our_best), (their_time, their_best) = timed(ours), timed(lambda: theirs(X, y))
+    (our_time, our_best), (their_time, their_best) = timed(ours, 1.5), timed(lambda: theirs(X, y), 1.5)
     ratio(f"{work}, {len(X):,} × {X.shape[1]}", our_time, their_time, 2, f"; best {our_best:.3f}, {their_best:.3f}")
 
 
