@@ -120,6 +120,14 @@ def test_a_point_is_painted_where_the_axes_say(qapp, tmp_path):
     assert 0 < x - places["20"][0] < 12 and 0 < places["0.8"][1] - y < 8
 
 
+def test_a_crowd_keeps_its_colour_in_a_pdf(qapp, tmp_path):
+    crowd = Points("", *np.random.default_rng(0).random((2, 5000)), ["#ff0000"])
+    write_picture(Picture("", Figure([crowd], Axis("", 0, 1), Axis("", 0, 1))), Paper(4, 3), tmp_path / "crowd.pdf")
+    (embedded,) = PdfReader(tmp_path / "crowd.pdf").pages[0].images
+    red, green, _ = np.asarray(embedded.image).T
+    assert red.min() > 220 and 0.05 < np.mean(green < 150) < 0.9
+
+
 def test_a_size_that_cannot_be_is_refused(user):
     user.controller.open_example("k-means")
     user.settle()
@@ -161,6 +169,12 @@ def test_the_timeline_becomes_a_gif_with_each_steps_caption(user, monkeypatch):
     assert [text for text in written if text in captions] == captions and "<i>x&y" in captions[1]
 
 
+def test_a_frame_keeps_a_rare_colour_among_many_shades():
+    pixels = np.random.default_rng(0).integers(180, 256, (200, 200, 3), np.uint8)
+    pixels[0, :3] = 207, 58, 58
+    assert animation.with_palette(Image.fromarray(pixels)).convert("RGB").getpixel((0, 0)) == (207, 58, 58)
+
+
 def test_a_long_timeline_is_thinned_and_its_export_can_be_cancelled(user, monkeypatch):
     user.controller.open_example("k-means")
     user.settle()
@@ -169,7 +183,7 @@ def test_a_long_timeline_is_thinned_and_its_export_can_be_cancelled(user, monkey
     assert len(numbers) == animation.MOST_FRAMES < numbers[-1] == user.player.length and numbers[:3] == [1, 2, 3]
 
     started = Event()
-    monkeypatch.setattr(animation, "as_pillow", lambda _: started.set() or checkpoint(wait=30))
+    monkeypatch.setattr(animation, "as_image", lambda *_: started.set() or checkpoint(wait=30))
     pick(user, user.results.timeline.film, "Clusters")
     save_as(user, "film", wait=False)
     user.wait(started.is_set)

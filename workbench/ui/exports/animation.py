@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
@@ -20,7 +20,7 @@ from workbench.engine.scene import Frame, Scene, Viewport
 from workbench.engine.timeline import Timeline
 from workbench.figures.figure import Figure
 from workbench.figures.view import Code, Guide, Notice, Tab
-from workbench.ui.exports.devices import as_image, as_pillow
+from workbench.ui.exports.devices import as_image
 from workbench.ui.exports.ink import RIGHT, Ink, coloured
 from workbench.ui.exports.picture import Picture
 from workbench.ui.panel_grid import places, stretches
@@ -28,6 +28,7 @@ from workbench.ui.theme import GAP, LARGE, SMALL, theme
 from workbench.workspace.export import write_file
 
 MOST_FRAMES, SECONDS_PER_SURFACE = 60, 0.15
+N_COMMON, N_RARE, VISIBLE_ERROR = 160, 95, 8
 MILLISECONDS, SLOWEST_FRAME, LAST_FRAME = 9000, 1200, 2500
 ONE_PICTURE, SEVERAL, SCALE, FOOT = QSizeF(600, 520), QSizeF(860, 520), 1.25, 52
 
@@ -61,8 +62,7 @@ class Film(NamedTuple):
         for done, moment in enumerate(moments):
             checkpoint()
             progress(done / len(moments))
-            image = as_pillow(as_image(partial(self._paint, moment), size, SCALE))
-            yield image.quantize(255)
+            yield with_palette(as_image(partial(self._paint, moment), size, SCALE))
 
     def _paint(self, moment: Moment, painter: QPainter, area: QRectF) -> None:
         view = self.scene.analysis.view(moment)
@@ -92,6 +92,20 @@ class Film(NamedTuple):
         xs = area.left() + area.width() * np.cumsum([0, *columns]) / sum(columns)
         for row, column, n_rows, n_columns in places(self.tab, len(self.tab.panels)):
             yield QRectF(xs[column], ys[row], xs[column + n_columns] - xs[column], ys[row + n_rows] - ys[row])
+
+
+def with_palette(image: Image.Image) -> Image.Image:
+    """The commonest colours keep shading smooth. A thin line would lose its own, so the rest go to what they miss."""
+    common = image.quantize(N_COMMON)
+    missed = np.asarray(ImageChops.difference(image, common.convert("RGB")).convert("L")) > VISIBLE_ERROR
+    if not missed.any():
+        return common
+    rare = Image.fromarray(np.asarray(image)[missed][None]).quantize(N_RARE, Image.Quantize.MAXCOVERAGE)
+    places, palette = np.array(common), common.getpalette() or []
+    places[missed] = np.asarray(rare)[0] + len(palette) // 3
+    both = Image.fromarray(places)
+    both.putpalette(palette + (rare.getpalette() or []))
+    return both
 
 
 def films(timeline: Timeline, frame: Frame, colours: str) -> list[tuple[Text, Film]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from io import BytesIO
 
+import numpy as np
 from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
@@ -18,22 +19,20 @@ _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 Draw = Callable[[QPainter, QRectF], None]
 
 
-def as_image(draw: Draw, size: QSizeF, scale: float) -> QImage:
-    image = QImage((size * scale).toSize(), QImage.Format.Format_RGB32)
-    image.fill(theme().colour("surface"))
+def as_image(draw: Draw, size: QSizeF, scale: float) -> Image.Image:
+    """NumPy holds the pixels, since Qt would keep the interpreter lock while it cleared a large image."""
+    width, height = round(size.width() * scale), round(size.height() * scale)
+    pixels = np.full((height, width), np.array(theme().colour("surface").getRgb(), np.uint8).view(np.uint32))
+    image = QImage(pixels.data, width, height, QImage.Format.Format_RGBX8888)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         draw(painter, QRectF(0, 0, size.width(), size.height()))
-    return image
-
-
-def as_pillow(image: QImage) -> Image.Image:
-    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
+    return Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1).convert("RGB")
 
 
 def as_png(draw: Draw, size: QSizeF, scale: float) -> bytes:
     file = BytesIO()
-    as_pillow(as_image(draw, size, scale)).save(file, "PNG", dpi=(scale * PIXELS_PER_INCH,) * 2)
+    as_image(draw, size, scale).save(file, "PNG", dpi=(scale * PIXELS_PER_INCH,) * 2)
     return file.getvalue()
 
 

@@ -1,27 +1,34 @@
 """A card's title, legend, picture and caption, painted at any size."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
+from math import ceil
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPaintEngine, QPainter
 
 from workbench.core.messages import Text
 from workbench.engine.renderer import Renderer
 from workbench.engine.sampling import Window
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Extent
+from workbench.figures.marks import Extent, Image, Mark
 from workbench.figures.view import Content, Notice, Sheet
+from workbench.ui.exports.devices import as_image
 from workbench.ui.exports.grid import Cells, Grid
 from workbench.ui.exports.ink import CENTRE, RIGHT, Ink, font
 from workbench.ui.pictures.legend import KeyLines
-from workbench.ui.pictures.painting import Mapping, paint_marks, pen
+from workbench.ui.pictures.painting import GridLines, Mapping, paint_marks, pen
 from workbench.ui.pictures.ticks import Ticks
 from workbench.ui.pictures.tree_painting import paint_tree, place
 from workbench.ui.theme import GAP, SMALL
 
 MOST_CAPTION_LINES, MOST_COLUMNS, SMALLEST_PLOT = 5, 12, 16
+FINEST_SCALE = 2
+"""In a finer raster, a lone point would be too small to see."""
 _INVITATION = re.compile(r"(^|(?<=[.。]) ?)((Click|Drag|Select) (a|the|to|anywhere)\b|单击|点击|拖动)[^.。]*[.。]$")
 """A caption's last sentence, if it is about the mouse."""
 
@@ -33,7 +40,7 @@ class Picture(NamedTuple):
     """The part in view: of a plot in its own units, and of a tree in shares of the whole, counted from the top."""
 
     def paint(self, painter: QPainter, area: QRectF, scale: float = 1, seconds: float = 4) -> None:
-        """Rasters get `scale` dots to a pixel, and so do surfaces if that takes no more than about `seconds`."""
+        """The device has `scale` dots to a pixel. A surface may take about `seconds`."""
         content, strong, small = self.content, Ink(13, bold=True), Ink(colour="muted")
         area = area.adjusted(GAP, GAP, -GAP, -SMALL)
         strong.lines(painter, area, title := strong.wrapped(self.title, area.width(), 2))
@@ -68,9 +75,11 @@ def _paint_figure(
     box.setWidth(max(box.width(), SMALLEST_PLOT))
     box.setHeight(max(box.height() - across.thickness(left, right, box.width()), SMALLEST_PLOT))
     x_span, y_span, to = (left, right, box.width()), (bottom, top, box.height()), Mapping(extent, box)
+    scale /= ceil(scale / FINEST_SCALE)
     window = Window(extent, round(box.width() * scale), round(box.height() * scale))
-    marks = Renderer().finished(figure, window, seconds).marks
-    paint_marks(marks, painter, to, (across.grid(*x_span), up.grid(*y_span)))
+    marks, grid = Renderer().finished(figure, window, seconds).marks, (across.grid(*x_span), up.grid(*y_span))
+    is_vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
+    paint_marks(_flattened(marks, to, grid, scale) if is_vector else marks, painter, to, grid)
     painter.setPen(pen("border"))
     painter.drawLines([QLineF(box.bottomLeft(), box.topLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
 
@@ -92,6 +101,16 @@ def _paint_figure(
     painter.translate(area.left(), box.bottom())
     painter.rotate(-90)
     ink.line(painter, QRectF(0, 0, box.height(), ink.height), figure.y.label, CENTRE)
+
+
+def _flattened(marks: Sequence[Mark], to: Mapping, grid: GridLines, scale: float) -> Sequence[Mark]:
+    """A raster merged with what lies beneath it, since PDF viewers give dots on a clear ground a grey fringe."""
+    images = list(takewhile(lambda mark: isinstance(mark, Image), marks))
+    if all(image.smooth for image in images if isinstance(image, Image)):
+        return marks
+    flat = as_image(lambda on, area: paint_marks(images, on, Mapping(to.extent, area), grid), to.rect.size(), scale)
+    pixels = np.asarray(flat.convert("RGBA")).take([2, 1, 0, 3], axis=2)
+    return [Image("", pixels, to.extent, smooth=False), *marks[len(images) :]]
 
 
 def _paint_diagram(painter: QPainter, area: QRectF, diagram: Diagram, part: Extent) -> None:

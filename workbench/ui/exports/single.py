@@ -40,7 +40,7 @@ class Paper(NamedTuple):
 
 
 def write_picture(picture: Picture, paper: Paper, path: Path) -> None:
-    """The format is the one that the path ends in. In SVG and PDF, the resolution is that of surfaces and rasters."""
+    """The format is the one that the path ends in."""
     paper.check()
     require_memory(BYTES_PER_DOT * paper.dots[0] * paper.dots[1], msg("Lower the size or the resolution."))
     scale = paper.dpi / PIXELS_PER_INCH

@@ -14,7 +14,7 @@ from workbench.figures.figure import Figure
 from workbench.figures.view import Code, Content, Guide, Notice, Sheet
 from workbench.ui.data.pen import Pen
 from workbench.ui.exports.asking import ask_where, controller_of
-from workbench.ui.exports.devices import as_image
+from workbench.ui.exports.devices import as_png
 from workbench.ui.exports.ink import coloured
 from workbench.ui.exports.picture import Picture
 from workbench.ui.exports.size_dialog import SizeDialog
@@ -115,7 +115,9 @@ class Card(QFrame):
 
         def paint(_: object) -> QImage:
             with coloured(colours):
-                return as_image(draw, size, COPY_SCALE)
+                image = QImage.fromData(as_png(draw, size, COPY_SCALE))
+            image.setDevicePixelRatio(COPY_SCALE)
+            return image
 
         controller_of(self).in_background(msg("Copying…"), paint, QGuiApplication.clipboard().setImage, True)
 

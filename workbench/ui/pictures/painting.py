@@ -18,6 +18,9 @@ from workbench.ui.theme import export_colours, theme
 _FAR = 1e5  # pixels; Qt overflows on coordinates much further off
 _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
+GridLines = tuple[list[float], list[float]]
+"""Their places along x, and along y."""
+
 
 class Mapping(NamedTuple):
     """From data to pixels."""
@@ -82,7 +85,7 @@ def _sprites(symbol: str, size: float, colours: tuple[str, ...], paper: str, sca
     return sheet
 
 
-def paint_marks(marks: Sequence[Mark], painter: QPainter, to: Mapping, grid: tuple[list[float], list[float]]) -> None:
+def paint_marks(marks: Sequence[Mark], painter: QPainter, to: Mapping, grid: GridLines) -> None:
     rect = to.rect
     painter.save()
     painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
