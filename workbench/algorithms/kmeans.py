@@ -1,4 +1,4 @@
-"""k-means by Lloyd's algorithm, and the silhouette."""
+"""k-means by Lloyd's algorithm."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.algorithms.blockwise import filled, summed
 from workbench.algorithms.kernels import REORDER, kernel, plain
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.parallel import blocks
 from workbench.core.arrays import Floats, Ints
 
 _TILE = 128
@@ -104,21 +104,6 @@ def lloyd_steps(X: Floats, starts: Floats, max_iter: int, least_move: float) -> 
         trail, is_still = (*trail, means), moves.sum() <= least_move
         yield Clustering(trail, centres, max(inertia - now.sizes @ moves, 0), n_changed, False)
         now = assign(X, means)
-
-
-def silhouettes(X: Floats, labels: Ints) -> Floats:
-    """Takes time quadratic in the rows. A row alone in its cluster scores 0."""
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    members, rows, norms = np.eye(len(sizes))[labels], np.arange(len(X)), np.einsum("ij,ij->i", X, X)
-
-    def distance_sums(part: slice) -> Floats:
-        return np.sqrt(np.maximum(norms[part, None] + norms - 2 * X[part] @ X.T, 0)) @ members
-
-    sums = np.concatenate(each(distance_sums, blocks(len(X), len(X), 1e5)))
-    within = sums[rows, labels] / np.maximum(sizes[labels] - 1, 1)
-    sums[rows, labels] = np.inf
-    between = (sums / sizes).min(axis=1)
-    return (sizes[labels] > 1) * (between - within) / np.maximum(np.maximum(within, between), 1e-300)
 
 
 @kernel(fastmath=REORDER)

@@ -7,6 +7,8 @@ import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier
+from workbench.algorithms.clusters.distances import Distances
+from workbench.algorithms.clusters.linkage import agglomerate
 from workbench.algorithms.descent.estimators import DescentClassifier
 from workbench.algorithms.ensembles.adaboost import AdaBoostRegressor
 from workbench.algorithms.ensembles.boosting import BoostingClassifier
@@ -28,6 +30,7 @@ _NUMBERS = _FEW._replace(y=_X[:20, 0], n_classes=0)
 PARTS: dict[str, Callable[[], object]] = {
     "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
     "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
+    "clusters": lambda: [list(agglomerate(Distances(_FEW.X), linkage)) for linkage in ("single", "average")],
     "tree": lambda: (TreeClassifier().drain(_FEW).predict(_FEW.X), ForestClassifier(n_estimators=1).drain(_MANY)),
     "raster": lambda: raster.rasterise(_X[:, 0], _X[:, 1], _MANY.y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8),
     "logistic": lambda: LogisticRegression(penalty="l1").drain(_FEW),

@@ -208,6 +208,14 @@ SAMPLES = {
         _textbook(
             "stumps", msg("Ten signs"), msg("No single cut is enough"), "8.1", "adaboost", target="y", n_estimators=3
         ),
+        Sample(
+            "three-coins",
+            Shelf.TEXTBOOK,
+            msg("Three coins"),
+            msg("EM by hand"),
+            Request("bernoulli-mixture", {"initial_weights": [0.4, 0.6], "initial_probabilities": [[0.6], [0.7]]}),
+            "Li Hang, Statistical Learning Methods, 9.1",
+        ),
         _textbook(
             "staircase",
             msg("Staircase"),

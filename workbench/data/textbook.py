@@ -31,3 +31,7 @@ def stumps() -> pd.DataFrame:
 
 def staircase() -> pd.DataFrame:
     return pd.DataFrame({"x": range(1, 11), "y": [5.56, 5.7, 5.91, 6.4, 6.8, 7.05, 8.9, 8.7, 9.0, 9.05]})
+
+
+def three_coins() -> pd.DataFrame:
+    return pd.DataFrame({"toss": range(1, 11), "y": [1, 1, 0, 1, 0, 0, 1, 0, 1, 1]})

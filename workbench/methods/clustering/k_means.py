@@ -2,34 +2,30 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms import kmeans
+from workbench.algorithms.clusters.distances import Distances
 from workbench.algorithms.kmeans import Clustering
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.core.numbers import format_number, format_score
 from workbench.core.result import Additions, Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
-from workbench.evaluation.features import matrix, unknown_values
-from workbench.evaluation.preparation import Preparation
-from workbench.figures.charts import trace
+from workbench.figures.charts import Series, trace
 from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.clustering import pictures
+from workbench.methods.clustering.cells import cells
 from workbench.methods.clustering.k_means_settings import KMeansSettings
-from workbench.methods.columns import choose_features, usable_rows
-from workbench.methods.plane import Space
-
-SILHOUETTE_ROWS = 2000
-LARGEST_ELBOW = 10
+from workbench.methods.clustering.rows import Rows, Silhouettes, require_rows
 
 
 class State(NamedTuple):
@@ -46,35 +42,20 @@ class KMeans(Analysis[KMeansSettings]):
 
     def __init__(self, method: str, table: Table, settings: KMeansSettings) -> None:
         super().__init__(method, table, settings)
-        self.features, left_out = choose_features(table, settings.features, numbers_only=True)
-        missing = "drop" if settings.missing == "drop" else "impute"
-        self.positions, gaps = usable_rows(table, self.features, missing, np.ones(len(table), bool))
-        self.notes, self.raw = left_out + gaps, matrix(table, self.features, self.positions)
-        self.settings = settings.filled(features=[feature.name for feature in self.features])
-        if settings.n_clusters > len(self.raw):
-            raise InputError(
-                msg("There are only {rows} rows. Ask for fewer clusters.", rows=len(self.raw)), "n_clusters"
-            )
+        self.rows = rows = Rows.numeric(table, settings.features, settings.missing == "drop")
+        self.notes, self.settings = rows.notes, settings.filled(features=rows.names)
+        require_rows(len(rows), settings.n_clusters, "n_clusters")
         self.clicked = (settings.starts or [])[-settings.n_clusters :] if settings.init == "clicked" else []
         if settings.starts and settings.init != "clicked":
             raise InputError(
                 msg("Start points are used only with init set to clicked. Set it, or remove them."), "init"
             )
-        if any(len(point) != len(self.features) for point in self.clicked):
-            raise InputError(
-                msg(
-                    "Each start needs {count} numbers, one per feature. Correct or clear them.",
-                    count=len(self.features),
-                ),
-                "starts",
-            )
-        scaling = "standard" if settings.scaling == "auto" else settings.scaling
-        self.preparation = Preparation(self.raw, self.features, "one-hot", scaling, impute=True)
-        self.X = self.preparation.apply(self.raw)
+        rows.require_points(self.clicked, "starts")
+        self.preparation = rows.preparation(settings.scaling)
+        self.X = self.preparation.apply(rows.raw)
         self.total = float(kmeans.assign(self.X, self.X.mean(axis=0, keepdims=True)).distances.sum())
-        self.sample = self.X[
-            np.random.default_rng(settings.seed).choice(len(self.X), min(len(self.X), SILHOUETTE_ROWS), replace=False)
-        ]
+        self.silhouettes = Silhouettes(Distances(self.X), settings.seed)
+        self._by_k: dict[int, tuple[int, float, float]] = {}
         self.n_starts = 1 if settings.init == "clicked" else settings.n_init
 
     def steps(self) -> Iterator[Step]:
@@ -84,7 +65,7 @@ class KMeans(Analysis[KMeansSettings]):
             yield Step(state, progress, {"step": number, "inertia": state.now.inertia}, size, merit=-state.now.inertia)
 
     def result(self, state: State) -> Result:
-        best, notes = state.best, []
+        best, notes = state.best, [*self.silhouettes.notes]
         found = kmeans.assign(self.X, best.centres)
         inertia = float(found.distances.sum())
         values = {
@@ -94,19 +75,19 @@ class KMeans(Analysis[KMeansSettings]):
             "n": len(self.X),
         }
         values["silhouette"] = self._silhouette(best.centres)
-        if len(self.sample) < len(self.X):
-            notes.append(msg("The silhouette is from a sample of {rows} rows.", rows=len(self.sample)))
         if not best.converged:
             notes.append(msg("The centres were still moving. Allow more iterations."))
         if not found.sizes.all():
             notes.append(msg("Some clusters are empty, as there are too few different rows. Ask for fewer."))
-        assignments = pd.DataFrame(
-            {"row": self.positions + 1, "cluster": found.labels + 1}, self.table.frame.index[self.positions]
-        )
+        assignments = self.rows.assignments({"cluster": found.labels + 1})
         tables = {"clusters": self._clusters(best.centres, found), "assignments": assignments}
         if self.settings.elbow:
             tables["elbow"] = deque(self._elbow(), maxlen=1)[0]
-        predictor, additions = partial(self._predict, best.centres), Additions("assignments", ["cluster"])
+
+        def label(raw: Floats) -> dict[str, Ints]:
+            return {"prediction": kmeans.assign(self.preparation.apply(raw), best.centres).labels + 1}
+
+        predictor, additions = partial(self.rows.predict, label), Additions("assignments", ["cluster"])
         return self._result(self._sentence(inertia), values, tables, notes, predictor, additions=additions)
 
     def view(self, moment: Moment) -> View:
@@ -132,7 +113,13 @@ class KMeans(Analysis[KMeansSettings]):
         ]
         detail = [
             Panel("centres", msg("Centres"), clusters),
-            Panel("silhouettes", msg("Silhouettes"), lambda _: pictures.silhouettes(self.sample, now.centres)),
+            Panel(
+                "silhouettes",
+                msg("Silhouettes"),
+                lambda _: pictures.silhouette_plot(
+                    self.silhouettes, self._sampled_labels(now.centres), len(now.centres)
+                ),
+            ),
         ]
         elbow = [
             Panel("elbow", msg("Elbow"), partial(self._elbow_picture, "inertia")),
@@ -161,7 +148,7 @@ class KMeans(Analysis[KMeansSettings]):
         yield State(leader, n_starts, leader, is_last=True)
 
     def _elbow(self) -> Iterator[pd.DataFrame]:
-        for k in range(1, min(max(LARGEST_ELBOW, self.settings.n_clusters + 2), len(self.X), 30) + 1):
+        for k in pictures.counts_to_try(self.settings.n_clusters, len(self.X)):
             if k not in self._by_k:
                 best = deque(self._restarts(k, self.settings.n_init, []), maxlen=1)[0].best
                 self._by_k[k] = (k, best.inertia, self._silhouette(best.centres))
@@ -169,44 +156,35 @@ class KMeans(Analysis[KMeansSettings]):
 
     def _elbow_picture(self, column: str, _: Choices) -> Iterator[Content]:
         yield Notice(msg("Working…"))
+        chosen, hint = self.settings.n_clusters, msg("Look for the bend, after which more clusters gain little.")
         for table in self._elbow():
-            yield pictures.by_cluster_count(table, column, self.settings.n_clusters)
-
-    @cached_property
-    def _by_k(self) -> dict[int, tuple[int, float, float]]:
-        return {}
-
-    @cached_property
-    def _space(self) -> Space:
-        return Space(self.features, self.raw, None)
+            counts, values = table["n_clusters"].to_numpy(), table[column].to_numpy()
+            if column == "inertia":
+                yield pictures.by_count(counts, Series(msg("inertia"), values), hint, "n_clusters", chosen)
+            else:
+                yield pictures.silhouette_by_count(counts, values, chosen)
 
     def _cells(self, now: Clustering, choices: Choices) -> Figure:
-        plane = self._space.plane(choices)
+        plane = self.rows.space.plane(choices)
 
         def add_start(x: float, y: float) -> dict[str, list[list[float]]]:
             point = [float(f"{value:.6g}") for value in plane.lift(np.array([x]), np.array([y]))[0]]
             return {"starts": [*self.clicked, point][-self.settings.n_clusters :]}
 
-        return pictures.cells(
-            now,
-            self.X,
-            lambda row: self.table.row_number(self.positions[row]),
-            self.preparation,
-            plane,
-            add_start if self.settings.init == "clicked" else None,
+        return cells(
+            now, self.X, self.rows, self.preparation, plane, add_start if self.settings.init == "clicked" else None
         )
 
     def _clusters(self, centres: Floats, found: kmeans.Assignment) -> pd.DataFrame:
         within = np.bincount(found.labels, found.distances, len(centres))
-        table = pd.DataFrame(
-            {"cluster": np.arange(1, len(centres) + 1), "size": found.sizes.astype(int), "inertia": within}
-        )
-        names = [f"{name} (centre)" if name in table else name for name, *_ in self.features]
-        return table.join(pd.DataFrame(self.preparation.undo(centres), columns=names))
+        columns = {"cluster": np.arange(1, len(centres) + 1), "size": found.sizes.astype(int), "inertia": within}
+        return self.rows.profiles(columns, self.preparation.undo(centres))
+
+    def _sampled_labels(self, centres: Floats) -> Ints:
+        return kmeans.assign(self.silhouettes.distances.X, centres).labels
 
     def _silhouette(self, centres: Floats) -> float:
-        labels = kmeans.assign(self.sample, centres).labels
-        return float(kmeans.silhouettes(self.sample, labels).mean()) if labels.min() < labels.max() else np.nan
+        return self.silhouettes.mean(self._sampled_labels(centres))
 
     def _explained(self, inertia: float) -> float:
         return max(0, 1 - inertia / self.total) if self.total else 0.0
@@ -231,9 +209,3 @@ class KMeans(Analysis[KMeansSettings]):
         else:
             action = msg("move each centre to its mean")
         return msg("start {number}: {action}", number=state.start, action=action)
-
-    def _predict(self, centres: Floats, new: pd.DataFrame) -> pd.DataFrame:
-        X = matrix(table := Table.of(new), self.features)
-        frame = pd.DataFrame({"prediction": kmeans.assign(self.preparation.apply(X), centres).labels + 1}, new.index)
-        frame.attrs["notes"] = [str(note) for note in unknown_values(table, self.features, np.isnan(X))]
-        return frame

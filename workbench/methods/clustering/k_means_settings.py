@@ -4,17 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from workbench.core.controls import Choice, ColumnChoice, Role, Slider, Toggle, Typed
+from workbench.core.controls import Choice, Slider, Toggle, Typed
 from workbench.core.messages import msg
-from workbench.core.settings import Count, Names, Seed, Settings
+from workbench.core.settings import Count, Seed, Settings
+from workbench.methods.clustering.rows import NumericFeatures
 from workbench.methods.columns import Missing, Scaling
 
 
 class KMeansSettings(Settings):
-    features: Annotated[
-        Names | None,
-        ColumnChoice(msg("Features"), msg("The columns to cluster on; by default every numeric one."), Role.NUMBER),
-    ] = None
+    features: NumericFeatures = None
     n_clusters: Annotated[
         int, Field(ge=1, le=1000), Slider(msg("Cluster count"), msg("How many groups to find."), 1, 12)
     ] = 3

@@ -15,4 +15,14 @@ LISTING: list[Method] = [
         example={"n_clusters": 4},
         aliases="kmeans cluster lloyd k均值",
     ),
+    Method(
+        "hierarchical",
+        msg("Hierarchical clustering"),
+        "层次聚类",
+        Family.CLUSTERING,
+        "clustering.hierarchical.Hierarchical",
+        msg("Joins the closest groups one by one into a tree, to be cut at any height."),
+        sample="blobs",
+        aliases="agglomerative dendrogram hclust linkage ward cluster 聚合聚类",
+    ),
 ]

@@ -1,0 +1,1 @@
+"""Distances between rows, and the clusterings and scores that need nothing else."""
