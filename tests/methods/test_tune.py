@@ -202,3 +202,10 @@ def test_the_space_can_be_given_on_the_command_line(tmp_path, capsys):
     printed = json.loads(capsys.readouterr().out)
     assert printed["settings"]["space"] == {"kernel": ["rbf"], "C": [1, 2], "gamma": ["1..100:3"]}
     assert {row["gamma"] for row in printed["tables"]["candidates"]} == {1, 10, 100}
+
+
+@pytest.mark.parametrize("table", [generators.blobs(200), generators.moons(2200), generators.wave()], ids=len)
+def test_an_unwatched_machine_is_the_watched_one(table):
+    tuned = workbench.run("tune", table, model="svm", space={"C": [3]}, validation="three-way")
+    alone = workbench.run("svm", table, C=3, validation="three-way")
+    pd.testing.assert_frame_equal(tuned.predict(table), alone.predict(table), check_exact=True)

@@ -50,6 +50,8 @@ def stride(done: int) -> int:
 
 class SteppedEstimator(BaseEstimator):
     model_: Any
+    is_watched = True
+    """If only the last step is wanted, a solver may reach the same model in fewer."""
 
     def steps(self, examples: Examples) -> Iterator[Any]:
         """Yield a `Model` after every step. The last is the fitted model."""

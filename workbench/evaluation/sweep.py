@@ -144,8 +144,11 @@ def _measure(bench: Bench, task: tuple[Recipe | Message, Variant, int]) -> _Fold
 
 
 def _score(bench: Bench, trials: Sequence[Trial]) -> float:
+    rows, prediction = pooled(trials)
+    if bench.score == "accuracy":  # the usual one, without the sorting that AUC needs
+        return np.count_nonzero(prediction.values == bench.problem.y[rows]) / len(rows)
     with np.errstate(over="ignore", invalid="ignore"):  # a fit may have diverged
-        return score(bench.problem, *pooled(trials))[bench.score]
+        return score(bench.problem, rows, prediction)[bench.score]
 
 
 def _summary(bench: Bench, variant: Variant, done: list[_Fold | InputError]) -> Point:

@@ -74,16 +74,18 @@ class Training:
             values=np.where(prediction.probabilities[:, positive] >= threshold, positive, 1 - positive)
         )
 
-    def steps(self) -> Iterator["Fitted"]:
+    def steps(self, is_watched: bool = True) -> Iterator["Fitted"]:
         if not self.can_learn:
             yield Fitted(self, Constant.of(self.examples.y, self.examples.n_classes))
             return
-        for model in self.recipe.estimator(self.preparation, self.examples).steps(self.examples):
+        estimator = self.recipe.estimator(self.preparation, self.examples)
+        estimator.is_watched = is_watched
+        for model in estimator.steps(self.examples):
             yield Fitted(self, model)
 
     def fit(self) -> "Fitted":
         """The last of the steps."""
-        for fitted in self.steps():  # noqa: B007
+        for fitted in self.steps(is_watched=False):  # noqa: B007
             checkpoint()
         return fitted
 

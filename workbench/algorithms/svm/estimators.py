@@ -95,7 +95,7 @@ class SupportVectorMachine(SteppedEstimator):
                 yield now, w, calibration.platt(decisions, problem.target > 0, problem.high - problem.low)
             return
         solver = Smo(points, problem)
-        for now in solver.steps(tolerance, self.max_iter, pace):
+        for now in solver.steps(tolerance, self.max_iter, pace if self.is_watched else 10**9):
             yield now, None, Sigmoid()
         if n_classes:
             yield now, None, calibration.held_out(solver, now.iterations, comb(n_classes, 2), origin, self.random_state)

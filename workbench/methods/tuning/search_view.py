@@ -88,6 +88,8 @@ class SearchView:
         scored = ranked(by_rung(points)[0], self.score)
         figure = self._curve(scored, best, x) if not others else self._plane(scored, best, *axes)
         remarks = [figure.caption] if figure.caption else []
+        if idle := [labels[name] for name in axes if self._is_ever_idle(name)]:
+            remarks.append(msg("Candidates with no use for {names} are along the edge.", names=idle))
         if len(self.rungs) > 1:
             remarks.append(msg("Scores are from the first rung, on {n} rows.", n=self.rungs[0].n_train))
         pickers = [Picker("across", "x", labels, x), Picker("up", "y", others, axes[-1])] if len(labels) > 2 else []

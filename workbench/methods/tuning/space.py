@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.core.cancel import checkpoint
 from workbench.core.controls import Slider
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
@@ -135,6 +136,7 @@ def _distinct(candidates: Iterable[Candidate], space: Mapping[str, Dimension], m
     """A candidate drops the settings that its others make idle, such as gamma with a linear kernel."""
     found, conditions = dict[str, Candidate](), {name: one.knob.conditions for name, one in space.items()}
     for candidate in candidates:
+        checkpoint()
         live = {
             name: value
             for name, value in candidate.items()

@@ -72,7 +72,7 @@ class Tune(Study[TuneSettings]):
         for point, progress in self._search(self.bench, updates):
             yield Step(State(Log(updates, len(updates))) if point else None, progress / n_searches)
         best, log, folds = self._winner(updates, self.bench), Log(updates, len(updates)), tuple[Fold, ...]()
-        for fitted in Training(self.problem, self.plan.train, self._recipe_of(best)).steps():  # noqa: B007
+        for fitted in Training(self.problem, self.plan.train, self._recipe_of(best)).steps(is_watched=False):  # noqa: B007
             yield Step(None, 1 / n_searches)
         yield Step(State(log, fitted), 1 / n_searches)
         for number, split in enumerate(self.plan.folds(), 1):

@@ -20,7 +20,7 @@ class TuneSettings(StudySettings):
                 "A grid tries every combination. A random search draws from anywhere in the ranges. "
                 "Halving tries all on a few rows, and gives more rows to the best."
             ),
-            {"grid": msg("Grid"), "random": msg("Random"), "halving": msg("Successive halving")},
+            {"grid": msg("Grid"), "random": msg("Random"), "halving": msg("Halving")},
             section=Section.STUDY,
         ),
     ] = "grid"
