@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
 
 import workbench
 from tests.tables import FEATURES, SHELF
@@ -245,3 +247,51 @@ def test_editing_a_loss_in_the_window_refits(user):
     grid.item(0, 1).setText("dear")
     user.idle()
     assert user.controller.error.setting == "losses" and grid.item(0, 1).text() == "dear"
+
+
+def messages(n=300):
+    random = np.random.default_rng(0)
+    kind, words = random.choice(["ham", "spam"], n), [f"w{number}" for number in range(400)]
+    chances = {name: random.dirichlet(np.full(400, 0.3)) for name in ("ham", "spam")}
+    texts = [" ".join(random.choice(words, 6, p=chances[name])) for name in kind]
+    return pd.DataFrame({"message": texts, "kind": kind})
+
+
+def test_naive_bayes_counts_the_words_of_its_training_rows_as_scikit_learn_does():
+    frame = messages()
+    train, new = frame[:200], frame[200:].assign(message=lambda part: part["message"].str.upper() + ", unheard-of!")
+    result, counter = workbench.run("naive-bayes", train, validation="none", prior="equal"), CountVectorizer()
+    peer = MultinomialNB(fit_prior=False).fit(counter.fit_transform(train["message"]), train["kind"])
+    np.testing.assert_allclose(result.predict(new).iloc[:, 1:], peer.predict_proba(counter.transform(new["message"])))
+    assert result.settings["text"] == "message" and len(result.tables["words"]) == 2 * len(counter.vocabulary_)
+    assert result.predict(pd.DataFrame({"message": [None]}))["p_spam"].item() == pytest.approx(0.5)
+    with pytest.raises(workbench.InputError, match="lacks columns"):
+        result.predict(new[["kind"]])
+
+
+def test_the_words_of_held_out_rows_do_not_reach_the_model():
+    frame = messages()
+    frame["message"] += [f" only{row}" for row in range(len(frame))]
+    words = workbench.run("naive-bayes", frame).tables["words"]
+    assert words["word"].drop_duplicates().str.startswith("only").sum() == 210
+    np.testing.assert_allclose(words.groupby("class")["probability"].sum(), 1)
+
+
+@pytest.mark.parametrize("settings", [{"text": "message"}, {"features": ["message", "size"], "balance": "oversample"}])
+def test_a_text_mixes_with_other_features_and_is_shown_word_by_word(settings):
+    frame = messages().assign(size=np.random.default_rng(1).normal(size=300))
+    result, steps = views("naive-bayes", frame, target="kind", **settings)
+    assert {"words", "gaussians"} < set(result.tables) and result.values["test_accuracy"] > 0.9
+    assert workbench.run("naive-bayes", frame, **result.settings).values == result.values
+    for view in steps:
+        assert not {"boundary", "dependence"} & {panel.key for tab in view.tabs for panel in tab.panels}
+        assert list(drawn(view, "conditional").pickers[0].options) == ["size"] and drawn(view, "words").marks
+        left, right = mark(drawn(view, "evidence"), "bars").extents[:, :2].T
+        assert (left + right)[:-1].sum() == pytest.approx(right[-1])
+    assert len(left) > 4
+
+
+@pytest.mark.parametrize("settings", [{"balance": "smote"}, {"scaling": "log"}, {"target": "message"}])
+def test_what_cannot_apply_to_a_text_is_refused(settings):
+    with pytest.raises(workbench.InputError, match="cannot apply to the text"):
+        workbench.run("naive-bayes", messages(), text="message", **settings)

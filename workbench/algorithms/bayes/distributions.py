@@ -93,7 +93,7 @@ class Counts(NamedTuple):
     @classmethod
     def fitted(cls, examples: Examples, columns: Ints, alpha: float) -> Self:
         sizes, means, _ = class_moments(examples, columns)
-        return cls(columns, _log_shares(sizes * means, alpha))
+        return cls(columns, smoothed_log_shares(sizes * means, alpha))
 
     def scores(self, X: Floats) -> Floats:
         return self.log_shares @ np.fmax(_chosen(X, self.columns), 0).T
@@ -128,7 +128,7 @@ class Levels(NamedTuple):
         counts = summed(tally, row_blocks(len(values), 1)).reshape(n_classes, -1)
         seen = np.append(counts[:, :-1].any(axis=0), False)
         log_shares = np.zeros(counts.shape)
-        log_shares[:, seen] = _log_shares(counts[:, seen], alpha)
+        log_shares[:, seen] = smoothed_log_shares(counts[:, seen], alpha)
         return cls(np.array([column]), edges, log_shares, seen)
 
     @classmethod
@@ -155,7 +155,7 @@ def _chosen(X: Floats, columns: Ints) -> Floats:
     return X if len(columns) == X.shape[1] else X.take(columns, axis=1)
 
 
-def _log_shares(counts: Floats, alpha: float) -> Floats:
+def smoothed_log_shares(counts: Floats, alpha: float) -> Floats:
     smoothed = counts + max(alpha, LEAST_ALPHA)
     return np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from workbench.algorithms.bayes.distributions import Counts, Levels, Normals
+from workbench.algorithms.bayes.words import Words
 from workbench.algorithms.class_scores import predicted
 from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
 from workbench.core.arrays import Floats
 
 MOST_STEPS = 30
 
-Distribution = Normals | Counts | Levels
+Distribution = Normals | Counts | Levels | Words
 
 
 class NaiveModel(NamedTuple):
@@ -47,13 +49,17 @@ class NaiveModel(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class NaiveBayesClassifier(SteppedClassifier):
-    """`categorical_features` hold codes from 0. `distribution` is that of the others; "categorical" bins them."""
+    """`categorical_features` hold codes from 0. `distribution` is that of the others; "categorical" bins them.
+
+    With `bags` of words, the last feature says which of them a row has.
+    """
 
     distribution: str = "gaussian"
     alpha: float = 1.0
     n_bins: int = 10
     priors: Sequence[float] | None = None
     categorical_features: Sequence[int] = ()
+    bags: csr_array | None = None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -64,13 +70,15 @@ class NaiveBayesClassifier(SteppedClassifier):
         """The priors alone, and then the features' evidence in turn."""
         n_features, coded = examples.X.shape[1], np.array(self.categorical_features, np.intp)
         parts: list[Distribution] = [*Levels.of_each(examples, coded, self.alpha)]
-        if len(numeric := np.setdiff1d(np.arange(n_features), coded)):
+        if len(numeric := np.setdiff1d(np.arange(n_features - (self.bags is not None)), coded)):
             if self.distribution == "categorical":
                 parts += Levels.of_each(examples, numeric, self.alpha, self.n_bins)
             elif self.distribution == "multinomial":
                 parts.append(Counts.fitted(examples, numeric, self.alpha))
             else:
                 parts.append(Normals.fitted(examples, numeric))
+        if self.bags is not None:
+            parts.append(Words.fitted(examples, n_features - 1, self.bags, self.alpha))
         sizes = np.bincount(examples.y, examples.weights) + self.alpha if self.priors is None else np.array(self.priors)
         model, size = NaiveModel(sizes / sizes.sum(), parts, n_features, range(0)), -(-n_features // MOST_STEPS)
         yield model

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.bayes.distributions import Counts, Levels, Normals
-from workbench.algorithms.bayes.naive import Distribution
+from workbench.algorithms.bayes.words import Words
 from workbench.core.arrays import Floats
 from workbench.core.messages import msg
 from workbench.core.numbers import format_apart
@@ -23,7 +23,7 @@ MOST_ROWS_DRAWN = 100_000
 def tables(fitted: Fitted) -> dict[str, pd.DataFrame]:
     labels, names = [key.label for key in class_keys(fitted)], fitted.training.preparation.names
     found: dict[str, list[pd.DataFrame]] = {}
-    for part in fitted.model.parts:
+    for part in _parts(fitted):
         features = [names[column] for column in part.columns]
         if isinstance(part, Normals):
             means, sds = _in_units(fitted, part)
@@ -50,9 +50,9 @@ def figure(fitted: Fitted, usual: int, choices: Choices) -> Figure:
     else:
         label = names[column] if isinstance(part, Levels) else ""
         drawn = grouped_bars(*_shares(fitted, part), keys, label, msg("probability within the class"))
-    options = {feature.name: feature.name for feature in training.problem.features}
+    options = {name: name for name in _names(fitted)}
     picker = Picker("feature", msg("feature"), options, training.problem.features[column].name)
-    return replace(drawn, pickers=[picker] if len(fitted.model.parts) > 1 or not isinstance(part, Counts) else [])
+    return replace(drawn, pickers=[picker] if len(_parts(fitted)) > 1 or not isinstance(part, Counts) else [])
 
 
 def sheet(fitted: Fitted, usual: int, choices: Choices) -> Sheet:
@@ -71,10 +71,19 @@ def sheet(fitted: Fitted, usual: int, choices: Choices) -> Sheet:
     return Sheet(pd.DataFrame({"level": [msg("(prior)"), *levels], **numbers}), headings=headings)
 
 
-def _chosen(fitted: Fitted, usual: int, choices: Choices) -> tuple[int, Distribution]:
-    names = [feature.name for feature in fitted.training.problem.features]
+def _parts(fitted: Fitted) -> list[Normals | Counts | Levels]:
+    """A text has pictures of its own."""
+    return [part for part in fitted.model.parts if not isinstance(part, Words)]
+
+
+def _names(fitted: Fitted) -> list[str]:
+    return [feature.name for feature in fitted.training.problem.features[: sum(len(p.columns) for p in _parts(fitted))]]
+
+
+def _chosen(fitted: Fitted, usual: int, choices: Choices) -> tuple[int, Normals | Counts | Levels]:
+    names = _names(fitted)
     column = names.index(choices["feature"]) if choices.get("feature") in names else usual
-    return column, next(part for part in fitted.model.parts if column in part.columns)
+    return column, next(part for part in _parts(fitted) if column in part.columns)
 
 
 def _in_units(fitted: Fitted, part: Normals) -> tuple[Floats, Floats]:

@@ -10,27 +10,28 @@ from workbench.evaluation.training import Fitted
 from workbench.figures.figure import Figure, axis_of, axis_over
 from workbench.figures.marks import Boxes, Rule
 from workbench.figures.palette import INK
-from workbench.figures.view import Choices
 from workbench.methods.classification.bayes.priors import class_keys
+from workbench.methods.classification.bayes.text import Corpus
 
 MOST_FEATURES = 10
 LONGEST_BAR = 30
 """Odds of 10¹³ to one. A value that rules a class out would otherwise flatten every other bar."""
 
 
-def row_evidence(fitted: Fitted, table: Table, usual_row: int, choices: Choices) -> Figure:
-    """The log odds of the row's likeliest class against the next, term by term."""
-    problem, model, keys, row = fitted.training.problem, fitted.model, class_keys(fitted), choices.get("row")
-    is_chosen = row is not None and row < len(problem.y)
-    row = row if row is not None and is_chosen else usual_row
+def row_evidence(fitted: Fitted, table: Table, row: int, corpus: Corpus | None = None) -> Figure:
+    """The log odds of the row's likeliest class against the next, term by term; a text's, word by word."""
+    problem, model, keys = fitted.training.problem, fitted.model, class_keys(fitted)
     prepared = fitted.training.preparation.apply(problem.X[[row]])
-    terms = np.column_stack([np.log(model.priors), model.evidence(prepared[0])])
-    best, rival = np.argsort(-terms.sum(axis=1), kind="stable")[:2]
-    odds = terms[best] - terms[rival]
+    stated, terms = list(map(_stated, problem.features, problem.X[row])), list(model.evidence(prepared[0]).T)
+    if corpus:
+        words = corpus.evidence(fitted, int(problem.positions[row])) if model.progress == 1 else {}
+        stated[-1:], terms[-1:] = words, words.values()
+    scores = np.column_stack([np.log(model.priors), *terms])
+    best, rival = np.argsort(-scores.sum(axis=1), kind="stable")[:2]
+    odds = scores[best] - scores[rival]
     shown = np.sort(np.argsort(-np.abs(odds[1:]), kind="stable")[:MOST_FEATURES])
-    names = [msg("prior"), *(_stated(problem.features[index], problem.X[row, index]) for index in shown)]
-    values = [odds[0], *odds[1:][shown]]
-    if n_others := model.n_features - len(shown):
+    names, values = [msg("prior"), *(stated[index] for index in shown)], [odds[0], *odds[1:][shown]]
+    if n_others := len(stated) - len(shown):
         names.append(msg("{count} more", count=n_others))
         values.append(odds.sum() - sum(values))
     names.append(msg("total"))
@@ -40,7 +41,7 @@ def row_evidence(fitted: Fitted, table: Table, usual_row: int, choices: Choices)
         "bars",
         np.column_stack([np.minimum(lengths, 0), np.maximum(lengths, 0), at - 0.34, at + 0.34]),
         [keys[best if value >= 0 else rival].colour for value in values],
-        opacities=np.where(at == 0, 0.95, 0.6),
+        opacities=np.where(at == 0, 0.8, 0.5),
         texts=[format_number(value, 2 if abs(value) < 10 else 3) for value in values],
         describe=lambda i: msg("{name}: {value}", name=names[i], value=values[i]),
     )
@@ -58,7 +59,7 @@ def row_evidence(fitted: Fitted, table: Table, usual_row: int, choices: Choices)
         ),
         axis_of("", names[::-1]),
         legend=[keys[best], keys[rival]],
-        caption=caption if is_chosen else msg("{caption} Click a point to see another.", caption=caption),
+        caption=caption,
     )
 
 

@@ -1,31 +1,44 @@
 """Naive Bayes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
+from scipy.sparse import csr_array
 
 from workbench.algorithms.bayes.distributions import LEAST_ALPHA, Normals
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier, NaiveModel
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Floats
-from workbench.core.controls import Choice, Slider
-from workbench.core.errors import InputError
+from workbench.core.controls import Choice, ColumnChoice, Role, Slider
+from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, Text, msg
+from workbench.core.result import Result
+from workbench.core.settings import Name
 from workbench.core.steps import Moment
+from workbench.data.table import Table
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted, Recipe
-from workbench.figures.view import Panel, Tab
+from workbench.figures.figure import Figure
+from workbench.figures.view import Choices, Panel, Tab, View
 from workbench.methods.classification.bayes import conditionals
 from workbench.methods.classification.bayes.evidence import row_evidence
 from workbench.methods.classification.bayes.priors import BayesClassifier, PriorSettings, chosen_priors, class_keys
-from workbench.methods.supervised.runner import Findings
+from workbench.methods.classification.bayes.text import Corpus, likely_text
+from workbench.methods.supervised.runner import Findings, State
 
 
 class NaiveBayesSettings(PriorSettings):
+    text: Annotated[
+        Name | None,
+        ColumnChoice(
+            msg("Text"), msg("A column whose words are counted, beside any features."), Role.ANY, optional=True
+        ),
+    ] = None
     distribution: Annotated[
         str,
         Choice(
@@ -64,8 +77,14 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
 
     @staticmethod
     def estimator(
-        settings: NaiveBayesSettings, preparation: Preparation, examples: Examples, labels: Sequence[str] = ()
+        settings: NaiveBayesSettings,
+        preparation: Preparation,
+        examples: Examples,
+        labels: Sequence[str] = (),
+        bags: csr_array | None = None,
     ) -> NaiveBayesClassifier:
+        if settings.text and bags is None:
+            raise InputError(msg("A model inside another cannot count the words of a text. Clear it."), "text")
         if settings.distribution == "multinomial" and (negative := np.fmin.reduce(examples.X, axis=0) < 0).any():
             message = msg(
                 "These features go below zero, which counts cannot: {names}. Leave them out, or choose Gaussian.",
@@ -76,6 +95,7 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
             **settings.model_dump(include={"distribution", "alpha", "n_bins"}),
             priors=chosen_priors(settings, examples, labels),
             categorical_features=preparation.category_columns,
+            bags=bags,
         )
 
     @classmethod
@@ -84,6 +104,30 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         recipe = super().recipe_for(settings)
         is_bent = settings.scaling in ("log", "box-cox") and settings.distribution == "gaussian"
         return recipe._replace(scaling=settings.scaling, impute=True) if is_bent else recipe
+
+    def __init__(self, method: str, table: Table, settings: NaiveBayesSettings) -> None:
+        name = settings.text or likely_text(table, settings.features)
+        self.corpus = Corpus(table, name) if name else None
+        if self.corpus:
+            self._pose_with_text(method, table, settings.filled(text=name), self.corpus)
+        else:
+            super().__init__(method, table, settings)
+
+    def result(self, state: State) -> Result:
+        result = super().result(state)
+        return replace(result, predictor=partial(self.corpus.predict, state.fitted)) if self.corpus else result
+
+    def view(self, moment: Moment) -> View:
+        """A text lies along no axis, so it has neither a boundary nor a partial dependence."""
+        view = super().view(moment)
+        if not self.corpus:
+            return view
+        tabs = [
+            tab._replace(panels=panels)
+            for tab in view.tabs
+            if (panels := [panel for panel in tab.panels if panel.key not in ("boundary", "dependence")])
+        ]
+        return view._replace(tabs=tabs)
 
     def caption(self, fitted: Fitted) -> Text:
         if not (heard := fitted.model.heard):
@@ -95,7 +139,8 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         priors = pd.DataFrame({"class": [key.label for key in class_keys(fitted)], "prior": fitted.model.priors})
-        return {"priors": priors} | conditionals.tables(fitted)
+        words = {"words": self.corpus.table(fitted)} if self.corpus else {}
+        return {"priors": priors} | conditionals.tables(fitted) | words
 
     def relevance(self, fitted: Fitted) -> Floats:
         found = np.zeros(fitted.model.n_features)
@@ -104,19 +149,52 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         return found
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        first = int((self.plan.test if len(self.plan.test) else self.plan.train)[0])
-        return [
-            boundary,
-            Panel("evidence", msg("One row's evidence"), partial(row_evidence, fitted, self.table, first)),
-        ]
+        if self.corpus:
+            boundary = Panel("words", msg("Most telling words"), partial(self.corpus.telling_words, fitted))
+        return [boundary, Panel("evidence", msg("One row's evidence"), partial(self._evidence, fitted))]
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
-        first = self.boundary.space.index[self.boundary.space.first_axes[0]]
+        if self.corpus and len(self.problem.features) == 1:
+            return []
+        first = 0 if self.corpus else self.boundary.space.index[self.boundary.space.first_axes[0]]
         panels = [
             Panel("conditional", msg("Within each class"), partial(conditionals.figure, fitted, first)),
             Panel("estimates", msg("Estimates"), partial(conditionals.sheet, fitted, first)),
         ]
         return [Tab("distributions", msg("Distributions"), panels, (3, 2))]
+
+    def _pose_with_text(self, method: str, table: Table, settings: NaiveBayesSettings, corpus: Corpus) -> None:
+        """The text is the last feature. Its values number the texts, so nothing may blend or rescale them."""
+        for place, is_unsuited in [
+            ("target", settings.target == corpus.name),
+            ("balance", settings.balance == "smote"),
+            ("scaling", settings.scaling in ("log", "box-cox")),
+            ("categorical", corpus.name in settings.categorical),
+            ("dependence", corpus.name in settings.dependence),
+        ]:
+            if is_unsuited:
+                message = msg(
+                    "{setting} cannot apply to the text “{name}”. Change it.", setting=place, name=corpus.name
+                )
+                raise InputError(message, place)
+        if settings.features is not None:
+            others = [name for name in settings.features if name != corpus.name]
+            settings = settings.filled(features=[*others, corpus.name])
+        super().__init__(method, corpus.numbered(table), settings)
+        require_memory(4 * 8 * self.problem.n_classes * len(corpus.vocabulary), msg("Use fewer rows or classes."))
+        self.table = table
+        estimator = partial(self.estimator, self.settings, labels=self.problem.labels, bags=corpus.bags)
+        self.recipe = self.recipe._replace(estimator=estimator)
+
+    def _evidence(self, fitted: Fitted, choices: Choices) -> Figure:
+        rows = self.plan.test if len(self.plan.test) else self.plan.train
+        if self.corpus:
+            picker = self.corpus.picker(fitted, rows, choices)
+            return replace(row_evidence(fitted, self.table, picker.value, self.corpus), pickers=[picker])
+        if (row := choices.get("row")) is not None and row < len(self.problem.y):
+            return row_evidence(fitted, self.table, row)
+        figure = row_evidence(fitted, self.table, int(rows[0]))
+        return replace(figure, caption=msg("{caption} Click a point to see another.", caption=figure.caption))
 
     def _remarks(self, fitted: Fitted) -> Iterator[Message]:
         model: NaiveModel = fitted.model

@@ -79,7 +79,7 @@ class Ratios:
         if_called, if_not = losses[self.actual, self.own], losses[self.actual, self.otherwise]
         missed, spared = (below(is_in / max(is_in.sum(), 1)) for is_in in (is_own, ~is_own))
         series = [
-            Series(msg("error of {label}", label=key.label), share, key.colour)
+            Series(msg("“{label}” missed", label=key.label), share, key.colour)
             for key, share in zip(self.keys, (missed, 1 - spared), strict=True)
         ]
         series.append(Series(msg("risk"), (if_called.sum() + below(if_not - if_called)) / len(is_own), INK))

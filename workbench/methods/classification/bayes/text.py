@@ -1,0 +1,106 @@
+"""Naive Bayes on a column of free text: finding it, and showing what its words say."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.bayes.words import Words
+from workbench.core.arrays import Floats, Ints
+from workbench.core.controls import Role
+from workbench.core.errors import InputError
+from workbench.core.messages import Text, msg
+from workbench.data.column import Column, Kind
+from workbench.data.table import Table
+from workbench.data.words import count_words, words_of
+from workbench.evaluation.training import Fitted
+from workbench.figures.charts import ranking
+from workbench.figures.figure import Figure, Picker
+from workbench.figures.marks import Boxes
+from workbench.figures.view import Choices
+from workbench.methods.classification.bayes.priors import class_keys
+from workbench.methods.supervised.runner import predict
+
+FEWEST_WORDS = 3
+"""In a row, on average, for a column to be taken as the text without being named."""
+ROWS_OFFERED, LETTERS_SHOWN = 50, 60
+
+
+def likely_text(table: Table, features: list[str] | None) -> str | None:
+    """The wordiest text among the named features; if none are named, one that has only the target beside it."""
+    if features is None and sum(c.variety > 1 and c.kind is not Kind.ID for c in table.suiting(Role.VARIABLE)) > 1:
+        return None
+    offered = [column for column in table if features is None or column.name in features]
+    texts = [column for column in offered if not column.has_numbers and column.kind in (Kind.TEXT, Kind.ID)]
+    lengths = {c.name: np.mean([len(words_of(str(text))) for text in c.series.iloc[:100]]) for c in texts}
+    return max((name for name in lengths if lengths[name] >= FEWEST_WORDS), key=lengths.__getitem__, default=None)
+
+
+class Corpus:
+    """Every row's words. A model learns which of them exist, and what they say, from its own training rows."""
+
+    def __init__(self, table: Table, name: str) -> None:
+        self.name, self.column = name, table.column(name, "text")
+        self.bags, self.vocabulary = count_words(self.column)
+        if not self.vocabulary:
+            raise InputError(msg("“{name}” has no words. Choose another column.", name=name), "text")
+
+    @cached_property
+    def words(self) -> list[str]:
+        return list(self.vocabulary)
+
+    def numbered(self, table: Table) -> Table:
+        """With the text as its last column, and each one's place among the bags standing in for it."""
+        others = [column for column in table if column.name != self.name]
+        places = Column(self.name, pd.Series(np.arange(float(len(table)))), declared=Kind.NUMBER)
+        return Table(table.frame.rename(columns=str)[[*(c.name for c in others), self.name]], known=[*others, places])
+
+    def predict(self, fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
+        table, (*others, words) = Table.of(new), fitted.model.parts
+        if self.name in table.columns:  # otherwise `predict` names it as absent
+            parts = [*others, words._replace(bags=count_words(table.columns[self.name], self.vocabulary)[0])]
+            fitted = fitted._replace(model=fitted.model._replace(parts=parts))
+            new = new.rename(columns=str).assign(**{self.name: np.arange(len(new))})
+        return predict(fitted, new)
+
+    def evidence(self, fitted: Fitted, place: int) -> Mapping[str, Floats]:
+        """Each class's log likelihood of each known word in one text."""
+        words: Words = fitted.model.parts[-1]
+        codes, repeats = np.unique(self.bags[[place]].indices, return_counts=True)
+        return {
+            f"“{self.words[code]}”" + (f" × {n}" if n > 1 else ""): n * words.log_shares[:, code]
+            for code, n in zip(codes, repeats, strict=True)
+            if words.counts[:, code].any()
+        }
+
+    def table(self, fitted: Fitted) -> pd.DataFrame:
+        words: Words = fitted.model.parts[-1]
+        seen, labels = np.flatnonzero(words.counts.any(axis=0)), [key.label for key in class_keys(fitted)]
+        index = pd.MultiIndex.from_product([[self.words[code] for code in seen], labels], names=["word", "class"])
+        numbers = {"count": words.counts[:, seen], "probability": np.exp(words.log_shares[:, seen])}
+        return index.to_frame(index=False).assign(**{name: one.T.ravel() for name, one in numbers.items()})
+
+    def telling_words(self, fitted: Fitted, choices: Choices) -> Figure:
+        words, keys = fitted.model.parts[-1], class_keys(fitted)
+        code = choices["class"] if choices.get("class") in range(len(keys)) else len(keys) - 1
+        rest = np.average(np.exp(words.log_shares), 0, fitted.model.priors * (np.arange(len(keys)) != code))
+        odds = np.where(words.counts[code] > 0, words.log_shares[code] - np.log(rest), -np.inf)
+        figure = ranking(self.words, odds, msg("log odds added, against the other classes"))
+        (bars,) = figure.marks
+        assert isinstance(bars, Boxes)
+        bars = replace(bars, colours=[keys[code].colour] * len(bars.colours))
+        picker = Picker("class", msg("class"), {code: key.label for code, key in enumerate(keys)}, code)
+        return replace(figure, marks=[bars], pickers=[picker], caption=msg("What one use of a word adds."))
+
+    def picker(self, fitted: Fitted, rows: Ints, choices: Choices) -> Picker:
+        """Some of the rows by their opening words, with the mistaken ones first."""
+        problem, rows = fitted.training.problem, rows[:1000]
+        is_right = fitted.predict(problem.X[rows]).values == problem.y[rows]
+        options: dict[int, Text] = {}
+        for place in np.argsort(is_right, kind="stable")[:ROWS_OFFERED]:
+            opening = " ".join(str(self.column.series.iloc[problem.positions[rows[place]]]).split())[:LETTERS_SHOWN]
+            options[int(rows[place])] = opening if is_right[place] else msg("(mistaken) {text}", text=opening)
+        chosen = choices["text"] if choices.get("text") in options else next(iter(options))
+        return Picker("text", msg("row"), options, chosen)
