@@ -10,6 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
+from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints, Mask
 
 
@@ -26,7 +27,9 @@ class Examples(NamedTuple):
 
     def subset(self, rows: Ints | Mask) -> "Examples":
         origin = None if self.origin is None else self.origin[rows]
-        return Examples(self.X[rows], self.y[rows], self.weights[rows], self.n_classes, origin)
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        X = filled(lambda part: self.X[rows[part]], (len(rows), self.X.shape[1]))
+        return Examples(X, self.y[rows], self.weights[rows], self.n_classes, origin)
 
 
 class Prediction(NamedTuple):
