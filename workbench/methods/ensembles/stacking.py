@@ -19,9 +19,21 @@ from workbench.methods.ensembles.models import LINEAR, Members, held
 from workbench.methods.supervised.runner import Findings
 from workbench.methods.supervised.settings import Model, SupervisedSettings
 
+SMALL_FOREST = {"method": "random-forest", "n_estimators": 30}
+
 
 class StackingSettings(SupervisedSettings):
-    members: Members = None
+    members: Annotated[
+        Members,
+        ModelChoice(
+            msg("Members"),
+            msg(
+                "Any models, each with its own settings. By default a linear model, a small forest and nearest "
+                "neighbours, whose place gradient boosting takes above 10,000 rows."
+            ),
+            usual={task: [linear, SMALL_FOREST, {"method": "knn"}] for task, linear in LINEAR.items()},
+        ),
+    ] = None
     model: Annotated[
         Model | None,
         ModelChoice(
