@@ -1,10 +1,25 @@
-"""python -m benchmarks [fits] [tests] [regression] [loading] [launch] [window] [comparison] [tuning]"""
+"""python -m benchmarks [fits] [tests] [regression] [classifiers] [networks] [members] [ensembles] [prediction]
+[loading] [launch] [window] [comparison] [tuning]"""
 
 import os
 import subprocess
 import sys
 
-from benchmarks import descent, description, fits, hypothesis, launch, loading, regression, tuning
+from benchmarks import (
+    classifiers,
+    descent,
+    description,
+    ensembles,
+    fits,
+    hypothesis,
+    launch,
+    loading,
+    members,
+    networks,
+    prediction,
+    regression,
+    tuning,
+)
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     print("There is no display, so the window is painted off screen.")
@@ -15,6 +30,11 @@ PARTS = {
     "tests": lambda: (hypothesis.main(), description.main()),
     "regression": lambda: (regression.main(), descent.main()),
     "tuning": tuning.main,
+    "classifiers": classifiers.main,
+    "networks": networks.main,
+    "members": members.main,
+    "ensembles": ensembles.main,
+    "prediction": prediction.main,
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

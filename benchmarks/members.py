@@ -6,9 +6,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-import workbench
-from benchmarks.fits import AS_GIVEN, model, ratio
-from benchmarks.tables import classes, numbers, timed
+from benchmarks.fits import model
+from benchmarks.tables import classes, numbers
 
 MEMBERS = [
     {"method": "logistic-regression", "penalty": "l2"},
@@ -22,14 +21,6 @@ PEERS = [
 ]
 
 
-def prediction(rows: int) -> None:
-    table, new = classes(rows), classes(50_000).drop(columns="target")
-    bag = workbench.run("bagging", table, **AS_GIVEN)
-    peer = ensemble.BaggingClassifier(n_estimators=30, n_jobs=-1).fit(table.drop(columns="target"), table["target"])
-    ours, theirs = timed(lambda: bag.predict(new))[0], timed(lambda: peer.predict_proba(new))[0]
-    ratio(f"Bagging, predicting {len(new):,} rows", ours, theirs, 1)
-
-
 def main() -> None:
     ensemble.BaggingClassifier(n_jobs=-1).fit([[0], [1]], [0, 1])  # starts scikit-learn's worker processes
     for table in classes(375), classes(25_000):
@@ -39,7 +30,6 @@ def main() -> None:
     model("Bagging of 30 regression trees", numbers(12_500), "bagging", {}, peer, 2)
     peer = ensemble.BaggingClassifier(LogisticRegression(), 30, oob_score=True, n_jobs=-1)
     model("Bagging of 30 logistic regressions", classes(25_000), "bagging", {"model": MEMBERS[0]}, peer)
-    prediction(5000)
     table = classes(25_000)
     model(
         "Soft vote", table, "voting", {"members": MEMBERS}, ensemble.VotingClassifier(PEERS, voting="soft", n_jobs=-1)
