@@ -84,7 +84,9 @@ def test_from_the_same_weights_it_ends_where_scikit_learn_does():
     X, y, *_ = examples_of(3)
     settings = {"hidden_layer_sizes": (6,), "alpha": 2, "learning_rate_init": 0.1, "batch_size": 300, "max_iter": 15}
     first, *_, last = Mlp(solver="momentum", early_stopping=False, **settings).steps(Examples(X, y, np.ones(300), 3))
-    peer = MLPClassifier(solver="sgd", nesterovs_momentum=False, warm_start=True, **settings).fit(X, y)
+    peer = MLPClassifier(solver="sgd", nesterovs_momentum=False, warm_start=True, n_iter_no_change=99, **settings).fit(
+        X, y
+    )
     peer.coefs_ = [layer[:, :-1].T.astype(float) for layer in first.layers]
     peer.intercepts_ = [layer[:, -1].astype(float) for layer in first.layers]
     np.testing.assert_allclose(last.predict(X).probabilities, peer.fit(X, y).predict_proba(X), atol=1e-5)

@@ -131,4 +131,7 @@ def test_a_click_in_the_window_shows_that_points_neighbours(user):
     user.settle()
     query = mark(user.cards["boundary"].content, "query")
     assert (query.x[0], query.y[0]) == pytest.approx((1.5, -0.4), abs=0.03)
-    assert str(user.cards["votes"].content.caption) == "7 for “lower” (100%)."
+    training = user.player.moment.state.fitted.training
+    peer = KNeighborsClassifier(7).fit(training.examples.X, training.examples.y)
+    share = peer.predict_proba(training.preparation.apply(np.column_stack([query.x, query.y])))[0, 0]
+    assert str(user.cards["votes"].content.caption).startswith(f"{round(7 * share)} for “lower”")

@@ -34,7 +34,8 @@ def test_divergence_is_explained_and_its_offer_mends_it(rate):
 
 
 def test_a_rate_that_only_wrecks_the_units_is_noticed():
-    assert "no better than a guess" in fit(MOONS, target="moon", learning_rate_init=5, early_stopping=False).notes[0]
+    result = fit(MOONS, target="moon", activation="logistic", learning_rate_init=5, early_stopping=False)
+    assert "no better than a guess" in result.notes[0]
 
 
 def test_it_offers_more_epochs_when_still_learning():

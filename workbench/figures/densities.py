@@ -91,7 +91,7 @@ def error_areas(
         marks.append(Line(f"curve {code}", x, height, key.colour, name=key.label))
         legend.append(
             key._replace(
-                label=msg("{label}, {error:.1%} missed", label=key.label, error=wrong @ widths / (height @ widths))
+                label=msg("{error:.1%} of “{label}” missed", label=key.label, error=wrong @ widths / (height @ widths))
             )
         )
     is_visible = (heights > 2e-3 * heights.max(axis=1, keepdims=True)).any(axis=0)

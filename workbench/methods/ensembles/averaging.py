@@ -11,9 +11,10 @@ from workbench.algorithms.ensembles.forest import Forest
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.evaluation.training import Fitted
+from workbench.figures.charts import sheaf
 from workbench.figures.figure import Key
-from workbench.figures.marks import Curve, Line, Mark
-from workbench.figures.palette import INK
+from workbench.figures.marks import Curve, Mark
+from workbench.figures.palette import INK, MUTED
 from workbench.figures.view import Choices
 from workbench.methods.ensembles.growing import Growing
 from workbench.methods.plane import Plane
@@ -81,7 +82,6 @@ class Averaging(Growing[OwnSettings]):
         x = np.linspace(plane.x_axis.low, plane.x_axis.high, 300)
         X = fitted.training.preparation.apply(plane.lift(x, x))
         totals = [number * stage.values for number, stage in enumerate(fitted.model.staged(X), 1)]
-        heights = [np.append(own, np.nan) for own in np.diff(totals, axis=0, prepend=0)[-MOST_TRACED:]]
-        lines = Line("members", np.tile(np.append(x, np.nan), len(heights)), np.concatenate(heights), "edge", width=1)
+        lines = sheaf("members", x, np.diff(totals, axis=0, prepend=0)[-MOST_TRACED:].T, 0.4)
         average = Curve("average", lambda x: fitted.predict(plane.lift(x, x)).values, INK)  # again, to lie on top
-        return [lines, average], [Key(self.plural, "edge", "line")]
+        return [lines, average], [Key(self.plural, MUTED, "line")]

@@ -41,6 +41,7 @@ _LOSSES = {
     "huber": _Loss("huber", "mae"),
     "log_loss": _Loss("squared", "log_loss"),
 }
+LEVELS_BESIDE_THE_CURVE = 2
 _STOPPING: dict[str, Any] = {"when": {"early_stopping": [True]}, "rare": True}
 
 
@@ -171,7 +172,7 @@ class GradientBoosting(Growing[BoostingSettings]):
         return super().tables(fitted) | gains_table(fitted)
 
     def newest(self, fitted: Fitted, number: int, choices: Choices) -> Content:
-        return Round(fitted, self.boundary, choices).diagram()
+        return Round(fitted, self.boundary, choices).diagram(LEVELS_BESIDE_THE_CURVE)
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
         return Round(fitted, self.boundary, choices).region(plane)
@@ -184,7 +185,8 @@ class GradientBoosting(Growing[BoostingSettings]):
             ),
             Panel("added", msg("What tree {number} adds", number=number), lambda choices: at(choices).addition()),
         ]
-        return [Tab("residuals", msg("Residuals"), panels)]
+        whole = Panel("tree", self.member_title(number), lambda choices: at(choices).diagram())
+        return [Tab("residuals", msg("Residuals"), panels), Tab("tree", msg("Tree"), [whole])]
 
 
 def _loss(settings: BoostingSettings, n_classes: int) -> str:

@@ -36,8 +36,11 @@ class Round:
         self.signs = keys or list(map(Key, (msg("lower"), msg("higher")), class_colours(2)))
         """What a negative and a positive value lead towards."""
 
-    def diagram(self) -> Diagram:
-        diagram = tree_diagram(self.tree, self.boundary, self.choices, self.signs)
+    def diagram(self, levels: int | None = None) -> Diagram:
+        """It starts folded below these `levels` of splits."""
+        tree = self.tree.model
+        folded = np.flatnonzero(tree.is_split & (tree.nodes["depth"][: tree.n_nodes] == levels)).tolist()
+        diagram = tree_diagram(self.tree, self.boundary, {"folded": folded, **self.choices}, self.signs)
         return replace(diagram, legend=(), caption="", pickers=self.pickers)
 
     def region(self, plane: Plane) -> tuple[list[Mark], list[Key]]:

@@ -106,10 +106,10 @@ class Knn(Supervised[KnnSettings]):
         return {"neighbours": self._ballot(self.tour.stage(len(self.tour)), {}).table()}
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        stage = self.tour.stage(moment.number)
+        stage, title = self.tour.stage(moment.number), msg("Votes") if self.problem.n_classes else msg("Neighbours")
         return [
             boundary._replace(draw=partial(self._boundary, stage)),
-            Panel("votes", msg("Votes"), lambda choices: self._ballot(stage, choices).figure(self.boundary)),
+            Panel("votes", title, lambda choices: self._ballot(stage, choices).figure(self.boundary)),
             Panel("error by k", msg("Error by k"), self._errors),
         ]
 
