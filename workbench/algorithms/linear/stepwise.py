@@ -120,7 +120,8 @@ def _options(solution: Solution, groups: list[Ints], chosen: Mask, n: float, rss
             squares[index], df[index] = along @ along, len(along)
     df_larger = n - solution.rank - np.where(chosen, 0, df)
     df[(df == 0) | (df_larger < 1)] = nan
-    larger = np.where(chosen, rss, np.maximum(rss - squares, max(EXACT * solution.total, 1e-300)))
+    least = max(EXACT * solution.total, 1e-12 * rss, 1e-300)  # so that rounding does not choose between exact fits
+    larger = np.where(chosen, rss, np.maximum(rss - squares, least))
     smaller = np.where(chosen, rss + squares, rss)
     f = (smaller - larger) / df / larger * df_larger
     change = np.where(chosen, 1, -1) * (n * np.log(smaller / larger) - price * df)
