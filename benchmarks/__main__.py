@@ -4,12 +4,12 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 
 from benchmarks import (
     classifiers,
     descent,
     description,
-    ensembles,
     fits,
     hypothesis,
     launch,
@@ -33,7 +33,7 @@ PARTS = {
     "classifiers": classifiers.main,
     "networks": networks.main,
     "members": members.main,
-    "ensembles": ensembles.main,
+    "ensembles": lambda: import_module("benchmarks.ensembles").main(),  # it needs LightGBM
     "prediction": prediction.main,
     "loading": loading.main,
     "launch": launch.main,
