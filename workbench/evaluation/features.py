@@ -48,6 +48,8 @@ def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) 
 
 def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats) -> list[Message]:
     """Notes on the new rows that a model had to treat as gaps; `is_unknown` is (rows, features)."""
+    if not is_unknown.any():
+        return []
     notes = []
     for feature, count in zip(features, is_unknown.sum(axis=0), strict=True):
         n_missing = int(table.columns[feature.name].series.isna().sum())

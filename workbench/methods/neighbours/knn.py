@@ -10,9 +10,7 @@ import pandas as pd
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.neighbours.estimators import Memory, Neighbours
 from workbench.algorithms.neighbours.nearest import Metric
-from workbench.algorithms.parallel import serial_blas
 from workbench.core.messages import Text, msg
-from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment
@@ -76,11 +74,6 @@ class Knn(Supervised[KnnSettings]):
             tabs=[view.tabs[0], Tab("kd-tree", msg("kd-tree"), panels), *view.tabs[1:]],
             caption=view.caption if moment.state.n_folds else self.tour.caption(stage),
         )
-
-    def result(self, state: State) -> Result:
-        """BLAS's own threads would fight the search's."""
-        result = super().result(state)
-        return replace(result, predictor=result.predictor and serial_blas()(result.predictor))
 
     def caption(self, fitted: Fitted) -> Text:
         return self.tour.caption(self.tour.stage(len(self.tour)))

@@ -249,7 +249,8 @@ class Supervised(Analysis[OwnSettings]):
 def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
     problem, table = fitted.training.problem, Table.of(new)
     X = matrix(table, problem.features)
-    values, probabilities, _ = fitted.predict(X)
+    with serial_blas():
+        values, probabilities, _ = fitted.predict(X)
     answer = {"prediction": pd.Series(problem.classes).array.take(values) if problem.n_classes else values}
     if probabilities is not None:
         answer |= {
