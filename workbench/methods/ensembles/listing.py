@@ -84,7 +84,10 @@ LISTING: list[Method] = [
         "ensembles.stacking.Stacking",
         msg("Learns how far to trust each of several models."),
         sample="moons",
-        example={"target": "moon"},
+        example={
+            "target": "moon",
+            "members": [{"method": "logistic-regression", "penalty": "l2"}, "decision-tree", "knn"],
+        },
         aliases="stacked generalisation blending super learner 学习法",
         tasks=CLASSES + NUMBERS,
     ),
