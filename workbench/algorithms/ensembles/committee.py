@@ -90,6 +90,7 @@ class Folds:
     """For asking members about rows that they have not seen. Copies of a row share a fold."""
 
     def __init__(self, examples: Examples, n_folds: int, seed: int | None) -> None:
+        checkpoint()
         self.examples = examples
         self.hands = deal(examples.y, n_folds, np.random.default_rng(seed or 0), examples.origin)
         is_real = self.hands != SYNTHETIC
