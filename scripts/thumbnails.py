@@ -31,6 +31,12 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if name == "digits":  # the dark pixels of the first three
         digit, row, column = np.nonzero(table.frame.iloc[:3, :64].to_numpy().reshape(3, 8, 8) > 7)
         return 7 * digit + column, -row, digit
+    if name == "balls":  # its trellis
+        position, state = np.divmod(np.arange(9), 3)
+        return position, state, table.columns["ball"].codes[position]
+    if name == "sentences":  # the first few, a line each
+        line = table.columns["sequence"].codes[:48]
+        return pd.Series(line).groupby(line).cumcount().to_numpy(), -line, table.columns["label"].codes[:48]
     if name in PILES:  # a dot for every few that were counted
         across, colour, per_dot = PILES[name]
         rows = np.repeat(np.arange(len(table)), np.round(table.columns["count"].numbers / per_dot).astype(int))

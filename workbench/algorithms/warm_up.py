@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.algorithms import kernel_cache, kmeans, raster
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier
+from workbench.algorithms.chains.crf import Crf, Tokens
 from workbench.algorithms.clusters.distances import Distances
 from workbench.algorithms.clusters.linkage import agglomerate
 from workbench.algorithms.descent.estimators import DescentClassifier
@@ -27,6 +28,13 @@ _MANY = Examples(_X, np.arange(len(_X)) % 2, np.ones(len(_X)), 2)
 _FEW = Examples(_X[:20], _MANY.y[:20], np.ones(20), 2)
 _NUMBERS = _FEW._replace(y=_X[:20, 0], n_classes=0)
 
+
+def _chains() -> object:
+    model = Crf(1, 2, np.arange(2), np.zeros(6))
+    chain = model.chain(Tokens(np.zeros((2, 1), np.int32), np.array([True, False])), model.table())
+    return chain.expectations(), chain.decode(), chain.log_alpha
+
+
 PARTS: dict[str, Callable[[], object]] = {
     "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
     "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
@@ -40,6 +48,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "descent": lambda: DescentClassifier(max_iter=1).drain(_FEW),
     "network": lambda: Mlp(max_iter=1).drain(_FEW),
     "neighbours": lambda: [Neighbours().drain(some).predict(_FEW.X) for some in (_FEW, _MANY)],  # a scan, then a tree
+    "chains": _chains,
     "ensembles": lambda: (
         ForestClassifier(n_estimators=1).drain(_MANY),
         BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),

@@ -105,6 +105,15 @@ class LossMatrix(LevelChoice):
 
 
 @dataclass(frozen=True)
+class Probabilities(Control):
+    """One row of them, or a row for each of `n_states` states. There is a column for each state, or else for each of
+    the `symbols`, which by default are the labels in the column that the setting `of` names."""
+
+    of: str | None = None
+    by_state: bool = True
+
+
+@dataclass(frozen=True)
 class ModelChoice(Control):
     """Any supervised method, with its own settings; or a list of them."""
 

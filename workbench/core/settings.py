@@ -61,9 +61,8 @@ Name = Annotated[str, BeforeValidator(str)]
 Names = Annotated[list[Name], BeforeValidator(as_list)]
 Label = Annotated[str, BeforeValidator(as_label)]
 Labels = Annotated[list[Label], BeforeValidator(as_list)]
-Shares = Annotated[
-    dict[Label, Annotated[float, Field(ge=0, le=1e15), BeforeValidator(_as_share)]], BeforeValidator(_as_shares)
-]
+Share = Annotated[float, Field(ge=0, le=1e15), BeforeValidator(_as_share)]
+Shares = Annotated[dict[Label, Share], BeforeValidator(_as_shares)]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Seed = Annotated[

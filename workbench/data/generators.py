@@ -57,6 +57,44 @@ def cubic(rows: int = 120, noise: float = 0.3, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": random.normal(x**3 / 2 - x, noise)}).round(4)
 
 
+def regimes(rows: int = 400, noise: float = 0.25, seed: int = 0) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
+    regime = np.cumsum((random.random(rows) < 0.05) * random.integers(1, 3, rows)) % 3
+    level = random.normal(np.array([0, 2, 4.5])[regime], noise * np.array([2, 3, 4])[regime]).round(4)
+    names = pd.array(["low", "middle", "high"], str).take(regime)
+    return pd.DataFrame({"time": np.arange(1, rows + 1), "level": level, "regime": names})
+
+
+def sentences(rows: int = 1500, noise: float = 0.1, seed: int = 0) -> pd.DataFrame:
+    """Many words have two parts of speech. A fifth of `noise` is the share of labels that are drawn at random."""
+    words = {
+        "DET": "the a this that every",
+        "ADJ": "old small light green quiet fast",
+        "NOUN": "dog child man boat fish duck watch light park saw book walk",
+        "PRON": "we they you I",
+        "VERB": "saw watch like found walk book light park fish man",
+        "ADP": "in near with like",
+        "ADV": "slowly often today fast",
+        "PUNCT": ". !",
+    }
+    patterns = [
+        "PRON VERB DET NOUN PUNCT",
+        "DET ADJ NOUN VERB DET NOUN ADV PUNCT",
+        "PRON VERB DET ADJ NOUN ADP DET NOUN PUNCT",
+        "DET NOUN VERB ADV PUNCT",
+        "PRON ADV VERB ADP DET NOUN PUNCT",
+    ]
+    random, tags = np.random.default_rng(seed), list(words)
+    codes = [[tags.index(tag) for tag in pattern.split()] for pattern in patterns]
+    drawn = [codes[one] for one in random.integers(len(codes), size=rows // 5 + 1)]
+    number = np.repeat(np.arange(len(drawn)), list(map(len, drawn)))[:rows]
+    tag: Ints = np.concatenate(drawn)[:rows]
+    sizes = np.array([len(some.split()) for some in words.values()])
+    token = pd.array(" ".join(words.values()).split(), str).take(sizes.cumsum()[tag] - 1 - random.integers(sizes[tag]))
+    tag = np.where(random.random(rows) < noise / 5, random.integers(len(tags), size=rows), tag)
+    return pd.DataFrame({"sequence": number + 1, "token": token, "label": pd.array(tags, str).take(tag)})
+
+
 def _classes(rows: int, n_classes: int, imbalance: float) -> Ints:
     """Interleaved, and with at least one row each."""
     shares = np.linspace(1 + imbalance, 1 - imbalance, n_classes)

@@ -78,6 +78,8 @@ SAMPLES = {
         _generated(
             "cubic", msg("Cubic"), msg("A smooth curve, fitted in steps"), "decision-tree", target="y", max_depth=3
         ),
+        _generated("regimes", msg("Regimes"), msg("A series with three hidden states"), "hmm", n_states=3),
+        _generated("sentences", msg("Sentences"), msg("Words to tag by their context"), "crf"),
         _real(
             "iris",
             msg("Iris"),
@@ -226,6 +228,22 @@ SAMPLES = {
             n_estimators=6,
             max_depth=1,
             learning_rate=1,
+        ),
+        Sample(
+            "balls",
+            Shelf.TEXTBOOK,
+            msg("Boxes and balls"),
+            msg("A trellis, cell by cell"),
+            Request(
+                "hmm",
+                {
+                    "learning": "none",
+                    "initial": [0.2, 0.4, 0.4],
+                    "transition": [[0.5, 0.2, 0.3], [0.3, 0.5, 0.2], [0.2, 0.3, 0.5]],
+                    "emission": [[0.5, 0.5], [0.4, 0.6], [0.7, 0.3]],
+                },
+            ),
+            "Li Hang, Statistical Learning Methods, 10.2",
         ),
     ]
 }

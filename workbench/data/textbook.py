@@ -35,3 +35,7 @@ def staircase() -> pd.DataFrame:
 
 def three_coins() -> pd.DataFrame:
     return pd.DataFrame({"toss": range(1, 11), "y": [1, 1, 0, 1, 0, 0, 1, 0, 1, 1]})
+
+
+def balls() -> pd.DataFrame:
+    return pd.DataFrame({"ball": ["red", "white", "red"]})

@@ -49,6 +49,15 @@ class Picker(NamedTuple):
     value: Any
 
 
+class TextBox(NamedTuple):
+    """Every keystroke makes its text the viewer's choice."""
+
+    key: str
+    label: Text
+    value: str
+    placeholder: Text = ""
+
+
 class Dial(NamedTuple):
     key: str
     label: Text
@@ -65,7 +74,7 @@ class Figure:
     _: KW_ONLY
     legend: Sequence[Key] = ()
     caption: Text = ""
-    pickers: Sequence[Picker] = ()
+    pickers: Sequence[Picker | TextBox] = ()
     held: Sequence[Picker | Dial] = ()
     """The values of whatever is not on an axis."""
     on_click: Callable[[float, float], Mapping[str, Any]] | None = None

@@ -16,6 +16,7 @@ from workbench.core.controls import (
     LevelShares,
     LossMatrix,
     ModelChoice,
+    Probabilities,
     Replacements,
     SearchSpace,
     SettingChoice,
@@ -23,7 +24,7 @@ from workbench.core.controls import (
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
 from workbench.ui.form.editors import Context, Editor, editor_kind
-from workbench.ui.form.matrix_editor import MatrixEditor
+from workbench.ui.form.matrix_editor import MatrixEditor, ProbabilitiesEditor
 from workbench.ui.form.model_editors import MembersEditor, ModelEditor
 from workbench.ui.form.space_editors import SettingEditor, SpaceEditor
 from workbench.ui.form.table_editors import FormulaEditor, ReplacementsEditor, SharesEditor
@@ -106,6 +107,7 @@ class Form(QWidget):
             Replacements: ReplacementsEditor,
             LevelShares: SharesEditor,
             LossMatrix: MatrixEditor,
+            Probabilities: ProbabilitiesEditor,
         }
         editor: Editor = (special.get(type(setting.control)) or editor_kind(setting))(setting)
         editor.setContentsMargins(0, SMALL - 1, 0, SMALL - 1)

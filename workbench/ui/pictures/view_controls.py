@@ -6,10 +6,10 @@ from functools import partial
 from math import isfinite
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from workbench.core.messages import msg
-from workbench.figures.figure import Dial, Picker
+from workbench.figures.figure import Dial, Picker, TextBox
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, framed, label, row, scrolling
@@ -22,6 +22,8 @@ class ViewControls(QWidget):
         super().__init__()
         self.setObjectName("compact")
         self.boxes: dict[str, ComboBox] = {}
+        self.texts: dict[str, QLineEdit] = {}
+        self._built: list[tuple[str, str]] = []
         self._held: Sequence[Picker | Dial] = ()
         self._pickers, self.slice = row(gap=SMALL), button(msg("Slice…"), self._open_slice, "link")
         layout = row(self._pickers, self.slice, STRETCH)
@@ -29,22 +31,35 @@ class ViewControls(QWidget):
         self.setLayout(layout)
         self.hide()
 
-    def show_controls(self, pickers: Sequence[Picker], held: Sequence[Picker | Dial]) -> None:
-        if [picker.key for picker in pickers] != list(self.boxes):
+    def show_controls(self, pickers: Sequence[Picker | TextBox], held: Sequence[Picker | Dial]) -> None:
+        if (wanted := [(picker.key, str(picker.label)) for picker in pickers]) != self._built:
             clear(self._pickers)
-            self.boxes = {
-                picker.key: ComboBox(picker.label, partial(self.chosen.emit, picker.key)) for picker in pickers
-            }
+            self._built, self.boxes, self.texts = wanted, {}, {}
             for picker in pickers:
-                self.boxes[picker.key].setMaximumWidth(200)
                 self._pickers.addWidget(label(picker.label, "small"))
-                self._pickers.addWidget(self.boxes[picker.key], 100)
+                self._pickers.addWidget(
+                    self._text_box(picker) if isinstance(picker, TextBox) else self._box(picker), 100
+                )
             self._pickers.addStretch(1)
         for picker in pickers:
-            self.boxes[picker.key].show_options(picker.options, picker.value)
+            if isinstance(picker, Picker):
+                self.boxes[picker.key].show_options(picker.options, picker.value)
+            elif not self.texts[picker.key].hasFocus():  # the picture may be a keystroke behind
+                self.texts[picker.key].setText(picker.value)
         self._held = held
         self.slice.setVisible(bool(held))
         self.setVisible(bool(pickers or held))
+
+    def _box(self, picker: Picker) -> QWidget:
+        box = self.boxes[picker.key] = ComboBox(picker.label, partial(self.chosen.emit, picker.key))
+        box.setMaximumWidth(200)
+        return box
+
+    def _text_box(self, control: TextBox) -> QWidget:
+        box = self.texts[control.key] = QLineEdit(placeholderText=str(control.placeholder))
+        box.setAccessibleName(str(control.label))
+        box.textEdited.connect(partial(self.chosen.emit, control.key))
+        return box
 
     def _open_slice(self) -> None:
         self.popup = popup = QFrame(self.window(), Qt.WindowType.Popup)

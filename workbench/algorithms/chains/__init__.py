@@ -1,0 +1,1 @@
+"""Hidden Markov models and conditional random fields, on one set of kernels."""

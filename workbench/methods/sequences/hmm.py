@@ -1,0 +1,216 @@
+"""The hidden Markov model."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.chains.emissions import Discrete, Gaussian
+from workbench.algorithms.chains.hmm import Hmm, Round, baum_welch, counted_from, spare_pair
+from workbench.core.arrays import Ints
+from workbench.core.errors import InputError, require_memory
+from workbench.core.messages import Message, counted, msg
+from workbench.core.request import Offer
+from workbench.core.result import Additions, Result
+from workbench.core.steps import Moment, Step
+from workbench.data.table import Table
+from workbench.figures.view import View
+from workbench.methods.analysis import Analysis
+from workbench.methods.sequences.hmm_inputs import Starts, blank, observed, resolved, symbols_of
+from workbench.methods.sequences.hmm_model import Described
+from workbench.methods.sequences.hmm_settings import HmmSettings
+from workbench.methods.sequences.hmm_view import Run, headlines, tabs
+from workbench.methods.sequences.layout import Layout
+from workbench.methods.sequences.trellis import MOST_STEPPED, Cell, tour
+
+MOST_RESTARTED, MOST_OFFERED_SYMBOLS = 5000, 40
+
+
+class State(NamedTuple):
+    now: Run
+    best: Run
+    """Of the restarts so far, this one included."""
+    cell: Cell | None = None
+    is_last: bool = False
+
+
+class HiddenMarkov(Analysis[HmmSettings]):
+    Settings = HmmSettings
+
+    def __init__(self, method: str, table: Table, settings: HmmSettings) -> None:
+        super().__init__(method, table, settings)
+        self.settings = settings = resolved(table, settings)
+        self.layout, self.column = Layout(table, settings.sequence), table.column(str(settings.observation))
+        self.symbols = symbols_of(self.column, settings.symbols) if settings.kind == "discrete" else None
+        self.data, gaps = observed(self.layout, self.column, self.symbols)
+        self.notes, self.known, self.n_starts = [*self.layout.notes, *gaps], None, 1
+        if settings.learning == "supervised":
+            states = table.column(str(settings.state))
+            self.labels, self.known = states.levels, states.codes[self.layout.order]
+            if states.n_missing:
+                self.notes.append(msg("Rows with no “{name}” were decoded, but not learned from.", name=states.name))
+        else:
+            self.starts = Starts(settings, self.data, self.symbols)
+            self.labels = list(range(1, self.starts.n_states + 1))
+            if settings.learning == "baum-welch":
+                is_open = len(table) <= MOST_RESTARTED and not {"emission", "means"} & set(self.starts.typed)
+                self.n_starts = settings.n_init or (4 if is_open else 1)
+            elif self.starts.untyped:
+                self.notes.append(
+                    msg("These were not typed, so they are spread evenly: {names}.", names=self.starts.untyped)
+                )
+        cells = (len(self.labels) + 3) * (len(table) + 20 * len(self.symbols or ()))
+        require_memory(56 * cells, msg("Use fewer states or fewer rows."))
+
+    def steps(self) -> Iterator[Step]:
+        if self.settings.learning == "baum-welch":
+            yield from self._restarts()
+            return
+        if self.known is None:
+            model = self.starts.plain()
+        else:
+            model = counted_from(
+                blank(self.data, self.symbols, len(self.labels)), self.data, self.known, self.settings.alpha
+            )
+        run = self._run(Round(model, *model.expected(self.data)), 1, [])
+        if self.known is None and len(self.labels) <= MOST_STEPPED:
+            cells = tour(run.described.trellis.length, len(self.labels))
+            yield from (Step(State(run, run, cell), number / len(cells)) for number, cell in enumerate(cells))
+        yield Step(State(run, run, is_last=True), 1.0)
+
+    def result(self, state: State) -> Result:
+        fitted, described = state.best.fitted, state.best.described
+        path, score = described.decoded
+        values: dict[str, Any] = {"log_likelihood": fitted.log_likelihood, "viterbi_log_probability": score}
+        values |= {"n": len(path), "n_sequences": self.layout.n_sequences, "n_states": len(self.labels)}
+        if self.settings.learning == "baum-welch":
+            values |= {"iterations": fitted.iterations, "n_init": self.n_starts, "bic": fitted.bic(len(path))}
+        if self.known is not None:
+            values["train_accuracy"] = self._accuracy(path)
+        notes, offers = self._remarks(fitted, path)
+
+        def tables() -> dict[str, pd.DataFrame]:
+            history = state.best.history[: fitted.iterations + 1]
+            rounds = pd.DataFrame({"iteration": range(len(history)), "log_likelihood": history})
+            return described.tables() | ({"history": rounds} if history else {})
+
+        predictor, additions = partial(self._predict, fitted.model), Additions("path", ["state"])
+        return self._result(self._sentence(fitted), values, tables, notes, predictor, offers, additions)
+
+    def view(self, moment: Moment) -> View:
+        state: State = moment.state
+        now, learning = state.now, self.settings.learning
+        numbers = headlines(now, learning, self._accuracy(now.described.decoded[0]))
+        return View(self._sentence(now.fitted), numbers, tabs(now, learning, state.cell, moment), self._caption(state))
+
+    def _accuracy(self, path: Ints) -> float | None:
+        return None if self.known is None else float((path == self.known).sum() / (self.known >= 0).sum())
+
+    def _restarts(self) -> Iterator[Step]:
+        settings, random, best = self.settings, np.random.default_rng(self.settings.seed), None
+        for start in range(self.n_starts):
+            history: list[float] = []
+            for fitted in baum_welch(self.starts.drawn(start, random), self.data, settings.max_iter, settings.tol):
+                history.append(fitted.log_likelihood)
+                now, done = self._run(fitted, start + 1, history), fitted.iterations
+                leader = now if best is None or _merit(fitted) > _merit(best.fitted) else best
+                progress = (start + max(done / settings.max_iter, 0.9 - 0.97**done)) / self.n_starts
+                scalars = {"start": start + 1, "iteration": done, "log_likelihood": fitted.log_likelihood}
+                yield Step(
+                    State(now, leader), progress, scalars, 2 * (fitted.counts.sums.nbytes + fitted.counts.pairs.nbytes)
+                )
+            best = leader
+        yield Step(State(leader, leader, is_last=True), 1.0)
+
+    def _run(self, fitted: Round, start: int, history: list[float]) -> Run:
+        if fitted.log_likelihood == -np.inf:
+            raise InputError(
+                msg("This model cannot produce the data. Raise some probabilities that are 0."), "transition"
+            )
+        described = Described(fitted.model, self.data, self.layout, self.column.name, self.labels, self.symbols)
+        return Run(fitted, described, start, history)
+
+    def _remarks(self, fitted: Round, path: Ints) -> tuple[list[Message], list[Offer]]:
+        notes, offers, (initial, transition, emission), n = [], [], fitted.model, len(self.labels)
+        if not fitted.converged:
+            notes.append(msg("The likelihood was still rising. Allow more iterations."))
+        if self.settings.learning != "none" and (narrow := _collapsed(fitted.model)):
+            names = [self.labels[state] for state in narrow]
+            notes.append(
+                msg("These states each sit on a single value, which inflates the likelihood: {names}.", names=names)
+            )
+        if self.settings.learning != "baum-welch":
+            return notes, []
+        if unused := (np.flatnonzero(np.bincount(path, minlength=n) == 0) + 1).tolist():
+            notes.append(msg("The likeliest path leaves some states unused: {names}. Try fewer states.", names=unused))
+        elif fitted.converged and (pair := spare_pair(fitted, self.data)):
+            message = msg(
+                "There are more states than the data uses: by BIC, {first} and {second} could be one. Try fewer.",
+                first=pair[0] + 1,
+                second=pair[1] + 1,
+            )
+            notes.append(message)
+        if n <= MOST_STEPPED and len(self.symbols or ()) <= MOST_OFFERED_SYMBOLS:
+            typed = {"initial": initial, "transition": transition}
+            if isinstance(emission, Discrete):
+                typed["emission"] = emission.probabilities
+            else:
+                typed |= {"means": emission.means, "sds": emission.sds}
+            usual = {name: HmmSettings.model_fields[name].default for name in ("n_init", "max_iter", "tol")}
+            numbers = {name: array.tolist() for name, array in typed.items()}
+            offers.append(self.rerun(msg("Step through this model's trellis"), learning="none", **numbers, **usual))
+        return notes, offers
+
+    def _sentence(self, fitted: Round) -> Message:
+        rows, total = len(self.table), fitted.log_likelihood
+        if self.settings.learning == "none":
+            return counted(
+                "Under this model, the {n} observation has a log-likelihood of {total}.",
+                "Under this model, the {n} observations have a log-likelihood of {total}.",
+                rows,
+                total=total,
+            )
+        return counted(
+            "With {n} state, the {rows} values of “{name}” have a log-likelihood of {total}.",
+            "With {n} states, the {rows} values of “{name}” have a log-likelihood of {total}.",
+            len(self.labels),
+            rows=rows,
+            name=self.column.name,
+            total=total,
+        )
+
+    def _caption(self, state: State) -> Message:
+        now, done = state.now, state.now.fitted.iterations
+        if state.cell:
+            return now.described.trellis.caption(state.cell)
+        if self.settings.learning != "baum-welch":
+            return msg("the likeliest path") if self.known is None else msg("count the starts, steps and emissions")
+        if state.is_last:
+            return counted("the result of {n} start", "the best of {n} starts", self.n_starts)
+        if not done:
+            return msg("start {number}: a first guess", number=now.start)
+        gain = now.history[done] - now.history[done - 1]
+        return msg("start {number}, round {round}: re-estimate, gain {gain}", number=now.start, round=done, gain=gain)
+
+    def _predict(self, model: Hmm, new: pd.DataFrame) -> pd.DataFrame:
+        table = Table.of(new)
+        column, layout = table.column(self.column.name), Layout(table, self.settings.sequence)
+        if not len(table):
+            return layout.predictions(self.labels, np.empty(0, int), np.empty((0, len(self.labels))), [])
+        data, notes = observed(layout, column, self.symbols)
+        path, score = model.decode(data)
+        if score == -np.inf:
+            raise InputError(msg("This model cannot produce the new rows. Raise some probabilities that are 0."))
+        return layout.predictions(self.labels, path, model.posteriors(data), notes)
+
+
+def _collapsed(model: Hmm) -> list[int]:
+    emission = model.emission
+    return np.flatnonzero(emission.sds < 1.01 * emission.least_sd).tolist() if isinstance(emission, Gaussian) else []
+
+
+def _merit(fitted: Round) -> tuple[bool, float]:
+    """A state that shrinks onto one value wins on likelihood, and says nothing."""
+    return not _collapsed(fitted.model), round(fitted.log_likelihood, 6)
