@@ -78,7 +78,9 @@ def held_until_released(folder, task):
 
 
 def both_started(farm, folder):
-    until(lambda: next(farm) is None and len(list(folder.glob("*.running"))) == 2)
+    deadline = time.monotonic() + 30
+    while next(farm) is not None or len(list(folder.glob("*.running"))) < 2:
+        assert time.monotonic() < deadline
     return [int(mark.stem) for mark in folder.glob("*.running")]
 
 
@@ -86,7 +88,8 @@ def test_scores_are_the_same_as_locally(cluster):
     def runs():
         alone = workbench.run("naive-bayes", MOONS, validation="k-fold")
         compared = workbench.run("compare-models", MOONS, models=["bayes-decision", "naive-bayes", "ridge"])
-        return [result.to_json(timed=False) for result in (alone, compared)]
+        tuned = workbench.run("tune", MOONS, model="naive-bayes", cv=2)
+        return [result.to_json(timed=False) for result in (alone, compared, tuned)]
 
     def n_executed():
         return sum(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())
@@ -115,8 +118,13 @@ def test_the_data_reaches_each_worker_once(cluster, tmp_path):
 
     workers = both_started(farm := in_order(held_until_released, Data(tmp_path), range(30), 1), tmp_path)
     (tmp_path / "released").touch()
-    assert len(outcomes(farm)) == 30
-    assert [len(list(tmp_path.glob(f"{pid}.*.arrived"))) for pid in workers] == [1, 1]
+    until(lambda: not any(cluster.processing().values()))
+    cluster.amm.run_once()  # Dask's periodic tidying, which drops copies that no task awaits
+    (tmp_path / "released").unlink()
+    both_started(farm, tmp_path)
+    (tmp_path / "released").touch()
+    assert outcomes(farm)[-1] == 29**2
+    assert {len(list(tmp_path.glob(f"{pid}.*.arrived"))) for pid in workers} == {1}
 
 
 def test_cancel_ends_the_workers_tasks_and_drops_the_data(cluster, tmp_path):

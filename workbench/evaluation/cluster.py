@@ -98,6 +98,8 @@ class _Link:
         # As a task's result, and not scattered, the data goes once to each worker and is restored if they all die.
         warnings.filterwarnings("ignore", "Sending large graph", module="distributed")
         self._work = client.submit(_same, work, pure=False)
+        # Dask keeps only as many copies as there are tasks waiting for them, so these wait for ever.
+        self._keepers = client.map(_same, [self._work] * size, pure=False, resources={"nobody has this": 1})
         self._executor = client.get_executor(pure=False)
         return size
 

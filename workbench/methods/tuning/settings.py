@@ -12,6 +12,7 @@ from workbench.core.messages import msg
 from workbench.core.settings import as_list
 from workbench.core.typed import typed_items, typed_space
 from workbench.evaluation import scores
+from workbench.evaluation.problem import Problem
 from workbench.figures.headings import HEADINGS
 from workbench.methods.supervised.settings import Model, ProblemSettings
 
@@ -92,3 +93,10 @@ class OneSettingSettings(StudySettings):
             follows=("model", "setting"),
         ),
     ] = None
+
+
+def chosen_score(name: str, problem: Problem) -> str:
+    known = scores.CLASSIFICATION if problem.n_classes else scores.REGRESSION
+    if name not in ("auto", *known):
+        raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")
+    return known[0] if name == "auto" else name

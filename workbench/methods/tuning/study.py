@@ -17,7 +17,7 @@ from workbench.methods.catalogue import METHODS
 from workbench.methods.supervised.runner import Supervised
 from workbench.methods.supervised.settings import ProblemSettings
 from workbench.methods.tuning.knobs import Knob, changed, knobs, switched_on
-from workbench.methods.tuning.settings import StudySettings
+from workbench.methods.tuning.settings import StudySettings, chosen_score
 from workbench.methods.tuning.space import Candidate, Dimension
 from workbench.methods.tuning.usual import usual_values
 
@@ -135,10 +135,7 @@ class Study(Analysis[OwnSettings]):
         return model
 
     def _score(self, name: str) -> str:
-        known = scores.CLASSIFICATION if self.problem.n_classes else scores.REGRESSION
-        if name not in ("auto", *known):
-            raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")
-        name = known[0] if name == "auto" else name
+        name = chosen_score(name, self.problem)
         if (getattr(self.settings, "target_level", None) or 0) > 1 and name not in scores.LOWER_IS_BETTER:
             raise InputError(msg("This score cannot exceed 1. Write 95% as 0.95."), "target_level")
         return name

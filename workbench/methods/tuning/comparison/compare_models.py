@@ -14,7 +14,6 @@ from workbench.core.request import Offer
 from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
-from workbench.evaluation import scores
 from workbench.evaluation.assessment import Trial, trial
 from workbench.evaluation.comparison import Outcome, fit_and_score, score_fold
 from workbench.evaluation.farm import in_order
@@ -30,6 +29,7 @@ from workbench.methods.tuning.comparison import pictures, wording
 from workbench.methods.tuning.comparison.board import BASELINE, Board, Record
 from workbench.methods.tuning.comparison.entrants import entrants
 from workbench.methods.tuning.comparison.settings import USUAL, ComparisonSettings
+from workbench.methods.tuning.settings import chosen_score
 
 MOST_ROWS_FOR_NEIGHBOURS = 100_000
 
@@ -55,13 +55,10 @@ class CompareModels(Analysis[ComparisonSettings]):
         self.notes += self.plan.notes
         if missing == "keep" and problem.has_gaps.any():
             self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
-        known = scores.CLASSIFICATION if problem.n_classes else scores.REGRESSION
-        if settings.score not in ("auto", *known):
-            raise InputError(msg("That score does not suit this task. Choose from: {names}.", names=known), "score")
         settings = columns.filled(settings, problem)
         self.entrants = entrants(settings.models or self._usual(settings.task))
         self.settings = settings.filled(
-            models=[one.model for one in self.entrants], score=known[0] if settings.score == "auto" else settings.score
+            models=[one.model for one in self.entrants], score=chosen_score(settings.score, problem)
         )
         kept = settings.repeats * 8 * (problem.n_classes + 3) * len(problem.y) + 16 * problem.X.size
         require_memory(kept * len(self.entrants), msg("Compare fewer models, or use fewer repeats."))
@@ -141,7 +138,7 @@ class CompareModels(Analysis[ComparisonSettings]):
                     places.append(place)
                     yield place, split
 
-        cells = len(problem.y) * sum(len(feature.levels or "1") for feature in problem.features)
+        cells = len(problem.y) * sum(len(feature.levels) if feature.levels else 1 for feature in problem.features)
         for answer in in_order(work, (problem, self.recipes), tasks(), cells, travels=work is score_fold):
             if answer is None or records[place := places.popleft()].failure:
                 yield None
