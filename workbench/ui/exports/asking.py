@@ -55,6 +55,6 @@ def save(window: QWidget, controller: Controller, path: Path, write: Write) -> N
 
     def then(_: object) -> None:
         corner = window.mapToGlobal(QPoint(window.width() // 3, window.height() - 80))
-        QToolTip.showText(corner, tooltip(tr("Saved as {path}", path=path)), window, msecShowTime=4000)
+        QToolTip.showText(corner, tooltip(tr("Saved as {path}", path=path.name)), window, msecShowTime=4000)
 
     controller.in_background(msg("Saving {name}…", name=path.name), work, then, must_finish=True)

@@ -14,7 +14,7 @@ from workbench.ui.exports.devices import Draw, as_pdf
 from workbench.ui.exports.grid import Cells, Grid
 from workbench.ui.exports.ink import RIGHT, Ink
 from workbench.ui.exports.picture import Picture
-from workbench.ui.pictures.painting import pen
+from workbench.ui.pictures.painting import pen, restoring
 from workbench.ui.theme import GAP, LARGE, SMALL, theme
 
 A4, MARGIN, SCALE, REDUCTION = QSizeF(794, 1123), 56, 2, 0.85
@@ -201,9 +201,8 @@ def _paint_headlines(headlines: Sequence[Headline], painter: QPainter, area: QRe
 
 def _paint_pictures(row: Sequence[Picture], painter: QPainter, area: QRectF) -> None:
     width, height = sizes(row, area.width() / REDUCTION)
-    painter.save()
-    painter.translate(area.topLeft())
-    painter.scale(REDUCTION, REDUCTION)
-    for place, picture in enumerate(row):
-        picture.paint(painter, QRectF(place * width, 0, width, height), SCALE)
-    painter.restore()
+    with restoring(painter):
+        painter.translate(area.topLeft())
+        painter.scale(REDUCTION, REDUCTION)
+        for place, picture in enumerate(row):
+            picture.paint(painter, QRectF(place * width, 0, width, height), SCALE)

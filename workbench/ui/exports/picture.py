@@ -21,7 +21,7 @@ from workbench.ui.exports.devices import as_image
 from workbench.ui.exports.grid import Cells, Grid
 from workbench.ui.exports.ink import CENTRE, RIGHT, Ink, font
 from workbench.ui.pictures.legend import KeyLines
-from workbench.ui.pictures.painting import GridLines, Mapping, paint_marks, pen
+from workbench.ui.pictures.painting import GridLines, Mapping, paint_marks, pen, restoring
 from workbench.ui.pictures.ticks import Ticks
 from workbench.ui.pictures.tree_painting import paint_tree, place
 from workbench.ui.theme import GAP, SMALL
@@ -52,18 +52,19 @@ class Picture(NamedTuple):
         )
         area.adjust(0, legend.height + GAP, 0, -len(caption) * small.height - SMALL)
         small.lines(painter, area.translated(0, area.height() + SMALL), caption)
-        painter.save()
-        painter.setFont(font())
-        match content:
-            case Figure():
-                _paint_figure(painter, area, content, self.zoom or content.extent, scale, seconds)
-            case Diagram():
-                _paint_diagram(painter, area, content, self.zoom or (0, 1, 1, 0))
-            case Sheet():
-                _paint_sheet(painter, area, content)
-            case Notice():
-                small.lines(painter, area.translated(0, area.height() / 3), small.wrapped(content.text, area.width()))
-        painter.restore()
+        with restoring(painter):
+            painter.setFont(font())
+            match content:
+                case Figure():
+                    _paint_figure(painter, area, content, self.zoom or content.extent, scale, seconds)
+                case Diagram():
+                    _paint_diagram(painter, area, content, self.zoom or (0, 1, 1, 0))
+                case Sheet():
+                    _paint_sheet(painter, area, content)
+                case Notice():
+                    small.lines(
+                        painter, area.translated(0, area.height() / 3), small.wrapped(content.text, area.width())
+                    )
 
 
 def _paint_figure(
@@ -87,11 +88,10 @@ def _paint_figure(
         width = ink.width(text)
         ink.line(painter, QRectF(box.left() - 5 - width, to.y(y) - ink.height / 2, width, ink.height), text, RIGHT)
     if across.is_slanted(*x_span):
-        painter.save()
-        painter.translate(box.bottomLeft())
-        painter.setPen(pen(ink.colour))
-        across.paint_slanted(painter, *x_span, box.left() - area.left())
-        painter.restore()
+        with restoring(painter):
+            painter.translate(box.bottomLeft())
+            painter.setPen(pen(ink.colour))
+            across.paint_slanted(painter, *x_span, box.left() - area.left())
     else:
         for x, text in zip(across.values(*x_span)[1], across.texts(*x_span), strict=True):
             width = ink.width(text)

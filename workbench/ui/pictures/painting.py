@@ -1,6 +1,7 @@
 """Painting marks. Everything is drawn in pixels, which keeps lines and text sharp at any zoom."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, singledispatch
 from typing import Any, NamedTuple
 
@@ -48,6 +49,16 @@ def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
     return made
 
 
+@contextmanager
+def restoring(painter: QPainter) -> Iterator[None]:
+    """Even after a cancel, or Qt complains."""
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
 def paint_symbol(painter: QPainter, at: QPointF, symbol: str, size: float, colour: QColor, paper: QColor) -> None:
     radius = size / 2
     match symbol:
@@ -87,17 +98,16 @@ def _sprites(symbol: str, size: float, colours: tuple[str, ...], paper: str, sca
 
 def paint_marks(marks: Sequence[Mark], painter: QPainter, to: Mapping, grid: GridLines) -> None:
     rect = to.rect
-    painter.save()
-    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
-    if not any(isinstance(mark, Image) and mark.smooth for mark in marks):
-        painter.setPen(pen("grid"))
-        painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in grid[0]])
-        painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in grid[1]])
-    for mark in marks:
-        checkpoint()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint(mark, painter, to)
-    painter.restore()
+    with restoring(painter):
+        painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+        if not any(isinstance(mark, Image) and mark.smooth for mark in marks):
+            painter.setPen(pen("grid"))
+            painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in grid[0]])
+            painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in grid[1]])
+        for mark in marks:
+            checkpoint()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint(mark, painter, to)
 
 
 @singledispatch

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 
 from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis
+from workbench.ui.pictures.painting import restoring
 
 LONGEST_NAME, SHORTEST_CUT = 170, 84
 """In pixels. Names along the bottom slant rather than be cut shorter."""
@@ -71,13 +72,12 @@ class Ticks:
         for value in self.values(low, high, length)[1]:
             x = (value - low) * length / (high - low)
             room = min(self._widest, (margin + x) / cos(radians(SLANT)))
-            painter.save()
-            painter.translate(QPointF(x + 2, height / 2 + 1))
-            painter.rotate(-SLANT)
-            painter.drawText(
-                QRectF(-room, -height / 2, room, height), Qt.AlignmentFlag.AlignRight, self._name(value, room)
-            )
-            painter.restore()
+            with restoring(painter):
+                painter.translate(QPointF(x + 2, height / 2 + 1))
+                painter.rotate(-SLANT)
+                painter.drawText(
+                    QRectF(-room, -height / 2, room, height), Qt.AlignmentFlag.AlignRight, self._name(value, room)
+                )
 
     def _name(self, value: float, room: float) -> str:
         return self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideMiddle, int(room))
