@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QToolTip, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.core.messages import Text, msg, tr
+from workbench.ui import file_dialogs
 from workbench.ui.controller import Controller, Loading
 from workbench.ui.widgets import tooltip
 
@@ -25,23 +26,8 @@ def ask_where(
     parent: QWidget, controller: Controller, title: Text, name: Text, kinds: Mapping[str, Text], write: Write
 ) -> None:
     """`kinds` are the formats' names, by suffix. `name` is the one to suggest."""
-    window, suffixes = parent.window(), {f"{kind} (*.{suffix})": suffix for suffix, kind in kinds.items()}
-    dialog = QFileDialog(window, str(title), str(QSettings().value("folder", "")), ";;".join(suffixes))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.selectFile(re.sub(r"[^\w ()-]+", " ", str(name)).strip()[:60])
-
-    def chosen(typed: str) -> None:
-        path, completed = Path(typed), Path(f"{typed}.{dialog.defaultSuffix()}")
-        if path.suffix[1:].lower() not in kinds and not completed.exists():  # as in "C 0.5"
-            path = completed
-        QSettings().setValue("folder", str(path.parent))
-        save(window, controller, path, write)
-
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
-    dialog.fileSelected.connect(chosen)
-    dialog.open()
+    window, usual = parent.window(), re.sub(r"[^\w ()-]+", " ", str(name)).strip()[:60]
+    file_dialogs.ask_where(window, title, usual, kinds, lambda path: save(window, controller, path, write))
 
 
 def save(window: QWidget, controller: Controller, path: Path, write: Write) -> None:

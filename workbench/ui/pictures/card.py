@@ -18,6 +18,7 @@ from workbench.ui.exports.devices import as_png
 from workbench.ui.exports.ink import coloured
 from workbench.ui.exports.picture import Picture
 from workbench.ui.exports.size_dialog import SizeDialog
+from workbench.ui.file_dialogs import TABLE_FORMATS
 from workbench.ui.pictures.code import CodeView
 from workbench.ui.pictures.guide import GuideView
 from workbench.ui.pictures.legend import Legend
@@ -30,7 +31,6 @@ from workbench.ui.widgets import ElidedLabel, IconButton, clear, column, label, 
 from workbench.workspace.export import export_sheet
 
 PICTURE_FONT_PIXELS, COPY_SCALE = 11, 2
-TABLE_KINDS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 
 
 class NoticeView(QLabel):
@@ -151,7 +151,7 @@ class Card(QFrame):
             menu.addAction(tr("Export picture…"), self._ask_for_size)
         else:
             menu.addSeparator()
-            for suffix, kind in TABLE_KINDS.items():
+            for suffix, kind in TABLE_FORMATS.items():
                 menu.addAction(tr("Export as {format}…", format=kind), partial(self._export_table, suffix))
         return menu
 
@@ -160,5 +160,5 @@ class Card(QFrame):
 
     def _export_table(self, suffix: str) -> None:
         assert isinstance(self.content, Sheet)
-        kinds, write = {suffix: TABLE_KINDS[suffix]}, partial(export_sheet, self.content)
+        kinds, write = {suffix: TABLE_FORMATS[suffix]}, partial(export_sheet, self.content)
         ask_where(self, controller_of(self), msg("Export the table"), self.title.full_text, kinds, write)
