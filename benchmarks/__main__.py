@@ -1,5 +1,5 @@
 """python -m benchmarks [fits] [tests] [regression] [classifiers] [networks] [members] [ensembles] [prediction]
-[loading] [launch] [window] [comparison] [tuning]"""
+[clustering] [loading] [launch] [window] [comparison] [tuning]"""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from importlib import import_module
 
 from benchmarks import (
     classifiers,
+    clustering,
     descent,
     description,
     fits,
@@ -35,6 +36,7 @@ PARTS = {
     "members": members.main,
     "ensembles": lambda: import_module("benchmarks.ensembles").main(),  # it needs LightGBM
     "prediction": prediction.main,
+    "clustering": clustering.main,
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

@@ -1,4 +1,4 @@
-"""Clustering through `workbench.run`, silhouette and tables included, against the bare fits of SciPy and scikit-learn."""
+"""Clustering through `workbench.run`, tables included, against the bare fits of SciPy and scikit-learn."""
 
 import warnings
 

@@ -7,6 +7,9 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 from numpy.typing import DTypeLike
 
 from workbench.algorithms import kernel_cache
@@ -31,6 +34,20 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
 def plain(array: Floats, dtype: DTypeLike = np.float64) -> Floats:
     """Contiguous and writable, since Numba would compile anew for any other kind of array."""
     return np.require(array, dtype, ["C", "W"])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """A hint to fetch a cell, counted from the array's first, into the cache. One past the end does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        cell = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(hint, [builder.bitcast(cell, pointer), flag(0), flag(3), flag(1)])  # read, keep, data
+
+    return types.void(array, index), emit
 
 
 class Kernel:

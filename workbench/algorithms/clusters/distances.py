@@ -109,24 +109,28 @@ def flat_map(matrix: Floats, most_landmarks: int = 200) -> Floats:
 
 
 @inner
-def measure(columns: Floats, row: int, first: int, is_manhattan: bool, costs: Floats) -> None:
-    """From one row to those from `first` on."""
+def measure(columns: Floats, point: Floats, first: int, is_manhattan: bool, costs: Floats) -> None:
+    """From a point to the rows from `first` on. Taking four features at once saves most of the trips to memory."""
+    n_in_fours = 0 if is_manhattan else len(point) - len(point) % 4
     for start in range(0, len(costs), _TILE):
-        tile = costs[start : start + _TILE]
+        tile, at = costs[start : start + _TILE], first + start
         for i in range(len(tile)):
             tile[i] = 0
-        for j in range(len(columns)):
-            values, own = columns[j][first + start :], columns[j, row]
-            if is_manhattan:
-                for i in range(len(tile)):
-                    tile[i] += abs(values[i] - own)
-            else:
-                for i in range(len(tile)):
-                    tile[i] += (values[i] - own) * (values[i] - own)
+        for j in range(0, n_in_fours, 4):
+            a, b, c, d = columns[j][at:], columns[j + 1][at:], columns[j + 2][at:], columns[j + 3][at:]
+            p, q, r, s = point[j], point[j + 1], point[j + 2], point[j + 3]
+            for i in range(len(tile)):
+                tile[i] = tile[i] + (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (d[i] - s) ** 2
+        for j in range(n_in_fours, len(point)):
+            a, p = columns[j][at:], point[j]
+            for i in range(len(tile)):
+                tile[i] += abs(a[i] - p) if is_manhattan else (a[i] - p) ** 2
 
 
 @kernel
 def _measure_block(columns: Floats, first_row: int, first: int, is_manhattan: bool, costs: Floats) -> None:
     for start in range(0, costs.shape[1], _TILE):  # the same tile serves every row while it is in the cache
         for row in range(len(costs)):
-            measure(columns, first_row + row, first + start, is_manhattan, costs[row][start : start + _TILE])
+            measure(
+                columns, columns[:, first_row + row], first + start, is_manhattan, costs[row][start : start + _TILE]
+            )

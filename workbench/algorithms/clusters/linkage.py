@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.algorithms.clusters.distances import Distances, measure
 from workbench.algorithms.clusters.hierarchy import Hierarchy
-from workbench.algorithms.kernels import inner, kernel
+from workbench.algorithms.kernels import inner, kernel, prefetch
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
 
@@ -16,7 +16,7 @@ LINKAGES = "single", "complete", "average", "centroid", "ward"
 MOST_FEATURES_UNSTORED = 24
 """Up to here, measuring from the centroids again is quicker than looking distances up."""
 WORK_PER_CALL = 20_000_000
-_LOOK_UP, _STALE = 60, -1
+_LOOK_UP, _AHEAD, _STALE = 60, 16, -1
 
 
 class _Forest(NamedTuple):
@@ -116,7 +116,7 @@ def _span(
     for _ in range(1 + WORK_PER_CALL // ((n - done) * (len(columns) + 4))):
         newest, first = rows[done], done + 1
         to_newest, to_tree, via = scratch[first:], reach[first:], nearest[first:]
-        measure(columns, done, first, is_manhattan, to_newest)
+        measure(columns, columns[:, done], first, is_manhattan, to_newest)
         for i in range(len(to_tree)):
             via[i] = newest if to_newest[i] < to_tree[i] else via[i]
             to_tree[i] = min(to_newest[i], to_tree[i])
@@ -175,7 +175,11 @@ def _join_stored(forest: _Forest, rule: int, a: int, b: int, alive: Ints) -> Non
     n, size_a, size_b, between, n_kept = len(sizes), sizes[a], sizes[b], bounds[a], 0
     size = size_a + size_b
     stored[_offset(n, a) + b] = np.inf
-    for k in alive:
+    for place, k in enumerate(alive):
+        soon = alive[min(place + _AHEAD, len(alive) - 1)]
+        if soon < b:  # a column of the triangle is scattered in memory
+            prefetch(stored, _offset(n, soon) + a)
+            prefetch(stored, _offset(n, soon) + b)
         alive[n_kept] = k
         n_kept += k != b
         if k in (a, b):
@@ -218,7 +222,7 @@ def _join_centroids(forest: _Forest, rule: int, a: int, b: int) -> None:
 
 @inner
 def _from_centroid(centroids: Floats, sizes: Floats, rule: int, slot: int, first: int, costs: Floats) -> None:
-    measure(centroids, slot, first, np.bool_(False), costs)
+    measure(centroids, centroids[:, slot], first, np.bool_(False), costs)
     own, others = sizes[slot], sizes[first:]
     for i in range(len(costs) if rule == WARD else 0):
         costs[i] *= 2 * own * others[i] / (own + others[i])

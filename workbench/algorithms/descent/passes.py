@@ -1,14 +1,11 @@
 """Compiled passes over the rows. Weights are (outputs, terms): one output, or one for each of three or more classes."""
 
 from math import exp, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from workbench.algorithms.kernels import REORDER, inner, kernel
+from workbench.algorithms.kernels import REORDER, inner, kernel, prefetch
 from workbench.algorithms.optimisers import PLAIN, Optimiser, update
 from workbench.core.arrays import Floats, Ints
 
@@ -97,9 +94,9 @@ def descend(
         for place in range(start, stop):
             ahead = order[min(place + _ROWS_AHEAD, n_rows - 1)]
             for term in range(0, min(theta.shape[1] + 7, 40), 8):
-                _prefetch(rows.design, ahead * theta.shape[1] + term)
-            _prefetch(rows.y, ahead)
-            _prefetch(rows.weights, ahead)
+                prefetch(rows.design, ahead * theta.shape[1] + term)
+            prefetch(rows.y, ahead)
+            prefetch(rows.weights, ahead)
             _add_gradient(rows, order[place], theta, gradient, errors)
         # A short last batch is not scaled up, or its rows would count for more than the others.
         for k in range(theta.shape[0]):
@@ -121,17 +118,3 @@ def _shuffle(order: Ints, seed: int) -> None:
         state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
         other = np.intp((state >> np.uint64(32)) * np.uint64(last + 1) >> np.uint64(32))
         order[last], order[other] = order[other], order[last]
-
-
-@intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    """A hint to fetch a cell, counted from the array's first, into the cache. One past the end does no harm."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cell = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
-        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        builder.call(hint, [builder.bitcast(cell, pointer), flag(0), flag(3), flag(1)])  # read, keep, data
-
-    return types.void(array, index), emit

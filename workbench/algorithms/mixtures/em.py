@@ -16,6 +16,8 @@ from workbench.core.arrays import Floats, Ints
 
 TINY = 1e-100
 """Stands in for a weight of zero."""
+_WIDE = 32
+"""With more terms, it pays to multiply a matrix by its own transpose, which takes half the work."""
 
 
 class Mixture(NamedTuple):
@@ -103,6 +105,8 @@ class Components(ABC):
     def _tally(self, terms: Floats, responsibilities: Floats) -> Floats:
         if not self.uses_products:
             return responsibilities @ terms.T
+        if len(terms) > _WIDE:
+            return np.array([(rooted := terms * root) @ rooted.T for root in np.sqrt(responsibilities)])
         weighted = (responsibilities[:, None] * terms).reshape(-1, terms.shape[1])
         return (weighted @ terms.T).reshape(-1, len(terms), len(terms))
 

@@ -12,12 +12,13 @@ from workbench.figures.charts import segments
 from workbench.figures.figure import Axis, Figure, Picker, axis_of
 from workbench.figures.marks import Boxes, Line, Mark, Points, Rule
 from workbench.figures.palette import INK, MUTED, class_colours
-from workbench.figures.view import Choices
+from workbench.figures.view import Choices, Sheet
 from workbench.methods.clustering.leaves import Leaves
 from workbench.methods.clustering.pictures import MOST_COLOURS, MOST_KEYS, cluster_keys
 
 MOST_UNFOLDED, FOLDED_TIPS, MOST_LINKS = 500, 40, 500
-WHOLE = -1
+MOST_LISTED, WHOLE = 1000, -1
+HEADINGS = {"step": msg("Step"), "height": msg("Height")}
 
 
 class Cut(NamedTuple):
@@ -113,6 +114,21 @@ def merging(tree: Hierarchy, leaves: Leaves, cut: Cut, n_merges: int | None, cho
     if leaves.every.is_given:
         caption = msg("A map that keeps the distances as well as a plane can.")
     return plane.figure(marks, legend=cluster_keys(count), caption=caption, held=())
+
+
+def merge_sheet(tree: Hierarchy, leaves: Leaves) -> Sheet:
+    table = leaves.merges(tree).tail(MOST_LISTED)
+    first, second = (
+        [
+            str(leaves.name_of(tree, node) if node < tree.n else msg("step {number}", number=node - tree.n + 1))
+            for node in side
+        ]
+        for side in tree.children[-MOST_LISTED:].T.tolist()
+    )
+    caption = (
+        msg("The last {shown} of {all} merges.", shown=len(table), all=tree.n - 1) if len(table) < tree.n - 1 else ""
+    )
+    return Sheet(table.assign(first=first, second=second), caption, headings=HEADINGS)
 
 
 def _branches(tree: Hierarchy, leaves: Leaves, cut: Cut, shown: int) -> dict[int, Text]:

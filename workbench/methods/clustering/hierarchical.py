@@ -21,14 +21,13 @@ from workbench.figures.charts import Series
 from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.clustering import pictures
-from workbench.methods.clustering.dendrogram import Cut, dendrogram, merging
+from workbench.methods.clustering.dendrogram import HEADINGS, Cut, dendrogram, merge_sheet, merging
 from workbench.methods.clustering.hierarchical_settings import LINKAGES, HierarchicalSettings
 from workbench.methods.clustering.leaves import Leaves
 from workbench.methods.clustering.rows import Silhouettes, require_rows
 
 MOST_ROWS, OFFERED_ROWS = 100_000, 10_000
 MOST_SHOWN_SINGLY = 500
-HEADINGS = {"step": msg("Step"), "height": msg("Height")}
 
 
 class State(NamedTuple):
@@ -89,7 +88,7 @@ class Hierarchical(Analysis[HierarchicalSettings]):
 
         def tables() -> dict[str, pd.DataFrame]:
             assignments = leaves.rows.assignments({"cluster": every_label + 1})
-            return {"clusters": self._clusters(tree), "merges": self._merges(tree), "assignments": assignments}
+            return {"clusters": self._clusters(tree), "merges": leaves.merges(tree), "assignments": assignments}
 
         def label(raw: Floats) -> dict[str, Ints]:
             return {"prediction": labels[leaves.nearest_to(raw)] + 1}
@@ -120,10 +119,6 @@ class Hierarchical(Analysis[HierarchicalSettings]):
             caption = "" if self.leaves.distances.is_given else msg("Means are in the data's units.")
             return Sheet(table, caption, table.columns[3:], HEADINGS)
 
-        def merges(_: Choices) -> Sheet:
-            caption = msg("A negative number is a row; a positive one is the cluster made at that step.")
-            return Sheet(self._merges(tree), caption, headings=HEADINGS)
-
         def silhouettes(_: Choices) -> Content:
             return pictures.silhouette_plot(self.silhouettes, labels[self.silhouettes.rows], cut.n_clusters)
 
@@ -139,7 +134,7 @@ class Hierarchical(Analysis[HierarchicalSettings]):
         tabs = [
             Tab("live", msg("Live"), live),
             Tab("clusters", msg("Clusters"), detail, (3, 2)),
-            Tab("merges", msg("Merges"), [Panel("merges", msg("Merges"), merges)]),
+            Tab("merges", msg("Merges"), [Panel("merges", msg("Merges"), lambda _: merge_sheet(tree, self.leaves))]),
             Tab("elbow", msg("How many?"), counts),
         ]
         return View(self._sentence(cut), headlines, tabs, self._caption(tree, n_merges, cut))
@@ -188,12 +183,6 @@ class Hierarchical(Analysis[HierarchicalSettings]):
         labels = tree.labels(count)[self.leaves.nearest]
         columns = {"cluster": np.arange(1, count + 1), "size": np.bincount(labels, minlength=count)}
         return self.leaves.profiles(columns | {"height": tree.heights[tree.roots(count)]}, labels)
-
-    def _merges(self, tree: Hierarchy) -> pd.DataFrame:
-        steps = np.arange(1, tree.n)
-        first, second = np.append(-1 - self.leaves.rows.positions[self.leaves.chosen], steps)[tree.children.T]
-        made = {"height": tree.heights[tree.n :], "size": tree.sizes[tree.n :]}
-        return pd.DataFrame({"step": steps, "first": first, "second": second} | made)
 
     def _sentence(self, cut: Cut) -> Message:
         return counted(

@@ -79,6 +79,13 @@ class Leaves:
     def name_of(self, tree: Hierarchy, node: int) -> Text:
         return self.name(self.chosen[node]) if node < tree.n else counted("{n} row", "{n} rows", int(tree.sizes[node]))
 
+    def merges(self, tree: Hierarchy) -> pd.DataFrame:
+        """As in R, a negative number is a row and a positive one an earlier step."""
+        steps = np.arange(1, tree.n)
+        first, second = np.append(-1 - self.rows.positions[self.chosen], steps)[tree.children.T]
+        made = {"height": tree.heights[tree.n :], "size": tree.sizes[tree.n :]}
+        return pd.DataFrame({"step": steps, "first": first, "second": second} | made)
+
     def profiles(self, columns: Mapping[str, Floats], labels: Ints) -> pd.DataFrame:
         """Each cluster's means, or for a distance matrix its first members."""
         if self.every.is_given:

@@ -3,6 +3,8 @@
 from workbench.core.messages import msg
 from workbench.methods.entry import Family, Method
 
+_PIXELS = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
+
 LISTING: list[Method] = [
     Method(
         "gaussian-mixture",
@@ -23,7 +25,7 @@ LISTING: list[Method] = [
         "mixtures.bernoulli.BernoulliMixture",
         msg("Finds groups in yes-or-no columns by EM."),
         sample="digits",
-        example={"n_components": 12, "binarize": 7, "n_init": 1, "tol": 1e-3},
+        example={"features": _PIXELS, "n_components": 12, "binarize": 7, "n_init": 1, "tol": 1e-2},
         aliases="em three coins latent class binary cluster em算法 三硬币",
     ),
 ]

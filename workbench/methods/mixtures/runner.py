@@ -106,7 +106,7 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         headlines = [
             Headline(msg("Components"), str(k)),
             Headline(pictures.HEADINGS["log_likelihood"], f"{now.log_likelihood:,.2f}"),
-            Headline(pictures.HEADINGS["bic"], f"{self._scores(now)['bic']:,.1f}", msg("lower is better")),
+            Headline(pictures.HEADINGS["bic"], f"{self._scores(now)['bic']:,.1f}"),
             Headline(msg("Silhouette"), format_score(self._silhouette(mixture)) if state.is_last else "…"),
         ]
 
@@ -137,7 +137,7 @@ class MixtureAnalysis(Analysis[OwnSettings]):
             Tab("live", msg("Live"), live, (5, 4)),
             Tab("components", msg("Components"), detail, arrangement="stacked"),
             Tab("responsibilities", msg("Responsibilities"), members),
-            Tab("bic", msg("How many?"), [Panel("bic", msg("Information criteria"), self._criteria)]),
+            Tab("bic", msg("How many?"), [Panel("bic", msg("Bayesian information criterion"), self._criteria)]),
         ]
         return View(self._sentence(now), headlines, tabs, self._caption(state))
 
