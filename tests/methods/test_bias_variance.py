@@ -9,6 +9,7 @@ from workbench.data import generators
 from workbench.data.table import Table
 from workbench.evaluation.decomposition import refit
 from workbench.methods.analysis import start
+from workbench.methods.tuning import bias_variance
 
 
 def test_a_parabola_has_the_textbook_bias_and_variance():
@@ -46,3 +47,15 @@ def test_a_failing_value_is_reported_and_the_rest_go_on():
 def test_too_many_refits_are_refused_with_their_number():
     with pytest.raises(workbench.InputError, match="30,000 fits"):
         workbench.run("bias-variance", generators.wave(), values="1..30:30", n_refits=1000)
+
+
+def test_the_fan_is_the_same_whether_the_run_supplies_it_or_it_is_refitted(monkeypatch):
+    fans = []
+    for cells in 0, 10**9:
+        monkeypatch.setattr(bias_variance, "CELLS_QUICK_TO_REFIT", cells)
+        study = start(Request("bias-variance", {"values": [1, 5], "n_refits": 3}), Table(generators.moons()))
+        study.drain()
+        if not cells:
+            study.fan.refit = None
+        fans.append(next(mark for mark in list(study.fan.figures(1, 3, {}))[-1].marks if mark.key == "fan"))
+    assert np.isfinite(fans[0].x).sum() > 100 and np.array_equal(fans[0].y, fans[1].y, equal_nan=True)

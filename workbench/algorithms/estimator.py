@@ -55,6 +55,8 @@ class SteppedEstimator(BaseEstimator):
     model_: Any
     is_watched = True
     """If only the last step is wanted, a solver may reach the same model in fewer."""
+    needs_probabilities = True
+    """If only the classes are wanted, a model may skip work that cannot change them."""
 
     def steps(self, examples: Examples) -> Iterator[Any]:
         """Yield a `Model` after every step. The last is the fitted model."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import InputError
 from workbench.core.messages import Message
@@ -33,6 +34,11 @@ class Parts(NamedTuple):
         return self.bias + self.variance
 
 
+class _Answer(NamedTuple):
+    values: Floats | Ints
+    probed: Prediction | None
+
+
 class _Tally:
     """The running mean and scatter of one candidate's predictions, by Welford's method."""
 
@@ -50,35 +56,45 @@ class _Tally:
         return Parts(float(np.vdot(miss, miss)) / n_rows, self.scatter / self.count / n_rows)
 
 
+class Refit(NamedTuple):
+    """One candidate has been fitted to one more sample."""
+
+    candidate: int
+    number: int
+    parts: Parts
+    probed: Prediction | None
+
+
 def decompose(
-    bench: Bench, recipes: Recipes, n_candidates: int, n_refits: int, seed: int
-) -> Iterator[tuple[Parts, ...] | None]:
-    """Every candidate's parts after each bootstrap sample, with None in between. All get the same samples."""
+    bench: Bench, recipes: Recipes, n_candidates: int, n_refits: int, seed: int, probe: Floats | None
+) -> Iterator[Refit | None]:
+    """Every candidate on one sample, then on the next, with None while waiting. Fold 1 also predicts `probe`."""
     problem, folds = bench.problem, range(len(bench.splits))
 
     def as_vectors(values: Floats | Ints) -> Floats:
         return np.eye(problem.n_classes)[values] / 2**0.5 if problem.n_classes else values
 
     actual = as_vectors(problem.y[np.concatenate([_scored(bench, fold) for fold in folds])])
-    tallies, parts = [_Tally(actual) for _ in range(n_candidates)], [Parts(nan, nan)] * n_candidates
+    tallies, failures = [_Tally(actual) for _ in range(n_candidates)], dict[int, Message]()
     order = product(range(n_refits), range(n_candidates), folds)
     tasks = ((recipes(candidate), seed, number, fold) for number, candidate, fold in order)
-    candidate, done = 0, list[Floats | InputError]()
-    for outcome in in_order(_predict, bench, tasks, problem.X.size):
-        done += [] if outcome is None else [outcome]
-        if len(done) < len(folds):
+    n_done, answers = 0, list[_Answer]()
+    for outcome in in_order(_predict, (bench, probe), tasks, problem.X.size):
+        number, candidate = divmod(n_done // len(folds), n_candidates)
+        if isinstance(outcome, InputError):
+            failures.setdefault(candidate, outcome.message)
+        elif outcome:
+            answers.append(outcome)
+        n_done += outcome is not None
+        if outcome is None or n_done % len(folds):
             yield None
             continue
-        if failure := parts[candidate].failure or next(
-            (one.message for one in done if isinstance(one, InputError)), None
-        ):
-            parts[candidate] = Parts(nan, nan, failure)
+        if candidate in failures:
+            yield Refit(candidate, number, Parts(nan, nan, failures[candidate]), None)
         else:
-            parts[candidate] = tallies[candidate].add(
-                as_vectors(np.concatenate([one for one in done if isinstance(one, np.ndarray)]))
-            )
-        candidate, done = (candidate + 1) % n_candidates, []
-        yield None if candidate else tuple(parts)
+            parts = tallies[candidate].add(as_vectors(np.concatenate([answer.values for answer in answers])))
+            yield Refit(candidate, number, parts, answers[0].probed)
+        answers = []
 
 
 def refit(bench: Bench, recipe: Recipe | Message, seed: int, number: int, fold: int = 0) -> Fitted:
@@ -91,5 +107,8 @@ def _scored(bench: Bench, fold: int) -> Ints:
     return bench.splits[fold].test[: -(-MOST_ROWS_SCORED // len(bench.splits))]
 
 
-def _predict(bench: Bench, task: tuple[Recipe | Message, int, int, int]) -> Floats | Ints:
-    return trial(refit(bench, *task), _scored(bench, task[-1])).prediction.values
+def _predict(shared: tuple[Bench, Floats | None], task: tuple[Recipe | Message, int, int, int]) -> _Answer:
+    (bench, probe), fold = shared, task[-1]
+    fitted = refit(bench, *task)
+    probed = None if probe is None or fold else fitted.predict(probe)
+    return _Answer(trial(fitted, _scored(bench, fold)).prediction.values, probed)

@@ -1,24 +1,28 @@
 """Scoring many variants of a model on the same folds."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import isfinite, nan
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.core.arrays import Ints
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import Message
 from workbench.evaluation.assessment import Trial, can_score_alone, pooled, trial
 from workbench.evaluation.farm import in_order
+from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import LOWER_IS_BETTER, mean_and_sd, score
 from workbench.evaluation.splits import Split
 from workbench.evaluation.training import Constant, Fitted, Recipe, Training
 
 MOST_ROWS_SCORED = 20_000
+OF_PROBABILITIES = "auc", "log_loss"
 MOST_UPDATES = 10
 """Of one variant's score, as its folds finish."""
 
@@ -135,12 +139,20 @@ def fit(problem: Problem, rows: Ints, recipe: Recipe | Message, has_copies: bool
 def _measure(bench: Bench, task: tuple[Recipe | Message, Variant, int]) -> _Fold:
     (recipe, variant, fold), problem = task, bench.problem
     train, test = bench.splits[fold].train[: variant.n_train], np.sort(bench.splits[fold].test[: variant.n_test])
+    if isinstance(recipe, Recipe) and recipe.threshold is None and bench.score not in OF_PROBABILITIES:
+        recipe = recipe._replace(estimator=partial(_for_classes_only, recipe))
     fitted = fit(problem, np.sort(train), recipe)
     trials, on_training = [trial(fitted, test)], nan
     if bench.scores_training:
         on_training = _score(bench, [trial(fitted, train[:MOST_ROWS_SCORED])])
         trials.append(Trial(test, Constant.of(problem.y[train], problem.n_classes).predict(test)))
     return _Fold(on_training, tuple(trials) if bench.pools else tuple([_score(bench, [one]) for one in trials]))
+
+
+def _for_classes_only(recipe: Recipe, preparation: Preparation, examples: Examples) -> SteppedEstimator:
+    estimator = recipe.estimator(preparation, examples)
+    estimator.needs_probabilities = False
+    return estimator
 
 
 def _score(bench: Bench, trials: Sequence[Trial]) -> float:

@@ -97,7 +97,7 @@ class SupportVectorMachine(SteppedEstimator):
         solver = Smo(points, problem)
         for now in solver.steps(tolerance, self.max_iter, pace if self.is_watched else 10**9):
             yield now, None, Sigmoid()
-        if n_classes:
+        if n_classes > 2 or (n_classes and self.needs_probabilities):  # among many classes, they break ties
             yield now, None, calibration.held_out(solver, now.iterations, comb(n_classes, 2), origin, self.random_state)
 
     def _similarity(self, X: Floats, weights: Floats) -> Similarity:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from math import isfinite
+from math import isfinite, nan
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ from workbench.methods.tuning.one_setting import OneSetting, plain
 from workbench.methods.tuning.settings import OneSettingSettings
 from workbench.methods.tuning.study import nothing_scored, require_finishable
 
+CELLS_QUICK_TO_REFIT = 2000
 BIAS = msg("Bias² + noise")
 
 
@@ -67,15 +68,25 @@ class BiasVariance(OneSetting[BiasVarianceSettings]):
         self.loss = msg("Error rate") if self.problem.n_classes else msg("Mean squared error")
 
     def steps(self) -> Iterator[Step]:
-        done, wanted = 0, self.settings.n_refits
-        for parts in decompose(self.bench, self.recipe, len(self.values), wanted, self.settings.seed):
-            if parts is None:
-                yield Step(None, done / wanted)
+        """A step for each sample; and in the first, for each value."""
+        n_values, wanted, seed = len(self.values), self.settings.n_refits, self.settings.seed
+        probe = self.fan.probe if self.problem.X.size > CELLS_QUICK_TO_REFIT else None
+        parts, progress = [Parts(nan, nan)] * n_values, 0.0
+        for done in decompose(self.bench, self.recipe, n_values, wanted, seed, probe):
+            if done is None:
+                yield Step(None, progress)
                 continue
-            state = State(parts, done := done + 1)
-            if not state.scored:
+            if done.probed:
+                self.fan.keep(done.candidate, done.number, done.probed)
+            parts[done.candidate], is_last = done.parts, done.candidate == n_values - 1
+            state, progress = (
+                State(tuple(parts), done.number + 1),
+                (done.number + (done.candidate + 1) / n_values) / wanted,
+            )
+            if is_last and not state.scored:
                 raise nothing_scored((one.failure for one in parts), "values")
-            yield Step(state, done / wanted, {"best": state.best})
+            is_shown = state.scored and (is_last or not done.number)
+            yield Step(state, progress, {"best": state.best}) if is_shown else Step(None, progress)
 
     def result(self, state: State) -> Result:
         best, ceiling = state.parts[state.best], min(state.parts[one].bias for one in state.scored)
@@ -152,13 +163,15 @@ class BiasVariance(OneSetting[BiasVarianceSettings]):
         )
 
     def _fan(self, state: State, candidate: int, choices: Choices) -> Iterator[Content]:
-        if failure := state.parts[candidate].failure:
-            yield self.fan.without_models(choices, failure)
+        if candidate not in state.scored:
+            yield self.fan.without_models(choices, state.parts[candidate].failure or "")
         else:
             yield from self.fan.figures(candidate, state.n_refits, choices)
 
     def _sentence(self, state: State) -> Message:
         best = state.parts[state.best]
+        if state.n_refits == 1:
+            return msg("One refit cannot show variance yet.")
         return msg(
             "The held-out error is least, {error}, at {setting}, where {share:.0%} of it is variance "
             "and the rest is bias and noise.",

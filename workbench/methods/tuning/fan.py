@@ -1,6 +1,7 @@
 """Refitted models drawn over one another.
 
-They are fitted again for the picture, from the same seeds: keeping every model would take too much memory.
+Keeping every model would take too much memory, so they are fitted again for the picture, from the same seeds. Where
+that is slow, the run itself supplies their answers over the first plane.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 from contourpy import LineType, contour_generator
 
+from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.evaluation.training import Fitted
@@ -25,21 +27,35 @@ CURVE_POINTS, GRID_SIDE, MOST_DRAWN = 300, 64, 50
 SECONDS_BETWEEN_FIGURES = 0.25
 GAP = np.full((1, 2), np.nan)
 
+Drawings = dict[tuple[int, int], tuple[Floats, Floats]]
+
 
 class Fan:
     def __init__(self, boundary: Boundary, refit: Callable[[int, int], Fitted]) -> None:
         """`refit` takes a candidate and the number of a sample."""
         self.boundary, self.refit, self.n_classes = boundary, refit, boundary.problem.n_classes
+        self._first = Plane(boundary.space, self._fixed({}))
+        self._kept: Drawings = {}
         self._plane: Plane | None = None
         self._rows: list[Mark] = []
-        self._drawn: dict[tuple[int, int], tuple[Floats, Floats]] = {}
+        self._drawn: Drawings = {}
+
+    @property
+    def probe(self) -> Floats:
+        """The rows whose predictions `keep` takes."""
+        return self._rows_over(self._first)
+
+    def keep(self, candidate: int, number: int, prediction: Prediction) -> None:
+        self._kept[candidate, number] = self._draw(prediction, self._first)
 
     def figures(self, candidate: int, n_refits: int, choices: Choices) -> Iterator[Figure]:
         """The last has the latest refits, up to `MOST_DRAWN`."""
         plane, shown_at, drawn = self._chosen(choices), perf_counter(), []
         for number in range(max(n_refits - MOST_DRAWN, 0), n_refits):
             if (candidate, number) not in self._drawn:
-                self._drawn[candidate, number] = self._draw(self.refit(candidate, number), plane)
+                self._drawn[candidate, number] = self._draw(
+                    self.refit(candidate, number).predict(self._rows_over(plane)), plane
+                )
             drawn.append(self._drawn[candidate, number])
             if number == n_refits - 1 or perf_counter() - shown_at > SECONDS_BETWEEN_FIGURES:
                 yield self._figure(plane, drawn)
@@ -48,24 +64,29 @@ class Fan:
     def without_models(self, choices: Choices, caption: Text) -> Figure:
         return self._chosen(choices).figure(self._rows, caption=caption, pickers=[])
 
-    def _chosen(self, choices: Choices) -> Plane:
+    def _fixed(self, choices: Choices) -> Choices:
         """A number is drawn against one feature, where the spread of the curves can be seen."""
-        plane = self.boundary.space.plane(choices if self.n_classes else {**choices, "y": TARGET})
+        return choices if self.n_classes else {**choices, "y": TARGET}
+
+    def _chosen(self, choices: Choices) -> Plane:
+        plane, first = self.boundary.space.plane(self._fixed(choices)), self._first
         if plane is not self._plane:
-            self._plane, self._drawn = plane, {}
+            is_first = plane.axes == first.axes and np.array_equal(plane.base, first.base, equal_nan=True)
+            self._plane, self._drawn = plane, self._kept if is_first else {}
             self._rows = [replace(self.boundary.points(plane, "rows", np.arange(len(plane.x))), size=6)]
         return plane
 
-    def _draw(self, fitted: Fitted, plane: Plane) -> tuple[Floats, Floats]:
-        """A model's answers over the picture, and its line."""
+    def _rows_over(self, plane: Plane) -> Floats:
         xs, ys = _grid(plane, self.n_classes)
-        if not self.n_classes:
-            heights = fitted.predict(plane.lift(xs, xs)).values
-            return heights, np.vstack([np.column_stack([xs, heights]), GAP])
-        values, probabilities, _ = fitted.predict(plane.lift(np.tile(xs, len(ys)), np.repeat(ys, len(xs))))
-        assert probabilities is not None
+        return plane.lift(np.tile(xs, len(ys)), np.repeat(ys, len(xs))) if self.n_classes else plane.lift(xs, xs)
+
+    def _draw(self, prediction: Prediction, plane: Plane) -> tuple[Floats, Floats]:
+        """A model's answers over the picture, and its line."""
+        (xs, ys), (values, probabilities, _) = _grid(plane, self.n_classes), prediction
+        if probabilities is None:
+            return values, np.vstack([np.column_stack([xs, values]), GAP])
         second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-        return values, _border(values, first - second, xs, ys)
+        return values.astype(np.int8), _border(values, first - second, xs, ys)
 
     def _figure(self, plane: Plane, drawn: list[tuple[Floats, Floats]]) -> Figure:
         (xs, ys), (answers, lines) = _grid(plane, self.n_classes), zip(*drawn, strict=True)
