@@ -89,7 +89,7 @@ class _Link:
         try:
             from distributed import Client
         except ImportError:
-            message = msg("Using a scheduler needs Dask. Install it with: pip install 'statlearn-workbench[cluster]'")
+            message = msg("Using a scheduler needs Dask. In the program's folder, run: pip install '.[cluster]'")
             raise InputError(message) from None
         self._client = client = Client(self._address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         if not (size := self._n_threads()):

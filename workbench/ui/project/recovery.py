@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from shutil import rmtree
-from time import perf_counter
+from time import thread_time
 from uuid import uuid4
 from zipfile import BadZipFile
 
@@ -27,7 +27,7 @@ from workbench.workspace.project.about import about
 from workbench.workspace.session import Project
 
 LEAST_WAIT, WAIT_PER_SECOND_SPENT = 1.0, 10
-"""In seconds. A large table is copied less often."""
+"""In seconds. A large table is copied less often, unless a run has been kept."""
 MOST_OFFERED = 3
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ class Recovery(QWidget):
         self.copy = Copy(folder() / uuid4().hex)
         self._copied: Project | None = None
         self.is_copying = False
-        self.timer = QTimer(self, singleShot=True, interval=round(1000 * LEAST_WAIT))
+        self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self._update_copy)
         self.offered: list[Copy] = []
         self._rows = column(gap=SMALL)
@@ -67,15 +67,17 @@ class Recovery(QWidget):
     def stop(self) -> None:
         """The user has saved the work, or chosen not to."""
         self._controller.changed.disconnect(self._schedule)
-        self.timer.stop()
+        self.timer.timeout.disconnect(self._update_copy)
         self._worker.close()
         self.copy.discard()
         for copy in self.offered:
             copy.lock.unlock()
 
     def _schedule(self) -> None:
-        if not (self.timer.isActive() or self.is_copying):
-            self.timer.start()
+        has_new_runs = self._controller.session.runs != (self._copied.runs if self._copied else ())
+        wait = round(1000 * LEAST_WAIT)
+        if not self.is_copying and (not self.timer.isActive() or (has_new_runs and self.timer.remainingTime() > wait)):
+            self.timer.start(wait)
 
     def _update_copy(self) -> None:
         session = self._controller.session
@@ -87,7 +89,7 @@ class Recovery(QWidget):
     def _write(self, project: Project | None) -> None:
         from workbench.workspace.project.file import write_project
 
-        started = perf_counter()
+        started = thread_time()
         try:
             if project is None:
                 self.copy.discard()
@@ -98,11 +100,12 @@ class Recovery(QWidget):
                 write_project(project, self.copy.file)
         except Exception as error:
             logger.warning("Unsaved work could not be copied: %s", error)
-        self._relay.post(self._written, perf_counter() - started)
+        self._relay.post(self._written, thread_time() - started)
 
     def _written(self, seconds: float) -> None:
         self.is_copying = False
         self.timer.start(round(1000 * max(LEAST_WAIT, WAIT_PER_SECOND_SPENT * seconds)))
+        self._schedule()
 
     def _offer(self) -> None:
         """Locking a copy both shows that its window is gone, and keeps other windows from offering it too."""

@@ -84,6 +84,8 @@ class RunsPage(QWidget):
         self._content.setVisible(bool(runs))
         self._empty.setVisible(not runs)
         self.listing.show_runs(runs)
+        if len(runs) == 1:
+            self.listing.selectRow(0)
         self._show_selected()
 
     def _show_selected(self) -> None:
