@@ -1,5 +1,5 @@
 """python -m benchmarks [fits] [tests] [regression] [classifiers] [networks] [members] [ensembles] [prediction]
-[clustering] [loading] [launch] [window] [comparison] [tuning]"""
+[clustering] [sequences] [loading] [launch] [window] [comparison] [tuning]"""
 
 import os
 import subprocess
@@ -37,6 +37,7 @@ PARTS = {
     "ensembles": lambda: import_module("benchmarks.ensembles").main(),  # it needs LightGBM
     "prediction": prediction.main,
     "clustering": clustering.main,
+    "sequences": lambda: import_module("benchmarks.sequences").main(),
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

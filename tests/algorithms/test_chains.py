@@ -39,7 +39,7 @@ def test_every_pass_matches_enumeration(n, size, forbids):
     assert (found.log_partition, decoded.score) == pytest.approx((total, best), rel=1e-12)
     assert decoded.path.tolist() == path
     np.testing.assert_allclose(chain.posteriors(), posteriors, atol=1e-10)
-    np.testing.assert_allclose(softmax(chain.log_alpha + chain.log_beta, axis=1), posteriors, atol=1e-10)
+    np.testing.assert_allclose(softmax(chain.log_alpha() + chain.log_beta(), axis=1), posteriors, atol=1e-10)
     np.testing.assert_allclose(found.pairs, pairs, atol=1e-10)
     np.testing.assert_allclose(found.firsts, np.array(posteriors)[opens].sum(axis=0), atol=1e-10)
     np.testing.assert_allclose(found.visits, np.eye(3)[rows].T @ posteriors, atol=1e-10)

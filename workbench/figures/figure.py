@@ -56,6 +56,7 @@ class TextBox(NamedTuple):
     label: Text
     value: str
     placeholder: Text = ""
+    is_wide: bool = False
 
 
 class Dial(NamedTuple):

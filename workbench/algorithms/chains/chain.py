@@ -2,8 +2,6 @@
 
 In a hidden Markov model the scores are log probabilities, and in a conditional random field sums of weights."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +11,7 @@ from scipy.special import logsumexp, softmax
 from workbench.algorithms.chains import passes
 from workbench.algorithms.kernels import plain
 from workbench.algorithms.parallel import blocks
+from workbench.algorithms.tree.lanes import fours
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.cancel import checkpoint
 
@@ -36,105 +35,95 @@ class Decoding(NamedTuple):
     log_delta: Floats
 
 
-@dataclass(frozen=True, eq=False)
 class Chain:
-    opens: Mask
-    """Whether each position is the first of its sequence."""
-    initial: Floats
-    steps: Floats
-    """(from, to)."""
-    scores: Floats
-    """(rows, states), which may be `padded` already."""
-    rows: Ints | None = None
-    """Each position's row of the scores, if positions share them."""
+    def __init__(self, opens: Mask, initial: Floats, steps: Floats, scores: Floats, rows: Ints | None = None) -> None:
+        """`opens` says whether each position is the first of its sequence, and `steps` is (from, to).
+
+        `scores` is (rows, states), and may be padded. It has a row for each position, unless they share `rows`."""
+        self.opens, self.initial, self.steps, self.scores, self._is_shared = (
+            opens,
+            initial,
+            steps,
+            scores,
+            rows is not None,
+        )
+        self._n, self._width, self._breaks = len(initial), padded_width(len(initial)), np.append(opens, True)
+        self._rows = np.arange(len(opens)) if rows is None else plain(rows, np.intp)
+        self._parts = blocks(len(opens), 30 + self._n**2, 3e7)
+        self._peaks = float(initial.max()), float(steps.max())
+        self._can_scale = max(self._peaks[0] - initial.min(), self._peaks[1] - steps.min()) < WIDEST_RANGE
 
     def log_partition(self) -> float:
         """ln Z, summed over the sequences. For an HMM it is the log-likelihood."""
-        if self._can_scale:
-            return self._forward[0]
-        return float(logsumexp(self.log_alpha[self._breaks[1:]], axis=1).sum())
+        return self._forward()[0] if self._can_scale else self._summed(self.log_alpha())
 
     def expectations(self) -> Expectations:
         if not self._can_scale:
             return self._expectations_in_logs()
-        (total, factors, transition, alpha, scales), n, width = self._forward, self._n, padded_width(self._n)
-        visits, pairs, (ahead, beta, firsts) = np.zeros(factors.shape), np.zeros((n, width)), np.zeros((3, width))
-        given = self._breaks, self._rows, factors.ravel(), padded(transition.T).ravel(), alpha, scales, ahead, beta
+        (total, factors, transition, alpha, scales), n = self._forward(), self._n
+        visits, work = zeros(len(factors), n), zeros(n + 3, n)
+        pairs, (ahead, beta, firsts) = work[:n], work[n:]
+        given = self._breaks, self._rows, factors.ravel(), _flat(transition.T), alpha, scales, ahead, beta
         for part in reversed(self._parts):
             passes.backward(part.start, part.stop, n, *given, visits.ravel(), firsts, pairs.ravel())
         return Expectations(total, firsts[:n], pairs[:, :n] * transition, visits[:, : self.scores.shape[1]])
 
     def posteriors(self) -> Floats:
-        return Chain(self.opens, self.initial, self.steps, self._by_position).expectations().visits
+        return Chain(self.opens, self.initial, self.steps, self.by_position()).expectations().visits
 
     def decode(self) -> Decoding:
-        delta, path = np.empty((len(self.opens), padded_width(self._n))), np.empty(len(self.opens), np.intp)
-        scores = (padded(part, padded_width(self._n)).ravel() for part in (self.scores, self.initial, self.steps))
-        given = self._n, self._breaks, self._rows, *scores, delta.ravel()
+        delta, path = np.empty((len(self.opens), self._width)), np.empty(len(self.opens), np.intp)
+        given = self._breaks, self._rows, *map(_flat, (self.scores, self.initial[None], self.steps)), delta.ravel()
         for part in self._parts:
-            passes.viterbi(part.start, part.stop, *given)
+            passes.viterbi(part.start, part.stop, self._n, *given)
         back = self._breaks, plain(self.steps), delta, path
         score = sum(passes.trace_back(part.start, part.stop, *back) for part in reversed(self._parts))
         return Decoding(path, score, delta[:, : self._n])
 
-    @cached_property
+    def by_position(self) -> Floats:
+        return self.scores[:, : self._n].take(self._rows, axis=0) if self._is_shared else self.scores[:, : self._n]
+
     def log_alpha(self) -> Floats:
-        return _arriving(self.opens, self._by_position, self.initial, self.steps) + self._by_position
+        return _arriving(self.opens, scores := self.by_position(), self.initial, self.steps) + scores
 
-    @cached_property
     def log_beta(self) -> Floats:
-        return _arriving(self._breaks[:0:-1], self._by_position[::-1], np.zeros(self._n), self.steps.T)[::-1]
+        return _arriving(self._breaks[:0:-1], self.by_position()[::-1], np.zeros(self._n), self.steps.T)[::-1]
 
-    @cached_property
     def _forward(self) -> tuple[float, Floats, Floats, Floats, Floats]:
-        n, width, length = self._n, padded_width(self._n), len(self.opens)
-        factors, peaks = np.empty((len(self.scores), width)), np.empty(len(self.scores))
+        n, length, (first_peak, step_peak) = self._n, len(self.opens), self._peaks
+        factors, peaks = np.empty((len(self.scores), self._width)), np.empty(len(self.scores))
         for part in blocks(len(peaks), n):
-            passes.exponentiate(plain(self.scores[part]), n, width, factors[part].ravel(), peaks[part])
-        initial, transition = np.exp(self.initial - self.initial.max()), np.exp(self.steps - self.steps.max())
-        alpha, scales, n_sequences = np.empty(length * width), np.empty(length), np.count_nonzero(self.opens)
-        given = self._breaks, self._rows, factors.ravel(), padded(initial), padded(transition).ravel(), alpha, scales
+            passes.exponentiate(plain(self.scores[part]), n, self._width, factors[part].ravel(), peaks[part])
+        initial, transition = np.exp(self.initial[None] - first_peak), np.exp(self.steps - step_peak)
+        alpha, scales, n_sequences = np.empty(length * self._width), np.empty(length), np.count_nonzero(self.opens)
+        given = self._breaks, self._rows, factors.ravel(), _flat(initial), _flat(transition), alpha, scales
         total = sum(passes.forward(part.start, part.stop, n, *given) for part in self._parts)
-        total += peaks[self._rows].sum() + n_sequences * self.initial.max() + (length - n_sequences) * self.steps.max()
-        return float(total) if total > -np.inf else -np.inf, factors, transition, alpha, scales
+        total += peaks.take(self._rows).sum() + n_sequences * first_peak + (length - n_sequences) * step_peak
+        return (
+            float(total) if total > -np.inf else -np.inf,
+            factors,
+            transition,
+            alpha,
+            scales,
+        )  # NaN follows a sum of 0
+
+    def _summed(self, log_alpha: Floats) -> float:
+        return float(logsumexp(log_alpha[self._breaks[1:]], axis=1).sum())
 
     def _expectations_in_logs(self) -> Expectations:
         visits, pairs, firsts = np.zeros(self.scores.shape), np.zeros(self.steps.shape), np.zeros(self._n)
-        if (total := self.log_partition()) == -np.inf:
+        scores, alpha, beta = self.by_position(), self.log_alpha(), self.log_beta()
+        if (total := self._summed(alpha)) == -np.inf:
             return Expectations(total, firsts, pairs, visits)
-        for part in blocks(len(self.opens), 4 * self._n**2):
+        for part in blocks(len(self.opens), 8 * self._n**2):
             checkpoint()
-            posteriors = softmax(self.log_alpha[part] + self.log_beta[part], axis=1)
+            posteriors = softmax(alpha[part] + beta[part], axis=1)
             np.add.at(visits[:, : self._n], self._rows[part], posteriors)
             firsts += posteriors[self.opens[part]].sum(axis=0)
             if len(later := part.start + np.flatnonzero(~self.opens[part])):
-                ahead = self._by_position[later] + self.log_beta[later]
-                pairs += softmax(self.log_alpha[later - 1, :, None] + self.steps + ahead[:, None], axis=(1, 2)).sum(0)
+                ahead = scores[later] + beta[later]
+                pairs += softmax(alpha[later - 1, :, None] + self.steps + ahead[:, None], axis=(1, 2)).sum(axis=0)
         return Expectations(total, firsts, pairs, visits)
-
-    @property
-    def _n(self) -> int:
-        return len(self.initial)
-
-    @property
-    def _can_scale(self) -> bool:
-        return all(scores.min() > scores.max() - WIDEST_RANGE for scores in (self.initial, self.steps))
-
-    @cached_property
-    def _breaks(self) -> Mask:
-        return np.append(self.opens, True)
-
-    @cached_property
-    def _rows(self) -> Ints:
-        return np.arange(len(self.opens)) if self.rows is None else plain(self.rows, np.intp)
-
-    @cached_property
-    def _by_position(self) -> Floats:
-        return self.scores[:, : self._n] if self.rows is None else self.scores[:, : self._n].take(self.rows, axis=0)
-
-    @cached_property
-    def _parts(self) -> list[slice]:
-        return blocks(len(self.opens), 30 + self._n**2, 3e7)
 
 
 def _arriving(opens: Mask, scores: Floats, initial: Floats, steps: Floats) -> Floats:
@@ -148,13 +137,16 @@ def padded_width(n_states: int) -> int:
     return -(-n_states // 4) * 4
 
 
-def padded(array: Floats, width: int = 0) -> Floats:
-    """With zeros up to a multiple of four columns."""
-    if (width := width or padded_width(array.shape[-1])) == array.shape[-1]:
-        return plain(array)
-    wide = np.zeros((*array.shape[:-1], width))
-    wide[..., : array.shape[-1]] = array
-    return wide
+def zeros(n_rows: int, n_states: int) -> Floats:
+    """Padded and aligned, as the kernels like them."""
+    width = padded_width(n_states)
+    return fours(n_rows * width // 4).reshape(n_rows, width)
+
+
+def _flat(matrix: Floats) -> Floats:
+    padded = zeros(*matrix.shape)
+    padded[:, : matrix.shape[1]] = matrix
+    return padded.ravel()
 
 
 def batches(opens: Mask, size: int) -> list[slice]:

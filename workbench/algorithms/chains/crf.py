@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from workbench.algorithms.chains import passes
-from workbench.algorithms.chains.chain import Chain, batches, padded_width
+from workbench.algorithms.chains.chain import Chain, batches, padded_width, zeros
 from workbench.algorithms.chains.quasi_newton import minimising
 from workbench.algorithms.iterative_scaling import scaling_move
 from workbench.algorithms.parallel import blocks, each
@@ -45,7 +45,7 @@ class Crf(NamedTuple):
 
     def table(self) -> Floats:
         """(attributes, labels), padded. Its extra last row is for attributes that were never seen."""
-        table = np.zeros((self.n_attributes + 1, padded_width(self.n_labels)))
+        table = zeros(self.n_attributes + 1, self.n_labels)
         table.ravel()[self.cells] = self.weights[: len(self.cells)]
         return table
 
@@ -72,7 +72,7 @@ class Expectation:
     def __init__(self, tokens: Tokens, blank: Crf) -> None:
         (length, per_token), width = tokens.attributes.shape, padded_width(blank.n_labels)
         self._tokens, self._blank, self._batches = tokens, blank, _batches(tokens, blank.n_labels)
-        self._table, self._marginals = blank.table(), np.empty((length, width))
+        self._table, self._marginals = blank.table(), zeros(length, width)
         # Each attribute gathers from its own tokens, so threads share no sums and their number changes nothing.
         incidence = np.ones(tokens.attributes.size, bool), tokens.attributes.ravel(), np.arange(length + 1) * per_token
         holders = csr_array(incidence, shape=(length, blank.n_attributes)).tocsc()

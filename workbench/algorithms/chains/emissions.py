@@ -92,8 +92,9 @@ class Gaussian(NamedTuple):
         scores, constant = np.empty((len(x), len(self.means))), np.log(self.sds * np.sqrt(2 * np.pi))
         for part in blocks(len(x), len(self.means), 50_000):
             checkpoint()
-            distances = np.clip((x[part] - self.means[:, None]) / self.sds[:, None], -1e100, 1e100)
-            scores[part] = (-0.5 * distances**2 - constant[:, None]).T
+            with np.errstate(over="ignore"):
+                distances = np.square((x[part] - self.means[:, None]) / (2**0.5 * self.sds[:, None]))
+            np.subtract(-constant[:, None], distances, out=scores[part].T)
         scores[np.isnan(x)] = 0
         return scores, None
 

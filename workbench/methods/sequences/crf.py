@@ -103,8 +103,12 @@ class RandomField(Analysis[CrfSettings]):
         corpus, model, scored, names = self.corpus, state.model, self._scored(state), self.corpus.names
         rows = msg("held-out tokens") if scored.is_held_out else msg("training tokens")
         headlines = [
-            Headline(msg("Accuracy"), format_score(scored.accuracy), rows),
-            Headline(msg("Baseline"), format_score(self._baseline(scored)), msg("the commonest label")),
+            Headline(
+                msg("Accuracy"),
+                format_score(scored.accuracy),
+                msg("held out") if scored.is_held_out else msg("training"),
+            ),
+            Headline(msg("Baseline"), format_score(self._baseline(scored))),
             Headline(msg("Loss"), format_number(state.loss)),
             Headline(msg("Weights"), format_number(len(model.weights))),
         ]

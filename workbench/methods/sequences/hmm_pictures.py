@@ -16,7 +16,7 @@ from workbench.figures.view import Choices
 from workbench.methods.sequences.hmm_model import Described
 from workbench.methods.sequences.pictures import heat_map, typed_number
 
-SHOWN, MOST_SYMBOL_LINES, MOST_NODES, FAINTEST = 400, 30, 5, 0.005
+SHOWN, SHOWN_SYMBOLS, MOST_SYMBOL_LINES, MOST_NODES, FAINTEST = 400, 120, 30, 5, 0.005
 
 
 def series(hmm: Described, choices: Choices) -> Figure:
@@ -39,7 +39,7 @@ def series(hmm: Described, choices: Choices) -> Figure:
         Line("series", np.insert(at, breaks, np.nan), np.insert(y, breaks, np.nan), MUTED, width=0.6),
         Points("states", at[seen], y[seen], class_colours(len(names)), path[seen], size=6, describe=describe),
     ]
-    boxes = [TextBox("from", msg("From position"), choices.get("from", ""), "1")] if len(hmm.data.x) > SHOWN else []
+    boxes = [TextBox("from", msg("From position"), choices.get("from", ""), "1")] if len(hmm.data.x) > len(at) else []
     return Figure(marks, x_axis, y_axis, legend=_keys(names), pickers=boxes)
 
 
@@ -62,7 +62,7 @@ def likelihoods(moment: Moment, start: int, iteration: int) -> Figure:
         Line("own", x[own], y[own], ACCENT, name=label),
         Points("cursor", x[here], y[here], [INK], symbol="ring", size=9),
     ]
-    return Figure(marks, axis_over(msg("iteration"), x), axis_over(label, y[(x > 0) | here], margin=0.1))
+    return Figure(marks, axis_over(msg("iteration"), x[own]), axis_over(label, y[(x > 0) | here], margin=0.1))
 
 
 def emissions(hmm: Described) -> Figure:
@@ -93,7 +93,7 @@ def state_diagram(hmm: Described) -> Figure:
             curve = (
                 start + 0.27 * way + (end - start - 0.54 * way) * along + 1j * way * (0.05 + 0.4 * along * (1 - along))
             )
-            place = curve[12 if n < 4 else 6] + 0.17j * way
+            place = curve[12 if n < 3 else 7] + 0.12j * way
         heading = (curve[-1] - curve[-3]) / abs(curve[-1] - curve[-3])
         stroke = np.append(
             curve, [complex(np.nan, np.nan), *(curve[-1] - 0.12 * heading * np.array([1 + 0.5j, 0, 1 - 0.5j]))]
@@ -128,9 +128,9 @@ def _around(points: Floats) -> Floats:
 
 
 def _stretch(hmm: Described, choices: Choices) -> tuple[slice, Floats, Axis]:
-    n = len(hmm.data.x)
-    first = typed_number(choices.get("from", ""), max(n - SHOWN, 0) + 1)
-    at = np.arange(first, min(first + SHOWN, n + 1), dtype=float)
+    n, shown = len(hmm.data.x), SHOWN if hmm.symbols is None else SHOWN_SYMBOLS
+    first = typed_number(choices.get("from", ""), max(n - shown, 0) + 1)
+    at = np.arange(first, min(first + shown, n + 1), dtype=float)
     label = msg("position") if len(at) == n else msg("position, of {count}", count=n)
     return slice(first - 1, first - 1 + len(at)), at, Axis(label, at[0] - 0.5, at[-1] + 0.5)
 

@@ -30,7 +30,7 @@ def headlines(run: Run, learning: str, accuracy: float | None) -> list[Headline]
 
     def in_logs(label: Message, log: float) -> Headline:
         is_probability = run.described.symbols is not None and log > -30
-        return Headline(label, format_number(log, 6), f"P = {format_number(np.exp(log))}" if is_probability else "")
+        return Headline(label, format_number(log, 5), f"P = {format_number(np.exp(log))}" if is_probability else "")
 
     shown = [
         Headline(msg("States"), str(len(fitted.model.initial))),
@@ -38,9 +38,9 @@ def headlines(run: Run, learning: str, accuracy: float | None) -> list[Headline]
         in_logs(msg("Likeliest path, ln P"), score),
     ]
     if learning == "baum-welch":
-        shown.append(Headline(msg("BIC"), format_number(fitted.bic(len(path)), 6)))
+        shown.append(Headline(msg("BIC"), format_number(fitted.bic(len(path)), 5)))
     if accuracy is not None:
-        shown.append(Headline(msg("Accuracy"), format_score(accuracy), msg("on the training rows")))
+        shown.append(Headline(msg("Training accuracy"), format_score(accuracy)))
     return shown
 
 
@@ -52,7 +52,7 @@ def tabs(run: Run, learning: str, cell: Cell | None, moment: Moment) -> list[Tab
     parts = [
         Panel("diagram", msg("Transitions"), lambda _: pictures.state_diagram(hmm)),
         Panel("emissions", msg("Emissions"), lambda _: pictures.emissions(hmm)),
-        Panel("summary", msg("States"), lambda _: Sheet(hmm.states(), headings=HEADINGS)),
+        Panel("summary", msg("States"), lambda _: Sheet(hmm.states().round({"initial": 4}), headings=HEADINGS)),
     ]
     states = Tab("states", msg("States"), [series, posteriors], arrangement="stacked")
     model, trellis = Tab("model", msg("Model"), parts), Tab("trellis", msg("Trellis"), [cells])

@@ -25,7 +25,7 @@ MOST_TOKENS, IN_VIEW, FEWEST_LINES, FAINTEST, MOST_FEATURES = 200, 16, 6, 0.002,
 def typed(corpus: Corpus, model: Crf, choices: Choices) -> Figure:
     """Until something is typed, a sequence from the data."""
     text = choices.get("text", "")
-    box = TextBox("text", msg("Text"), text, msg("Type a sentence to tag it"))
+    box = TextBox("text", msg("Text"), text, msg("Type a sentence to tag it"), is_wide=True)
     if not (words := split_text(text, corpus.vocabulary)):
         lengths = np.diff(corpus.layout.bounds)[sequences := _on_show(corpus)]
         span = corpus.layout.span(sequences[np.abs(lengths - 0.6 * IN_VIEW).argmin()])

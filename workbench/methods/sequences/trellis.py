@@ -18,7 +18,7 @@ from workbench.figures.view import Choices
 from workbench.methods.sequences.layout import pairs
 
 LONGEST, MOST_STEPPED, MOST_TERMS = 8, 10, 6
-PASSES = {"forward": msg("Forward, α"), "backward": msg("Backward, β"), "viterbi": msg("Viterbi, δ")}
+PASSES = {"forward": msg("Forward"), "backward": msg("Backward"), "viterbi": msg("Viterbi")}
 LETTERS = {"forward": "α", "backward": "β", "viterbi": "δ"}
 HALF_WIDTH, HALF_HEIGHT = 0.33, 0.24
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -46,9 +46,9 @@ class Trellis:
     def __init__(self, model: Hmm, x: Floats, seen: list[str], names: list[str], is_all: bool) -> None:
         self.length, self._seen, self._names, self._is_all = len(x), seen, names, is_all
         self._chain = chain = model.chain(x, np.arange(len(x)) == 0)
-        self._emitted = chain.scores if chain.rows is None else chain.scores[chain.rows]
+        self._emitted = chain.by_position()
         self._path, _, delta = chain.decode()
-        self._logs = {"forward": chain.log_alpha, "backward": chain.log_beta, "viterbi": delta}
+        self._logs = {"forward": chain.log_alpha(), "backward": chain.log_beta(), "viterbi": delta}
 
     def table(self, labels: Sequence[Any]) -> pd.DataFrame:
         values = dict(zip(("alpha", "beta", "delta"), map(np.exp, self._logs.values()), strict=True))
@@ -68,9 +68,7 @@ class Trellis:
             if sweep == "viterbi":
                 path = " → ".join(self._names[one] for one in self._path[t:])
                 value = _number(logs[-1].max())
-                return msg(
-                    "The likeliest path, from position {t}: {path}. P* = {value}", t=t + 1, path=path, value=value
-                )
+                return msg("The likeliest path is {path}, with P* = {value}", path="… → " * bool(t) + path, value=value)
             parts = [logs[t]] if sweep == "forward" else [chain.initial, self._emitted[0], logs[0]]
             return f"P = {_terms(' + ', *parts)} = {_number(chain.log_partition())}"
         name, value = self._result(cell)
@@ -102,12 +100,13 @@ class Trellis:
         is_lit = (t == cell.t) & (state == cell.state)
         if sweep == "viterbi" and cell.state is None:
             is_lit = (t >= cell.t) & (state == self._path[t])
+        digits = 4 if self.length < 6 else 2
         boxes = Boxes(
             "cells",
             np.column_stack([t - HALF_WIDTH, t + HALF_WIDTH, n - 1 - state - HALF_HEIGHT, n - 1 - state + HALF_HEIGHT]),
             [DANGER if lit else ACCENT if done else MUTED for lit, done in zip(is_lit, is_done, strict=True)],
             opacities=np.where(is_done, 0.12 + 0.25 * strength, 0.1),
-            texts=[_number(log) if done else "" for log, done in zip(logs.ravel(), is_done, strict=True)],
+            texts=[_number(log, digits) if done else "" for log, done in zip(logs.ravel(), is_done, strict=True)],
             describe=lambda i: self.working(Cell(sweep, *divmod(int(i), n))) if is_done[i] else "?",
             choose=lambda i: ("node", int(i)),
         )
@@ -142,8 +141,9 @@ class Trellis:
         return name, _number(self._logs[cell.sweep][cell.t, cell.state])
 
 
-def _number(log: float) -> str:
-    return format_number(float(np.exp(log))) if abs(log) < 700 or log == -np.inf else f"exp({format_number(log)})"
+def _number(log: float, digits: int = 4) -> str:
+    fits = abs(log) < 700 or log == -np.inf
+    return format_number(float(np.exp(log)), digits) if fits else f"exp({format_number(log, digits)})"
 
 
 def _terms(joint: str, *factors: Floats) -> str:

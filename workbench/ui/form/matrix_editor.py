@@ -106,6 +106,8 @@ class ProbabilitiesEditor(GridEditor):
 
         self.show_cells(*((rows, columns) if fits else ([], [])), text)
         self.grid.setVisible(fits)
+        self.grid.setProperty("unset", value is None)
+        self.grid.style().polish(self.grid)
         self.clear.setVisible(value is not None)
         self.hint.setVisible(value is None)
         self.hint.setText(tr("not set") if fits else tr("too many to type"))

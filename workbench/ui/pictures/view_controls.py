@@ -57,6 +57,7 @@ class ViewControls(QWidget):
 
     def _text_box(self, control: TextBox) -> QWidget:
         box = self.texts[control.key] = QLineEdit(placeholderText=str(control.placeholder))
+        box.setObjectName("wide" if control.is_wide else "")
         box.setAccessibleName(str(control.label))
         box.textEdited.connect(partial(self.chosen.emit, control.key))
         return box
