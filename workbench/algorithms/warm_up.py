@@ -31,8 +31,9 @@ _NUMBERS = _FEW._replace(y=_X[:20, 0], n_classes=0)
 
 def _chains() -> object:
     model = Crf(1, 2, np.arange(2), np.zeros(6))
-    chain = model.chain(Tokens(np.zeros((2, 1), np.int32), np.array([True, False])), model.table())
-    return chain.expectations(), chain.decode(), chain.log_alpha()
+    tokens = Tokens(np.zeros((2, 1), np.int32), np.array([True, False]))
+    chain = model.chain(tokens, model.table())
+    return tokens.holders(1), chain.expectations(), chain.decode(), chain.log_alpha()
 
 
 PARTS: dict[str, Callable[[], object]] = {

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from workbench.algorithms.chains import passes
 from workbench.algorithms.chains.chain import Chain, batches, padded_width, zeros
@@ -29,6 +28,17 @@ class Tokens(NamedTuple):
     def of(self, rows: Mask | slice) -> Self:
         """`rows` holds whole sequences."""
         return type(self)(self.attributes[rows], self.opens[rows])
+
+    def holders(self, n_attributes: int) -> tuple[Ints, Ints]:
+        """Attribute a's tokens are `holders[bounds[a]:bounds[a + 1]]`; this gives the bounds and the holders."""
+        counts, parts = np.zeros(n_attributes + 1, np.intp), blocks(*self.attributes.shape)
+        for part in parts:
+            checkpoint()
+            counts[1:] += np.bincount(self.attributes[part].ravel(), minlength=n_attributes)
+        next_place, holders = counts.cumsum(), np.empty(self.attributes.size, np.int32)
+        for part in parts:
+            passes.list_holders(part.start, part.stop, self.attributes, next_place, holders)
+        return counts.cumsum(), holders
 
 
 class Crf(NamedTuple):
@@ -70,13 +80,11 @@ class Expectation:
     """ln Z of some sequences and its gradient, which is each feature's expected count."""
 
     def __init__(self, tokens: Tokens, blank: Crf) -> None:
-        (length, per_token), width = tokens.attributes.shape, padded_width(blank.n_labels)
+        length, width = len(tokens.opens), padded_width(blank.n_labels)
         self._tokens, self._blank, self._batches = tokens, blank, _batches(tokens, blank.n_labels)
         self._table, self._marginals = blank.table(), zeros(length, width)
         # Each attribute gathers from its own tokens, so threads share no sums and their number changes nothing.
-        incidence = np.ones(tokens.attributes.size, bool), tokens.attributes.ravel(), np.arange(length + 1) * per_token
-        holders = csr_array(incidence, shape=(length, blank.n_attributes)).tocsc()
-        self._bounds, self._holders = holders.indptr.astype(np.intp), holders.indices.astype(np.int32)
+        self._bounds, self._holders = tokens.holders(blank.n_attributes)
         cost = self._bounds + 4 * np.arange(len(self._bounds))
         cuts = np.unique([*np.searchsorted(cost, np.arange(0, cost[-1], 2_000_000 // width)), blank.n_attributes])
         self._groups = list(pairwise(cuts.tolist()))

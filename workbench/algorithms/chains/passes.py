@@ -162,3 +162,12 @@ def sum_rows(bounds: Ints, members: Ints, table: Floats, width: int, out: Floats
             for place in range(first, last):
                 total = plus(total, fetch(table, members[uintp(place)] * width + j))
             store(out, row * width + j, total)
+
+
+@kernel
+def list_holders(low: int, high: int, attributes: Ints, next_place: Ints, holders: Ints) -> None:
+    """Files each position under its attributes, as in a counting sort."""
+    for t in range(low, high):
+        for column in range(attributes.shape[1]):
+            holders[next_place[attributes[t, column]]] = t
+            next_place[attributes[t, column]] += 1

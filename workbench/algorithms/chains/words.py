@@ -92,7 +92,7 @@ class Lexicon:
     def _read(self, words: Sequence[str]) -> list[list[str]]:
         """For each template, what it reads in each word, and last in the `EDGE`."""
         words, found = [*words, EDGE], {template.read: list[str]() for template in self.templates}
-        for part in blocks(len(words), 1, 5000):
+        for part in blocks(len(words), 1, 3000):
             checkpoint()
             for read, texts in found.items():
                 texts += map(read, words[part])

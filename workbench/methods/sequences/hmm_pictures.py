@@ -16,7 +16,9 @@ from workbench.figures.view import Choices
 from workbench.methods.sequences.hmm_model import Described
 from workbench.methods.sequences.pictures import heat_map, typed_number
 
-SHOWN, SHOWN_SYMBOLS, MOST_SYMBOL_LINES, MOST_NODES, FAINTEST = 400, 120, 30, 5, 0.005
+SHOWN, SHOWN_SYMBOLS, FEW = 400, 120, 20
+"""Positions."""
+MOST_SYMBOL_LINES, MOST_NODES, FAINTEST = 30, 5, 0.005
 
 
 def series(hmm: Described, choices: Choices) -> Figure:
@@ -35,9 +37,10 @@ def series(hmm: Described, choices: Choices) -> Figure:
         row, value = hmm.layout.table.row_number(hmm.layout.order[part][seen[i]]), hmm.text(x[seen[i]])
         return msg("row {row}: {value}, in state {name}", row=row, value=value, name=names[path[seen[i]]])
 
+    size = 12 if len(x) <= FEW else 6
     marks = [
         Line("series", np.insert(at, breaks, np.nan), np.insert(y, breaks, np.nan), MUTED, width=0.6),
-        Points("states", at[seen], y[seen], class_colours(len(names)), path[seen], size=6, describe=describe),
+        Points("states", at[seen], y[seen], class_colours(len(names)), path[seen], size=size, describe=describe),
     ]
     boxes = [TextBox("from", msg("From position"), choices.get("from", ""), "1")] if len(hmm.data.x) > len(at) else []
     return Figure(marks, x_axis, y_axis, legend=_keys(names), pickers=boxes)
@@ -132,7 +135,8 @@ def _stretch(hmm: Described, choices: Choices) -> tuple[slice, Floats, Axis]:
     first = typed_number(choices.get("from", ""), max(n - shown, 0) + 1)
     at = np.arange(first, min(first + shown, n + 1), dtype=float)
     label = msg("position") if len(at) == n else msg("position, of {count}", count=n)
-    return slice(first - 1, first - 1 + len(at)), at, Axis(label, at[0] - 0.5, at[-1] + 0.5)
+    ticks = list(map(str, range(n + 1))) if n <= FEW else []
+    return slice(first - 1, first - 1 + len(at)), at, Axis(label, at[0] - 0.5, at[-1] + 0.5, ticks)
 
 
 def _keys(names: list[str]) -> list[Key]:
