@@ -42,7 +42,9 @@ def test_pure_noise_scores_at_chance(method, balance):
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(600, 12))).assign(label=random.random(600) < 0.2)
     values = workbench.run(method, noise, target="label", validation="k-fold", balance=balance).values
-    assert values["test_auc"] == pytest.approx(0.5, abs=0.08) and values["train_auc"] > values["test_auc"]
+    assert values["test_auc"] == pytest.approx(0.5, abs=0.08)
+    # A stack learns its members' signs from rows that they have not seen, so on noise either can come out.
+    assert method == "stacking" or values["train_auc"] > values["test_auc"]
 
 
 def test_leave_one_out_matches_a_scikit_learn_pipeline():
