@@ -127,3 +127,9 @@ def test_faulty_starts_are_refused(settings, words):
 def test_the_silhouette_of_100_000_rows_is_sampled_and_says_so():
     result = workbench.run("gaussian-mixture", generators.blobs(100_000), n_components=4, n_init=1)
     assert "The silhouette is from a sample of 2,000 rows." in result.notes
+
+
+def test_a_column_of_a_few_codes_is_left_out_unless_it_is_chosen():
+    table = generators.blobs().assign(year=[2007, 2008] * 200)
+    assert workbench.run("gaussian-mixture", table).settings["features"] == ["x", "y"]
+    assert workbench.run("gaussian-mixture", table, features=["x", "year"]).settings["features"] == ["x", "year"]

@@ -49,7 +49,9 @@ class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
         gappy = Coins(self.components.width, has_gaps=True)
         return gappy.responsibilities(gappy.terms(self._tosses(raw)), gappy.mixture(mixture.weights, mixture.means))
 
-    def start(self, k: int, random: np.random.Generator, typed: Mapping[str, Floats]) -> Mixture:
+    def start(
+        self, k: int, random: np.random.Generator, typed: Mapping[str, Floats], is_first_of_many: bool
+    ) -> Mixture:
         """Each component leans towards one row. The noise parts those that drew equal rows."""
         probabilities = typed.get("initial_probabilities")
         if probabilities is None:

@@ -29,13 +29,13 @@ def coins(rows: Rows, mixture: Mixture, choices: Choices) -> Figure:
         down, across = feature, component
         names = [f"{number} ({weight:.0%})" for number, weight in enumerate(mixture.weights, 1)]
         x, y = axis_of(msg("component (weight)"), names), axis_of("", rows.names)
-        caption = msg("The darker a cell, the likelier a 1.")
+        caption = msg("The stronger a cell, the likelier a 1.")
     else:
         per_line = ceil(sqrt(k))
         down = component // per_line * (side + 1) + places // side
         across = component % per_line * (side + 1) + places % side
         x, y = (axis_of("", [""] * (at.max() + 1)) for at in (across, down))
-        caption = msg("Each component as a picture, in reading order. The darker a pixel, the likelier a 1.")
+        caption = msg("Each component as a picture, in reading order. The stronger a pixel, the likelier a 1.")
     cells = np.full((down.max() + 1, across.max() + 1), -1)
     cells[down, across] = np.arange(p.size).reshape(p.shape)
     shades = np.append(p, np.nan)[cells]

@@ -18,6 +18,7 @@ from workbench.data.table import Table
 from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Panel, Sheet
 from workbench.methods.clustering.rows import Rows, Silhouettes, some_rows
+from workbench.methods.columns import choose_features
 from workbench.methods.mixtures.ellipses import ellipses
 from workbench.methods.mixtures.pictures import HEADINGS
 from workbench.methods.mixtures.runner import MixtureAnalysis
@@ -33,7 +34,7 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
 
     def __init__(self, method: str, table: Table, settings: GaussianSettings) -> None:
         super().__init__(method, table, settings)
-        self.rows = Rows.numeric(table, settings.features, settings.missing != "impute")
+        self.rows = _continuous_rows(table, settings)
         self._settle_starts()
         k, width = self.settings.n_components, len(self.rows.features)
         if settings.covariance in ("full", "shared"):
@@ -59,7 +60,9 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
     def responsibilities(self, raw: Floats, mixture: Mixture) -> Floats:
         return self.components.responsibilities(self.components.terms(self.preparation.apply(raw)), mixture)
 
-    def start(self, k: int, random: np.random.Generator, typed: Mapping[str, Floats]) -> Mixture:
+    def start(
+        self, k: int, random: np.random.Generator, typed: Mapping[str, Floats], is_first_of_many: bool
+    ) -> Mixture:
         gaussians, init = self.components, self.settings.init
         weights, covariances = np.full(k, 1 / k), gaussians.overall[None]
         if "initial_means" in typed:
@@ -68,7 +71,7 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
             some = take_rows(self.X, some_rows(len(self.X), ROWS_FOR_STARTS, int(random.integers(2**32))))
             centres = (kmeans.random_starts if init == "random" else kmeans.spread_starts)(some, k, random)
             means = centres / self._stretch
-            if init == "k-means":
+            if init == "k-means" or (init == "auto" and not is_first_of_many):
                 moves = kmeans.lloyd_steps(some, centres, START_ITERATIONS, 1e-4 * np.mean(self._stretch**2))
                 labels = kmeans.assign(self.X, deque(moves, maxlen=1)[0].centres).labels
                 if not typed:
@@ -131,3 +134,14 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
                 )
             )
         return notes
+
+
+def _continuous_rows(table: Table, settings: GaussianSettings) -> Rows:
+    """Components collapse onto the values of a column such as a year or a code, so it is used only on request."""
+    drops_gaps = settings.missing != "impute"
+    features, notes = choose_features(table, settings.features, numbers_only=True, drops_gaps=drops_gaps)
+    coded = [feature.name for feature in features if table.columns[feature.name].looks_like_labels]
+    if settings.features is None and 0 < len(coded) < len(features):
+        features = [feature for feature in features if feature.name not in coded]
+        notes.append(msg("Columns with only a few values were left out: {names}.", names=coded))
+    return Rows(table, features, "drop" if drops_gaps else "impute", notes)

@@ -51,7 +51,9 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         """For new rows."""
 
     @abstractmethod
-    def start(self, k: int, random: np.random.Generator, typed: Mapping[str, Floats]) -> Mixture: ...
+    def start(
+        self, k: int, random: np.random.Generator, typed: Mapping[str, Floats], is_first_of_many: bool
+    ) -> Mixture: ...
 
     @abstractmethod
     def centres(self, mixture: Mixture) -> Floats:
@@ -173,9 +175,8 @@ class MixtureAnalysis(Analysis[OwnSettings]):
     def _restarts(self, k: int, n_starts: int, typed: Mapping[str, Floats]) -> Iterator[State]:
         random, settings, best = np.random.default_rng(self.settings.seed), self.settings, None
         for start in range(1, n_starts + 1):
-            for now in em_steps(
-                self.components, self.terms, self.start(k, random, typed), settings.max_iter, settings.tol
-            ):
+            first = self.start(k, random, typed, start == 1 < n_starts)
+            for now in em_steps(self.components, self.terms, first, settings.max_iter, settings.tol):
                 leader = State(now, start, now) if best is None or _beats(now, best.now) else best
                 yield State(now, start, leader.now)
             best = leader

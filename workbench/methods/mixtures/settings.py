@@ -66,10 +66,18 @@ class GaussianSettings(MixtureSettings):
         str,
         Choice(
             msg("Starts"),
-            msg("k-means starts close to the answer. The others start from single rows, and leave more to watch."),
-            {"k-means": msg("k-means"), "k-means++": "k-means++", "random": msg("Random rows")},
+            msg(
+                "k-means starts close to the answer; the others start from single rows, and leave more to watch. "
+                "Automatic is k-means, except that the first of several starts is k-means++."
+            ),
+            {
+                "auto": msg("Automatic"),
+                "k-means": msg("k-means"),
+                "k-means++": "k-means++",
+                "random": msg("Random rows"),
+            },
         ),
-    ] = "k-means"
+    ] = "auto"
     initial_means: Annotated[
         Means | None,
         Typed(msg("Starting means"), msg("A row per component, in the data's units, such as 1, 2; 3, 4."), rare=True),
