@@ -49,7 +49,7 @@ LISTING: list[Method] = [
             "target": "y",
             "model": {"method": "polynomial-regression"},
             "values": [1, 2, 3, 6, 9, 12],
-            "n_refits": 20,
+            "n_refits": 30,
         },
         aliases="bootstrap decomposition trade-off",
     ),
