@@ -1,5 +1,5 @@
 """python -m benchmarks [fits] [tests] [regression] [classifiers] [networks] [members] [ensembles] [prediction]
-[clustering] [sequences] [loading] [launch] [window] [comparison] [tuning]"""
+[clustering] [topics] [sequences] [loading] [launch] [window] [comparison] [tuning]"""
 
 import os
 import subprocess
@@ -38,6 +38,7 @@ PARTS = {
     "prediction": prediction.main,
     "clustering": clustering.main,
     "sequences": lambda: import_module("benchmarks.sequences").main(),
+    "topics": lambda: import_module("benchmarks.topics").main(),  # it needs tomotopy
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

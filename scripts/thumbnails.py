@@ -37,6 +37,9 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if name == "sentences":  # the first few, a line each
         line = table.columns["sequence"].codes[:48]
         return pd.Series(line).groupby(line).cumcount().to_numpy(), -line, table.columns["label"].codes[:48]
+    if name == "articles":  # a dot for each word of the first few
+        words = table.frame["text"][:8].str.split().explode()
+        return words.groupby(level=0).cumcount().to_numpy(), -words.index.to_numpy(), words.index.to_numpy() % 4
     if name in PILES:  # a dot for every few that were counted
         across, colour, per_dot = PILES[name]
         rows = np.repeat(np.arange(len(table)), np.round(table.columns["count"].numbers / per_dot).astype(int))

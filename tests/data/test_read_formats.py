@@ -207,7 +207,7 @@ def test_workbooks_that_would_fill_the_memory(tmp_path):
 def test_vanished_locked_and_folder(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="There is no file"):
         open_table(tmp_path / "gone.xlsx")
-    with pytest.raises(InputError, match="is a folder"):
+    with pytest.raises(InputError, match="is a folder with no readable text"):
         open_table(tmp_path)
 
     def locked(*_):

@@ -263,7 +263,7 @@ def test_naive_bayes_counts_the_words_of_its_training_rows_as_scikit_learn_does(
     result, counter = workbench.run("naive-bayes", train, validation="none", prior="equal"), CountVectorizer()
     peer = MultinomialNB(fit_prior=False).fit(counter.fit_transform(train["message"]), train["kind"])
     np.testing.assert_allclose(result.predict(new).iloc[:, 1:], peer.predict_proba(counter.transform(new["message"])))
-    assert result.settings["text"] == "message" and len(result.tables["words"]) == 2 * len(counter.vocabulary_)
+    assert result.settings["text"] == ["message"] and len(result.tables["words"]) == 2 * len(counter.vocabulary_)
     assert result.predict(pd.DataFrame({"message": [None]}))["p_spam"].item() == pytest.approx(0.5)
     with pytest.raises(workbench.InputError, match="lacks columns"):
         result.predict(new[["kind"]])
@@ -277,7 +277,7 @@ def test_the_words_of_held_out_rows_do_not_reach_the_model():
     np.testing.assert_allclose(words.groupby("class")["probability"].sum(), 1)
 
 
-@pytest.mark.parametrize("settings", [{"text": "message"}, {"features": ["message", "size"], "balance": "oversample"}])
+@pytest.mark.parametrize("settings", [{"text": "message"}, {"text": "message", "balance": "oversample"}])
 def test_a_text_mixes_with_other_features_and_is_shown_word_by_word(settings):
     frame = messages().assign(size=np.random.default_rng(1).normal(size=300))
     result, steps = views("naive-bayes", frame, target="kind", **settings)
@@ -291,7 +291,7 @@ def test_a_text_mixes_with_other_features_and_is_shown_word_by_word(settings):
     assert len(left) > 4
 
 
-@pytest.mark.parametrize("settings", [{"balance": "smote"}, {"scaling": "log"}, {"target": "message"}])
-def test_what_cannot_apply_to_a_text_is_refused(settings):
-    with pytest.raises(workbench.InputError, match="cannot apply to the text"):
-        workbench.run("naive-bayes", messages(), text="message", **settings)
+@pytest.mark.parametrize("settings", [{"balance": "smote"}, {"scaling": "log"}, {"max_words": 400}])
+def test_settings_that_need_a_texts_words_as_columns_get_them(settings):
+    result = workbench.run("naive-bayes", messages(), **settings)
+    assert "counts" in result.tables and result.values["test_accuracy"] > 0.9

@@ -7,10 +7,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from workbench.core.arrays import Ints
 from workbench.core.cancel import checkpoint
 
 Item = TypeVar("Item")
@@ -68,3 +71,9 @@ def blocks(n: int, cost_per_item: float, budget: float = 2e6) -> list[slice]:
     """Cut `range(n)` into pieces of about `budget` operations, the same whatever the number of threads."""
     size = max(1, int(budget / max(cost_per_item, 1)))
     return [slice(start, min(start + size, n)) for start in range(0, n, size)]
+
+
+def runs(sizes: Ints, budget: float) -> list[slice]:
+    """Cut items of these sizes into pieces of about `budget`. An item that is larger comes first in its piece."""
+    cuts = np.searchsorted(np.cumsum(sizes), np.arange(budget, sizes.sum(), budget)).tolist()
+    return [slice(*pair) for pair in pairwise(sorted({0, *cuts, len(sizes)}))]

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from workbench.algorithms import kernel_cache, kmeans, raster
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier
@@ -21,6 +22,9 @@ from workbench.algorithms.neighbours.estimators import Neighbours
 from workbench.algorithms.network.estimators import Mlp
 from workbench.algorithms.perceptron.estimator import PerceptronClassifier
 from workbench.algorithms.svm.estimators import SvmClassifier
+from workbench.algorithms.topics.documents import Documents
+from workbench.algorithms.topics.em import folded_in
+from workbench.algorithms.topics.gibbs import gibbs_steps
 from workbench.algorithms.tree.estimators import TreeClassifier
 
 _X = np.random.default_rng(0).normal(size=(2100, 2))
@@ -50,6 +54,10 @@ PARTS: dict[str, Callable[[], object]] = {
     "network": lambda: Mlp(max_iter=1).drain(_FEW),
     "neighbours": lambda: [Neighbours().drain(some).predict(_FEW.X) for some in (_FEW, _MANY)],  # a scan, then a tree
     "chains": _chains,
+    "topics": lambda: (
+        list(gibbs_steps(Documents(sparse.csr_array(np.eye(2)), 2), 1, 1, 1, 0)),
+        folded_in(sparse.csr_array(np.eye(2)), np.eye(2), 1),
+    ),
     "ensembles": lambda: (
         ForestClassifier(n_estimators=1).drain(_MANY),
         BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),

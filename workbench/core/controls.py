@@ -30,6 +30,7 @@ class Role(Enum):
     LABEL = "label"
     VARIABLE = "variable"
     """Numbers or categories."""
+    TEXT = "text"
     ANY = "any"
 
 

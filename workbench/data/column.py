@@ -16,6 +16,9 @@ MOST_LEVELS = 1000
 FEW_VALUES = 10
 OUTLINE_ROWS, OUTLINE_BARS = 5000, 16
 LARGEST_NUMBER = 1e150  # beyond this a square overflows
+HAN = "\u3400-\u9fff"
+PROSE_ROWS, PROSE_WORDS = 200, 3
+_WORD = re.compile(rf"[{HAN}]{{1,2}}|(?<!\S)[^\W\d_]+")
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|key|no|number|row|rownames|unnamed)($|[\W_]))|[a-z]I[dD]$|编号|序号|学号"
 )
@@ -132,6 +135,18 @@ class Column:
         repeats = self.variety <= min(FEW_VALUES, len(self.series) / 3)
         return self.variety == 2 or (repeats and all(isinstance(level, int) for level in self.levels))
 
+    @property
+    def texts(self) -> pd.Series:
+        return self._hashable.astype(str)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Declared as text, or with several words to a cell."""
+        if self.has_numbers or self.declared is not None:
+            return self.declared is Kind.TEXT
+        sample = self.series.iloc[:: len(self.series) // PROSE_ROWS + 1].dropna()
+        return sum(len(_WORD.findall(str(cell)[:200])) for cell in sample) >= PROSE_WORDS * max(len(sample), 1)
+
     @cached_property
     def outline(self) -> Floats:
         """The heights of a small histogram, or of the first levels' bars, from a sample of the rows."""
@@ -147,6 +162,8 @@ class Column:
     def suits(self, role: Role) -> bool:
         if role is Role.LABEL:
             return self.is_category or (self.variety <= 100 and self.kind is not Kind.ID)
+        if role is Role.TEXT:
+            return self.kind in (Kind.TEXT, Kind.ID, Kind.CATEGORY) and not self.has_numbers
         if role is Role.ORDINAL:
             return self.has_numbers or self.is_ordered
         return role is Role.ANY or self.has_numbers or (role is Role.VARIABLE and self.is_category)

@@ -1,4 +1,4 @@
-"""Opening a data file, or a pasted table."""
+"""Opening a data file, a folder of text files, or a pasted table."""
 
 import gzip
 import zlib
@@ -68,8 +68,6 @@ def _explaining(task: Task) -> Iterator[None]:
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise task.damaged(error) from None
     except OSError as error:
-        if task.path.is_dir():
-            raise InputError(msg("“{path}” is a folder. Choose a file inside it.", path=task.path)) from None
         if error.errno is None:  # a library's complaint, not the system's
             raise task.damaged(error) from None
         raise InputError(

@@ -95,6 +95,27 @@ def sentences(rows: int = 1500, noise: float = 0.1, seed: int = 0) -> pd.DataFra
     return pd.DataFrame({"sequence": number + 1, "token": token, "label": pd.array(tags, str).take(tag)})
 
 
+_SUBJECTS = {
+    "cooking": "recipe oven butter flour garlic sauce onion bake salt pepper soup dough simmer kitchen fresh season",
+    "football": "goal match striker league coach keeper penalty team pitch score kick cup transfer fans season star",
+    "markets": "shares bank profit investors prices rates bonds trade growth inflation dividend debt fund tax transfer",
+    "space": "orbit rocket planet telescope moon launch galaxy comet astronaut sun mars gravity probe crater star",
+}
+_FILLERS = "the of and in a for with new today report"
+
+
+def articles(rows: int = 400, noise: float = 0.15, imbalance: float = 0, seed: int = 0) -> pd.DataFrame:
+    """Bags of words. `noise` is the share that comes from a second subject."""
+    random, subject = np.random.default_rng(seed), _classes(rows, len(_SUBJECTS), imbalance)
+    words = np.array([np.resize(one.split(), 16) for one in (*_SUBJECTS.values(), _FILLERS)], object)
+    second, shape = random.integers(len(_SUBJECTS), size=(rows, 1)), (rows, 24)
+    source = np.where(random.random(shape) < noise, second, subject[:, None])
+    source[random.random(shape) < 0.25] = -1
+    drawn = words[source, (16 * random.random(shape) ** 1.6).astype(int)]
+    texts = [" ".join(row[:length]) for row, length in zip(drawn, random.integers(8, 25, rows), strict=True)]
+    return pd.DataFrame({"text": texts, "subject": pd.array(list(_SUBJECTS), str).take(subject)})
+
+
 def _classes(rows: int, n_classes: int, imbalance: float) -> Ints:
     """Interleaved, and with at least one row each."""
     shares = np.linspace(1 + imbalance, 1 - imbalance, n_classes)

@@ -80,6 +80,7 @@ SAMPLES = {
         ),
         _generated("regimes", msg("Regimes"), msg("A series with three hidden states"), "hmm", n_states=3),
         _generated("sentences", msg("Sentences"), msg("Words to tag by their context"), "crf"),
+        _generated("articles", msg("Articles"), msg("Made-up texts on four subjects"), "lda", n_topics=4),
         _real(
             "iris",
             msg("Iris"),

@@ -110,5 +110,5 @@ def _scored(bench: Bench, fold: int) -> Ints:
 def _predict(shared: tuple[Bench, Floats | None], task: tuple[Recipe | Message, int, int, int]) -> _Answer:
     (bench, probe), fold = shared, task[-1]
     fitted = refit(bench, *task)
-    probed = None if probe is None or fold else fitted.predict(probe)
+    probed = None if probe is None or fold else fitted.predict(fitted.training.problem.recast(probe, bench.problem))
     return _Answer(trial(fitted, _scored(bench, fold)).prediction.values, probed)

@@ -1,7 +1,7 @@
 """Columns as a matrix of raw features: numbers as they are, categories as codes, gaps as NaN."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,11 @@ class Feature(NamedTuple):
     """Empty for a number."""
     is_date: bool = False
 
+    @property
+    def is_discrete(self) -> bool:
+        """Whether many rows share each of a few whole values."""
+        return bool(self.levels)
+
     def values(self, column: Column) -> Floats:
         if self.is_date and not column.has_numbers:
             column = Column(self.name, pd.to_datetime(column.series, format="ISO8601", utc=True, errors="coerce"))
@@ -32,16 +37,51 @@ class Feature(NamedTuple):
         return np.array([*(codes.get(label, np.nan) for label in column.labels), np.nan])[column.codes]
 
 
-def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) -> Floats:
-    if absent := [feature.name for feature in features if feature.name not in table.columns]:
+class Word(Feature):
+    """The weight of one word in a column of text."""
+
+    column: str
+    word: str
+    is_count: bool
+
+    @classmethod
+    def of(cls, column: str, word: str, is_count: bool) -> Self:
+        feature = cls(f"{column}[{word}]")
+        feature.column, feature.word, feature.is_count = column, word, is_count
+        return feature
+
+    @property
+    def is_discrete(self) -> bool:
+        return self.is_count
+
+
+def short_name(feature: Feature) -> str:
+    return feature.word if isinstance(feature, Word) else feature.name
+
+
+def word_columns(features: Sequence[Feature]) -> dict[str, list[int]]:
+    """For each column of text, the places of its words."""
+    found: dict[str, list[int]] = {}
+    for place, feature in enumerate(features):
+        if isinstance(feature, Word):
+            found.setdefault(feature.column, []).append(place)
+    return found
+
+
+def require_columns(table: Table, names: Iterable[str]) -> None:
+    if absent := [name for name in names if name not in table.columns]:
         raise InputError(msg("The new data lacks columns that the model uses: {names}. Add them.", names=absent))
+
+
+def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) -> Floats:
+    require_columns(table, (feature.name for feature in features))
     n_rows = len(table) if rows is None else len(rows)
     require_memory(3 * 8 * n_rows * len(features), msg("Choose fewer features."))
     columns = [feature.values(table.columns[feature.name]) for feature in features]
 
     def some_rows(part: slice) -> Floats:
         chosen = part if rows is None or n_rows == len(table) else rows[part]
-        return np.array([column[chosen] for column in columns]).T
+        return np.array([column[chosen] for column in columns]).T if columns else np.empty(0)
 
     return filled(some_rows, (n_rows, len(features)))
 
@@ -52,6 +92,8 @@ def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats
         return []
     notes = []
     for feature, count in zip(features, is_unknown.sum(axis=0), strict=True):
+        if isinstance(feature, Word):
+            continue
         n_missing = int(table.columns[feature.name].series.isna().sum())
         if count > n_missing:
             notes.append(

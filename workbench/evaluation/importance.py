@@ -1,9 +1,11 @@
 """Permutation importance."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 
 import numpy as np
 
+from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Floats, Ints
 from workbench.evaluation.scores import score
 from workbench.evaluation.training import Fitted
@@ -17,10 +19,24 @@ def importance_steps(fitted: Fitted, rows: Ints, name: str, seed: int) -> Iterat
     problem, random = fitted.training.problem, np.random.default_rng(seed)
     rows = random.permutation(rows)[:MOST_ROWS]
     X = problem.X[rows]
-    intact, falls = score(problem, rows, fitted.predict(X))[name], np.full((X.shape[1], REPEATS), np.nan)
+    usual, falls = fitted.predict(X), np.full((X.shape[1], REPEATS), np.nan)
+    intact = score(problem, rows, usual)[name]
     for feature in range(X.shape[1]):
+        values = X[:, feature].copy()
         for repeat in range(REPEATS):
-            random.shuffle(X[:, feature])
-            falls[feature, repeat] = intact - score(problem, rows, fitted.predict(X))[name]
-        X[:, feature] = problem.X[rows, feature]
+            random.shuffle(values)
+            falls[feature, repeat] = intact - score(problem, rows, _changed(fitted, X, usual, feature, values))[name]
         yield falls.copy()
+
+
+def _changed(fitted: Fitted, X: Floats, usual: Prediction, feature: int, values: Floats) -> Prediction:
+    """Only the rows that change are predicted again. For a word they are few."""
+    if not len(rows := np.flatnonzero(values != X[:, feature])):
+        return usual
+    some = X[rows]
+    some[:, feature] = values[rows]
+    anew, whole = fitted.predict(some), deepcopy(usual)
+    whole.values[rows] = anew.values
+    if whole.probabilities is not None:
+        whole.probabilities[rows] = anew.probabilities
+    return whole

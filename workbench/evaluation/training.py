@@ -49,6 +49,7 @@ class Training:
     """The prepared rows that a model learns from."""
 
     def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
+        problem = problem.learned_from(rows)
         self.problem, self.recipe = problem, recipe
         X, y = take_rows(problem.X, rows), problem.y[rows]
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)

@@ -49,6 +49,7 @@ HEADINGS: dict[str, Message] = {
     "test": msg("Held out"),
     "test_sd": msg("± SD"),
     "threshold": msg("Threshold"),
+    "topic": msg("Topic"),
     "train": msg("Training"),
     "train_sd": msg("± SD"),
     "validation": msg("Validation"),

@@ -12,6 +12,7 @@ from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.data.column import MOST_LEVELS, Column, Kind
 from workbench.data.table import Table
+from workbench.evaluation.corpus import Corpus, corpus_of
 from workbench.evaluation.features import Feature
 
 SCALINGS = {
@@ -41,6 +42,17 @@ Missing = Annotated[
     ),
 ]
 
+Weighting = Annotated[
+    str,
+    Choice(
+        msg("Word weights"),
+        msg("How often a word occurs in a text, or that count weighted by how rare the word is."),
+        {"counts": msg("Counts"), "tf-idf": "TF-IDF"},
+        section=Section.PREPARATION,
+        rare=True,
+    ),
+]
+
 _CONSTANT = msg("constant or empty")
 _REASONS = {Kind.ID: msg("identifies rows"), Kind.TEXT: msg("free text"), Kind.DATE: msg("dates")}
 _NOT_NUMERIC = msg("not numeric")
@@ -53,6 +65,7 @@ def choose_features(
     reserved: Collection[str | None] = (),
     numbers_only: bool = False,
     drops_gaps: bool = False,
+    optional: bool = False,
 ) -> tuple[list[Feature], list[Message]]:
     """The named columns, or every usable one that is not `reserved` for another role."""
     for name in categorical:
@@ -64,7 +77,7 @@ def choose_features(
     offered = list(table) if named is None else [table.column(name, "features") for name in dict.fromkeys(named)]
     offered = [column for column in offered if column.name not in reserved]
     reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
-    if all(reasons.values()):  # a count such as 1, 2, 3 is a fair feature when there is no other
+    if all(reasons.values()) and not optional:  # a count such as 1, 2, 3 is a fair feature when there is no other
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
     sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]
     if drops_gaps and named is None and len(sparse) < list(reasons.values()).count(None):
@@ -75,7 +88,7 @@ def choose_features(
             left_out[reason].append(name)
     groups = [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
     used = [column for column in offered if not reasons[column.name]]
-    if not used:
+    if not used and not optional:
         message = msg("No column can serve as a feature. Choose one besides the target.")
         if groups:
             message = msg("No column can serve as a feature: {columns}. Choose other columns.", columns=groups)
@@ -128,3 +141,11 @@ def usable_rows(table: Table, features: list[Feature], missing: str, wanted: Mas
         "{n} row with a gap in {names} was left out.", "{n} rows with gaps in {names} were left out.", n, names=names
     )
     return np.flatnonzero(complete), [note]
+
+
+def words_in(table: Table, name: str) -> Corpus:
+    """Of a column that the setting `text` names."""
+    column = table.column(name, "text")
+    if column.has_numbers or not len((corpus := corpus_of(column)).words):
+        raise InputError(msg("“{name}” holds no words. Choose a column of text.", name=name), "text")
+    return corpus

@@ -152,7 +152,7 @@ class Plane:
                 lambda part: np.nan_to_num(X[part, self.axes] - centre) @ directions, (len(X), 2), width=X.shape[1]
             )
             return scores[:, 0], scores[:, 1]
-        places = [X[:, i] + (jitter(len(X), 0.33, i) if self.space.features[i].levels else 0) for i in self.axes]
+        places = [X[:, i] + (jitter(len(X), 0.33, i) if self.space.features[i].is_discrete else 0) for i in self.axes]
         return places[0], places[1] if len(places) == 2 else jitter(len(X), 0.33)
 
     def lift(self, x: Floats, y: Floats) -> Floats:

@@ -17,6 +17,11 @@ def ask_which(parent: QWidget, title: Text, kind: Text, suffixes: Sequence[str])
     return _remembered(Path(name)) if name else None
 
 
+def ask_which_folder(parent: QWidget, title: Text) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, str(title), str(_folder()))
+    return _remembered(Path(name)) if name else None
+
+
 def ask_where(
     parent: QWidget, title: Text, usual: str | Path, formats: Mapping[str, Text], then: Callable[[Path], object]
 ) -> QFileDialog:

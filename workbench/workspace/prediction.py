@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.core.messages import Text, msg
+from workbench.core.settings import as_list
 from workbench.data.files import open_table, preview_table
 from workbench.data.readers.missing import MARKERS
 from workbench.data.readers.names import distinct_names
@@ -17,7 +18,8 @@ from workbench.workspace.runs import Run
 
 def inputs(run: Run) -> list[str]:
     """The columns that it predicts from, if one row of them is enough."""
-    return run.result.settings.get("features") or run.result.settings.get("columns") or []
+    settings = run.result.settings
+    return [*(settings.get("features") or settings.get("columns") or []), *as_list(settings.get("text") or [])]
 
 
 def predict_file(

@@ -107,7 +107,7 @@ def _reloading(table: Table, edits: Sequence[Edit], folder: Path | None) -> str 
         return None
     options = {name: value for name, value in table.reading.given.items() if value not in (None, "auto", {})}
     with suppress(InputError):
-        if source.is_file() and _are_alike(open_table(source, options).frame, table.frame):
+        if source.exists() and _are_alike(open_table(source, options).frame, table.frame):
             source = source.absolute()
             is_beside = folder is not None and source.is_relative_to(folder)
             place = _beside(source.relative_to(folder).as_posix()) if folder and is_beside else literal(str(source))

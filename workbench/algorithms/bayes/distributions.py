@@ -92,8 +92,11 @@ class Counts(NamedTuple):
 
     @classmethod
     def fitted(cls, examples: Examples, columns: Ints, alpha: float) -> Self:
-        sizes, means, _ = class_moments(examples, columns)
-        return cls(columns, smoothed_log_shares(sizes * means, alpha))
+        def tally(part: slice) -> Floats:
+            members = (examples.y[part] == np.arange(examples.n_classes)[:, None]) * examples.weights[part]
+            return members @ np.fmax(_chosen(examples.X[part], columns), 0)
+
+        return cls(columns, smoothed_log_shares(summed(tally, row_blocks(*examples.X.shape)), alpha))
 
     def scores(self, X: Floats) -> Floats:
         return self.log_shares @ np.fmax(_chosen(X, self.columns), 0).T

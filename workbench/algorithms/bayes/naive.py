@@ -51,7 +51,7 @@ class NaiveModel(NamedTuple):
 class NaiveBayesClassifier(SteppedClassifier):
     """`categorical_features` hold codes from 0. `distribution` is that of the others; "categorical" bins them.
 
-    With `bags` of words, the last feature says which of them a row has.
+    Each group of `word_features` is one multinomial. With `bags` of words, the last feature says which a row has.
     """
 
     distribution: str = "gaussian"
@@ -60,6 +60,7 @@ class NaiveBayesClassifier(SteppedClassifier):
     priors: Sequence[float] | None = None
     categorical_features: Sequence[int] = ()
     bags: csr_array | None = None
+    word_features: Sequence[Sequence[int]] = ()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -70,7 +71,10 @@ class NaiveBayesClassifier(SteppedClassifier):
         """The priors alone, and then the features' evidence in turn."""
         n_features, coded = examples.X.shape[1], np.array(self.categorical_features, np.intp)
         parts: list[Distribution] = [*Levels.of_each(examples, coded, self.alpha)]
-        if len(numeric := np.setdiff1d(np.arange(n_features - (self.bags is not None)), coded)):
+        texts = [np.array(words, np.intp) for words in self.word_features]
+        parts += [Counts.fitted(examples, words, self.alpha) for words in texts]
+        taken = np.concatenate([coded, *texts])
+        if len(numeric := np.setdiff1d(np.arange(n_features - (self.bags is not None)), taken)):
             if self.distribution == "categorical":
                 parts += Levels.of_each(examples, numeric, self.alpha, self.n_bins)
             elif self.distribution == "multinomial":

@@ -34,6 +34,8 @@ FORMATS = [
 def format_of(source: Source) -> Format:
     if isinstance(source, Pasted):
         return DELIMITED
+    if source.is_dir():
+        return Format("folder:read")
     with source.open("rb") as file:
         start = file.read(16)
     name = source.name.lower().removesuffix(".gz")

@@ -38,13 +38,15 @@ def to_frame(task: Task, columns: Columns) -> pd.DataFrame:
             task.notes += notes
     _record(task, meanings, columns.typed)
     frame = pd.DataFrame(series, copy=False)
-    if declared := {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER)}:
+    declared = {name: kind for name, kind in columns.kinds.items() if name not in kinds}
+    declared |= {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER)}
+    if declared:
         frame.attrs["kinds"] = declared
     return frame
 
 
 def _named(task: Task, columns: Columns) -> dict[str, pa.ChunkedArray]:
-    headings, cells, typed = columns
+    headings, cells, typed, _ = columns
     limits.check_width(task.name, len(cells))
     if not typed:
         for index, column in enumerate(cells):

@@ -1,6 +1,6 @@
 """One attempt to read a source: what was asked, and what has been found out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +22,8 @@ class Columns(NamedTuple):
     cells: list[pa.ChunkedArray]
     typed: bool = False
     """Whether the format declares its types, so that text is known to be text."""
+    kinds: Mapping[str, str] = {}
+    """By heading, where the reader knows better than a guess."""
 
 
 @dataclass

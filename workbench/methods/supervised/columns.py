@@ -1,5 +1,6 @@
 """From a table and settings to a supervised problem and its validation plan."""
 
+from collections.abc import Collection
 from typing import TypeVar
 
 import numpy as np
@@ -10,14 +11,16 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.evaluation import splits
-from workbench.evaluation.features import matrix
+from workbench.evaluation.features import Feature, matrix, word_columns
 from workbench.evaluation.problem import Problem
-from workbench.methods.columns import choose_features, usable_rows
+from workbench.evaluation.texts import Texts
+from workbench.methods.columns import choose_features, usable_rows, words_in
 from workbench.methods.supervised.settings import ProblemSettings
 
 OwnSettings = TypeVar("OwnSettings", bound=ProblemSettings)
 
 MOST_CLASSES = 100
+USUAL_WORDS = 1000
 TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
 
 
@@ -30,9 +33,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
     reserved = [target.name, settings.fold_groups]
-    features, left_out = choose_features(
-        table, settings.features, settings.categorical, reserved, drops_gaps=missing == "drop"
-    )
+    features, texts, left_out = _features(table, settings, reserved, drops_gaps=missing == "drop")
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
     if n := int((~known).sum()):
         notes.append(
@@ -53,16 +54,29 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         occurs = np.bincount(y) > 0
         y, classes = (np.cumsum(occurs) - 1)[y], [target.levels[code] for code in np.flatnonzero(occurs)]
     positive = _positive([str(value) for value in classes], settings.positive)
-    return Problem(
-        features, matrix(table, features, rows), target.name, y, classes, positive, rows
-    ), notes + left_out + gaps
+    problem = Problem(features, matrix(table, features, rows), target.name, y, classes, positive, rows, texts)
+    return problem, notes + left_out + gaps
+
+
+def vocabulary_notes(problem: Problem) -> list[Message]:
+    return [
+        msg("“{name}” is used as text: the {count} words in the most training rows.", name=name, count=len(words))
+        for name, words in word_columns(problem.features).items()
+    ]
+
+
+def unused_prose(table: Table, taken: Collection[str | None]) -> list[str]:
+    """The columns of free text whose words could be features."""
+    return [c.name for c in table if c.name not in taken and c.kind in (Kind.TEXT, Kind.ID) and c.is_prose]
 
 
 def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
     """With the columns and the task that were chosen."""
     return settings.filled(
         target=problem.target,
-        features=[feature.name for feature in problem.features],
+        features=[feature.name for feature in problem.whole_columns],
+        text=list(problem.texts.corpora) if problem.texts else [],
+        max_words=problem.texts.max_words if problem.texts else None,
         task="classification" if problem.n_classes else "regression",
         positive=problem.labels[problem.positive] if problem.n_classes else None,
     )
@@ -93,9 +107,29 @@ def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Pl
     return splits.no_validation(problem)
 
 
+def _features(
+    table: Table, settings: ProblemSettings, reserved: list[str | None], drops_gaps: bool
+) -> tuple[list[Feature], Texts | None, list[Message]]:
+    def others(text: list[str], optional: bool) -> tuple[list[Feature], list[Message]]:
+        named, taken = settings.features, [*reserved, *text]
+        return choose_features(table, named, settings.categorical, taken, drops_gaps=drops_gaps, optional=optional)
+
+    names = list(dict.fromkeys(settings.text))
+    prose = [name for name in unused_prose(table, reserved) if settings.features is None or name in settings.features]
+    if prose and not names and not others([], optional=True)[0]:
+        names = prose
+    if taken := [name for name in names if name in reserved]:
+        raise InputError(msg("“{name}” already has another role. Choose another column.", name=taken[0]), "text")
+    features, notes = others(names, optional=bool(names))
+    if not names:
+        return features, None, notes
+    corpora = {name: words_in(table, name) for name in names}
+    return features, Texts(corpora, settings.weighting, settings.max_words or USUAL_WORDS), notes
+
+
 def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> Column:
     """A column named like one; else the last, if it holds classes; else the first that does; else the last number."""
-    taken = {*(settings.features or ()), settings.fold_groups}
+    taken = {*(settings.features or ()), *settings.text, settings.fold_groups}
     usable = [
         c for c in table.suiting(Role.VARIABLE) if c.variety > 1 and c.name not in taken and c.kind is not Kind.DATE
     ]

@@ -27,10 +27,10 @@ def rows_of_cell(assessment: Assessment, cell: tuple[int, int], table: Table) ->
     problem, (rows, prediction), places = assessment.problem, assessment.main, _places(assessment, cell)
     assert prediction.probabilities is not None
     shown = places[np.argsort(-prediction.probabilities[places, cell[1]], kind="stable")[:MOST_ROWS_LISTED]]
-    positions, features = problem.positions[rows[shown]], problem.features[:MOST_FEATURES_LISTED]
+    positions, names = problem.positions[rows[shown]], problem.inputs[:MOST_FEATURES_LISTED]
     own = {"\0row": [table.row_number(position) for position in positions]}
     own["\0chance"] = prediction.probabilities[shown, cell[1]].tolist()
-    frame = pd.DataFrame(own | {one.name: table.columns[one.name].series.array[positions] for one in features})
+    frame = pd.DataFrame(own | {name: table.columns[name].series.array[positions] for name in names})
     caption = counted(
         "{n} row of {actual}, predicted as {predicted}.",
         "{n} rows of {actual}, predicted as {predicted}.",
@@ -41,7 +41,7 @@ def rows_of_cell(assessment: Assessment, cell: tuple[int, int], table: Table) ->
     if len(shown) < len(places):
         caption = msg("{caption} The surest {shown} are listed.", caption=caption, shown=len(shown))
     headings = {"\0row": msg("Row"), "\0chance": msg("Probability")}
-    return Sheet(frame, caption, [one.name for one in features], headings, msg("The rows of this cell"))
+    return Sheet(frame, caption, names, headings, msg("The rows of this cell"))
 
 
 def ringed(assessment: Assessment, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:

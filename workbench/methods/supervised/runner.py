@@ -20,7 +20,7 @@ from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment, Trial, refitted_trial
 from workbench.evaluation.farm import in_order
-from workbench.evaluation.features import matrix, unknown_values
+from workbench.evaluation.features import unknown_values
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.training import Fitted, Recipe, Training
 from workbench.figures.figure import Key
@@ -120,10 +120,12 @@ class Supervised(Analysis[OwnSettings]):
         super().__init__(method, table, settings)
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
-        self.notes += self.plan.notes
+        self.problem = self.problem.learned_from(self.plan.train)
+        self.notes += [*self.plan.notes, *columns.vocabulary_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
         self.recipe = self.recipe_for(self.settings)
-        if strangers := [name for name in settings.dependence if name not in (self.settings.features or ())]:
+        names = {feature.name for feature in self.problem.features}
+        if strangers := [name for name in settings.dependence if name not in names]:
             message = msg("These are not among the features: {names}. Choose features.", names=strangers)
             raise InputError(message, "dependence")
         self._explained: Explanation | None = None
@@ -159,7 +161,7 @@ class Supervised(Analysis[OwnSettings]):
             partial(self._tables, assessment, tables),
             notes,
             predictor,
-            own.offers,
+            [*own.offers, *self._text_offer()],
         )
 
     def view(self, moment: Moment) -> View:
@@ -229,6 +231,13 @@ class Supervised(Analysis[OwnSettings]):
         usual = "drop" if cls.drops_gaps else "keep" if cls.encoding == "codes" else "impute"
         return usual if settings.missing == "auto" else settings.missing
 
+    def _text_offer(self) -> list[Offer]:
+        taken = [self.problem.target, self.settings.fold_groups, *self.problem.inputs]
+        return [
+            self.rerun(msg("Use the words of “{name}”", name=name), text=[*self.settings.text, name])
+            for name in columns.unused_prose(self.table, taken)[:1]
+        ]
+
     def _tables(self, assessment: Assessment, made: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         with serial_blas():
             return report.tables(assessment) | made | self.tables(assessment.fitted)
@@ -248,7 +257,7 @@ class Supervised(Analysis[OwnSettings]):
 
 def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
     problem, table = fitted.training.problem, Table.of(new)
-    X = matrix(table, problem.features)
+    X, notes = problem.read(table)
     with serial_blas():
         values, probabilities, _ = fitted.predict(X)
     answer = {"prediction": pd.Series(problem.classes).array.take(values) if problem.n_classes else values}
@@ -257,7 +266,6 @@ def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
             f"p_{label}": column for label, column in zip(problem.labels, np.transpose(probabilities), strict=True)
         }
     frame = pd.DataFrame(answer, index=new.index)
-    frame.attrs["notes"] = [
-        str(note) for note in unknown_values(table, problem.features, fitted.training.preparation.is_unknown(X))
-    ]
+    notes += unknown_values(table, problem.features, fitted.training.preparation.is_unknown(X))
+    frame.attrs["notes"] = list(map(str, notes))
     return frame

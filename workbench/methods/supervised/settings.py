@@ -10,7 +10,7 @@ from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.core.settings import Label, Name, Names, Seed, Settings
 from workbench.methods.catalogue import METHODS
-from workbench.methods.columns import Missing, Scaling
+from workbench.methods.columns import Missing, Scaling, Weighting
 
 Validation = Annotated[
     str,
@@ -51,6 +51,15 @@ class ProblemSettings(Settings):
     categorical: Annotated[
         Names, ColumnChoice(msg("As categories"), msg("Numeric columns to treat as labels."), Role.NUMBER, rare=True)
     ] = []  # noqa: RUF012
+    text: Annotated[
+        Names,
+        ColumnChoice(
+            msg("As text"),
+            msg("Columns whose words become features. Free text is used unasked only if there is no other feature."),
+            Role.TEXT,
+            rare=True,
+        ),
+    ] = []  # noqa: RUF012
     positive: Annotated[
         Label | None,
         LevelChoice(
@@ -63,6 +72,20 @@ class ProblemSettings(Settings):
     ] = None
     missing: Missing = "auto"
     scaling: Scaling = "auto"
+    weighting: Weighting = "counts"
+    max_words: Annotated[
+        int | None,
+        Field(ge=1, le=10_000),
+        Slider(
+            msg("Vocabulary limit"),
+            msg("Use this many of a text's commonest words; by default 1,000, or all in naive Bayes."),
+            10,
+            5000,
+            log=True,
+            section=Section.PREPARATION,
+            rare=True,
+        ),
+    ] = None
     balance: Annotated[
         str,
         Choice(

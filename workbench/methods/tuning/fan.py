@@ -53,9 +53,9 @@ class Fan:
         plane, shown_at, drawn = self._chosen(choices), perf_counter(), []
         for number in range(max(n_refits - MOST_DRAWN, 0), n_refits):
             if (candidate, number) not in self._drawn:
-                self._drawn[candidate, number] = self._draw(
-                    self.refit(candidate, number).predict(self._rows_over(plane)), plane
-                )
+                fitted = self.refit(candidate, number)
+                rows = fitted.training.problem.recast(self._rows_over(plane), self.boundary.problem)
+                self._drawn[candidate, number] = self._draw(fitted.predict(rows), plane)
             drawn.append(self._drawn[candidate, number])
             if number == n_refits - 1 or perf_counter() - shown_at > SECONDS_BETWEEN_FIGURES:
                 yield self._figure(plane, drawn)

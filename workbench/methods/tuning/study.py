@@ -14,6 +14,7 @@ from workbench.evaluation.sweep import Bench, Point
 from workbench.evaluation.training import Recipe
 from workbench.methods.analysis import Analysis, start
 from workbench.methods.catalogue import METHODS
+from workbench.methods.supervised.columns import USUAL_WORDS
 from workbench.methods.supervised.runner import Supervised
 from workbench.methods.supervised.settings import ProblemSettings
 from workbench.methods.tuning.knobs import Knob, changed, knobs, switched_on
@@ -34,6 +35,8 @@ class Study(Analysis[OwnSettings]):
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
         super().__init__(method, table, settings)
         own = dict(settings.model)
+        # With a limit, naive Bayes too takes words as columns, so that one problem suits every candidate.
+        settings = settings.filled(max_words=settings.max_words or USUAL_WORDS)
         try:
             self.model = self._start(own.pop("method"), own | settings.model_dump(include=PROBLEM))
         except InputError as error:

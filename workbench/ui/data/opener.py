@@ -15,7 +15,7 @@ from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.data.source import SUFFIXES, Pasted, Source
 from workbench.ui.controller import Controller
-from workbench.ui.file_dialogs import ask_which
+from workbench.ui.file_dialogs import ask_which, ask_which_folder
 from workbench.workspace.project.about import SUFFIX, is_project
 
 if TYPE_CHECKING:
@@ -36,6 +36,10 @@ class Opener(QObject):
         )
         if path := ask_which(self._window, msg("Open a table"), kind, suffixes):
             self.preview(path, {}) if with_options and not is_project(path) else self._controller.open_file(path)
+
+    def browse_folders(self) -> None:
+        if path := ask_which_folder(self._window, msg("Open a folder of text files")):
+            self._controller.open_file(path)
 
     def paste(self) -> None:
         if (text := QGuiApplication.clipboard().text()).strip():

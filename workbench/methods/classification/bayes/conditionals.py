@@ -11,6 +11,7 @@ from workbench.algorithms.bayes.words import Words
 from workbench.core.arrays import Floats
 from workbench.core.messages import msg
 from workbench.core.numbers import format_apart
+from workbench.evaluation.features import Word, short_name
 from workbench.evaluation.training import Fitted
 from workbench.figures.densities import grouped_bars, normals_over_histograms
 from workbench.figures.figure import Figure, Picker
@@ -18,6 +19,7 @@ from workbench.figures.view import Choices, Sheet
 from workbench.methods.classification.bayes.priors import class_keys
 
 MOST_ROWS_DRAWN = 100_000
+MOST_WORDS = 12
 
 
 def tables(fitted: Fitted) -> dict[str, pd.DataFrame]:
@@ -47,6 +49,15 @@ def figure(fitted: Fitted, usual: int, choices: Choices) -> Figure:
         values = training.examples.X[::every, column] * scale[column] + centre[column]
         means, sds = (one[:, np.searchsorted(part.columns, column)] for one in _in_units(fitted, part))
         drawn = normals_over_histograms(means, sds, values, training.examples.y[::every], keys, names[column])
+    elif isinstance(training.problem.features[column], Word):
+        (words, shares), telling = (
+            _shares(fitted, part),
+            np.argsort(-part.information(fitted.model.priors))[:MOST_WORDS],
+        )
+        drawn = grouped_bars(
+            [words[i] for i in telling], shares[:, telling], keys, "", msg("share of the class's words")
+        )
+        drawn = replace(drawn, caption=msg("The words that tell most about the class."))
     else:
         label = names[column] if isinstance(part, Levels) else ""
         drawn = grouped_bars(*_shares(fitted, part), keys, label, msg("probability within the class"))
@@ -95,7 +106,7 @@ def _shares(fitted: Fitted, part: Counts | Levels) -> tuple[list[str], Floats]:
     """What is counted, and (classes, those) probabilities."""
     features = fitted.training.problem.features
     if isinstance(part, Counts):
-        return [features[column].name for column in part.columns], np.exp(part.log_shares)
+        return [short_name(features[column]) for column in part.columns], np.exp(part.log_shares)
     levels = list(features[part.columns[0]].levels)
     if part.edges is not None:
         edges = format_apart(part.edges.tolist())

@@ -5,26 +5,28 @@ import numpy as np
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
 from workbench.data.table import Table
-from workbench.evaluation.features import Feature
+from workbench.evaluation.features import Feature, Word
 from workbench.evaluation.training import Fitted
 from workbench.figures.figure import Figure, axis_of, axis_over
 from workbench.figures.marks import Boxes, Rule
 from workbench.figures.palette import INK
 from workbench.methods.classification.bayes.priors import class_keys
-from workbench.methods.classification.bayes.text import Corpus
+from workbench.methods.classification.bayes.text import Bags
 
 MOST_FEATURES = 10
 LONGEST_BAR = 30
 """Odds of 10¹³ to one. A value that rules a class out would otherwise flatten every other bar."""
 
 
-def row_evidence(fitted: Fitted, table: Table, row: int, corpus: Corpus | None = None) -> Figure:
+def row_evidence(fitted: Fitted, table: Table, row: int, bags: Bags | None = None) -> Figure:
     """The log odds of the row's likeliest class against the next, term by term; a text's, word by word."""
     problem, model, keys = fitted.training.problem, fitted.model, class_keys(fitted)
     prepared = fitted.training.preparation.apply(problem.X[[row]])
-    stated, terms = list(map(_stated, problem.features, problem.X[row])), list(model.evidence(prepared[0]).T)
-    if corpus:
-        words = corpus.evidence(fitted, int(problem.positions[row])) if model.progress == 1 else {}
+    present = [i for i, feature in enumerate(problem.features) if problem.X[row, i] or not isinstance(feature, Word)]
+    stated = [_stated(problem.features[i], problem.X[row, i]) for i in present]
+    terms = list(model.evidence(prepared[0]).T[present])
+    if bags:
+        words = bags.evidence(fitted, int(problem.positions[row])) if model.progress == 1 else {}
         stated[-1:], terms[-1:] = words, words.values()
     scores = np.column_stack([np.log(model.priors), *terms])
     best, rival = np.argsort(-scores.sum(axis=1), kind="stable")[:2]
@@ -64,6 +66,8 @@ def row_evidence(fitted: Fitted, table: Table, row: int, corpus: Corpus | None =
 
 
 def _stated(feature: Feature, value: float) -> Text:
+    if isinstance(feature, Word):
+        return f"“{feature.word}”" + (f" × {format_number(value, 2)}" if value != 1 else "")
     if np.isnan(value):
         return msg("{name} is missing", name=feature.name)
     return f"{feature.name} = {feature.levels[int(value)] if feature.levels else format_number(value)}"

@@ -14,13 +14,13 @@ from workbench.algorithms.bayes.distributions import LEAST_ALPHA, Normals
 from workbench.algorithms.bayes.naive import NaiveBayesClassifier, NaiveModel
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Floats
-from workbench.core.controls import Choice, ColumnChoice, Role, Slider
+from workbench.core.controls import Choice, Slider
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, Text, msg
 from workbench.core.result import Result
-from workbench.core.settings import Name
 from workbench.core.steps import Moment
 from workbench.data.table import Table
+from workbench.evaluation.features import short_name, word_columns
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted, Recipe
 from workbench.figures.figure import Figure
@@ -28,22 +28,17 @@ from workbench.figures.view import Choices, Panel, Tab, View
 from workbench.methods.classification.bayes import conditionals
 from workbench.methods.classification.bayes.evidence import row_evidence
 from workbench.methods.classification.bayes.priors import BayesClassifier, PriorSettings, chosen_priors, class_keys
-from workbench.methods.classification.bayes.text import Corpus, likely_text
+from workbench.methods.classification.bayes.text import Bags
+from workbench.methods.supervised import columns
 from workbench.methods.supervised.runner import Findings, State
 
 
 class NaiveBayesSettings(PriorSettings):
-    text: Annotated[
-        Name | None,
-        ColumnChoice(
-            msg("Text"), msg("A column whose words are counted, beside any features."), Role.ANY, optional=True
-        ),
-    ] = None
     distribution: Annotated[
         str,
         Choice(
             msg("Numbers are"),
-            msg("How numeric features are distributed within a class. Categories always get a share for each level."),
+            msg("How numeric features are distributed within a class. Categories and words always get shares."),
             {"gaussian": msg("Gaussian"), "categorical": msg("Binned"), "multinomial": msg("Counts")},
         ),
     ] = "gaussian"
@@ -83,8 +78,6 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         labels: Sequence[str] = (),
         bags: csr_array | None = None,
     ) -> NaiveBayesClassifier:
-        if settings.text and bags is None:
-            raise InputError(msg("A model inside another cannot count the words of a text. Clear it."), "text")
         if settings.distribution == "multinomial" and (negative := np.fmin.reduce(examples.X, axis=0) < 0).any():
             message = msg(
                 "These features go below zero, which counts cannot: {names}. Leave them out, or choose Gaussian.",
@@ -95,6 +88,7 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
             **settings.model_dump(include={"distribution", "alpha", "n_bins"}),
             priors=chosen_priors(settings, examples, labels),
             categorical_features=preparation.category_columns,
+            word_features=list(word_columns(preparation.features).values()),
             bags=bags,
         )
 
@@ -106,21 +100,26 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         return recipe._replace(scaling=settings.scaling, impute=True) if is_bent else recipe
 
     def __init__(self, method: str, table: Table, settings: NaiveBayesSettings) -> None:
-        name = settings.text or likely_text(table, settings.features)
-        self.corpus = Corpus(table, name) if name else None
-        if self.corpus:
-            self._pose_with_text(method, table, settings.filled(text=name), self.corpus)
-        else:
-            super().__init__(method, table, settings)
+        """A single text is kept sparse, with every word, unless a setting needs its words as columns."""
+        self.bags: Bags | None = None
+        needs_columns = settings.max_words or settings.weighting != "counts" or settings.dependence
+        blends = settings.balance == "smote" or settings.scaling in ("log", "box-cox")
+        if not (needs_columns or blends) and (settings.text or columns.unused_prose(table, ())):
+            problem, notes = columns.pose(table, settings, self._missing(settings), self.regresses)
+            if problem.texts and len(problem.texts.corpora) == 1:
+                self._pose_with_bags(method, table, columns.filled(settings, problem).filled(max_words=None))
+                self.notes = [*notes, *self.plan.notes]
+                return
+        super().__init__(method, table, settings)
 
     def result(self, state: State) -> Result:
         result = super().result(state)
-        return replace(result, predictor=partial(self.corpus.predict, state.fitted)) if self.corpus else result
+        return replace(result, predictor=partial(self.bags.predict, state.fitted)) if self.bags else result
 
     def view(self, moment: Moment) -> View:
         """A text lies along no axis, so it has neither a boundary nor a partial dependence."""
         view = super().view(moment)
-        if not self.corpus:
+        if not self.bags:
             return view
         tabs = [
             tab._replace(panels=panels)
@@ -132,14 +131,16 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
     def caption(self, fitted: Fitted) -> Text:
         if not (heard := fitted.model.heard):
             return msg("start: the priors alone")
-        return msg("add the evidence of {names}", names=fitted.training.preparation.names[heard.start : heard.stop])
+        preparation = fitted.training.preparation
+        names = preparation.names if preparation.scaler else list(map(short_name, preparation.features))
+        return msg("add the evidence of {names}", names=names[heard.start : heard.stop])
 
     def findings(self, fitted: Fitted) -> Findings:
         return Findings(notes=list(self._remarks(fitted)))
 
     def tables(self, fitted: Fitted) -> dict[str, pd.DataFrame]:
         priors = pd.DataFrame({"class": [key.label for key in class_keys(fitted)], "prior": fitted.model.priors})
-        words = {"words": self.corpus.table(fitted)} if self.corpus else {}
+        words = {"words": self.bags.table(fitted)} if self.bags else {}
         return {"priors": priors} | conditionals.tables(fitted) | words
 
     def relevance(self, fitted: Fitted) -> Floats:
@@ -149,48 +150,35 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         return found
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        if self.corpus:
-            boundary = Panel("words", msg("Most telling words"), partial(self.corpus.telling_words, fitted))
+        if self.bags:
+            boundary = Panel("words", msg("Most telling words"), partial(self.bags.telling_words, fitted))
         return [boundary, Panel("evidence", msg("One row's evidence"), partial(self._evidence, fitted))]
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
-        if self.corpus and len(self.problem.features) == 1:
+        if self.bags and len(self.problem.features) == 1:
             return []
-        first = 0 if self.corpus else self.boundary.space.index[self.boundary.space.first_axes[0]]
+        first = 0 if self.bags else self.boundary.space.index[self.boundary.space.first_axes[0]]
         panels = [
             Panel("conditional", msg("Within each class"), partial(conditionals.figure, fitted, first)),
             Panel("estimates", msg("Estimates"), partial(conditionals.sheet, fitted, first)),
         ]
         return [Tab("distributions", msg("Distributions"), panels, (3, 2))]
 
-    def _pose_with_text(self, method: str, table: Table, settings: NaiveBayesSettings, corpus: Corpus) -> None:
-        """The text is the last feature. Its values number the texts, so nothing may blend or rescale them."""
-        for place, is_unsuited in [
-            ("target", settings.target == corpus.name),
-            ("balance", settings.balance == "smote"),
-            ("scaling", settings.scaling in ("log", "box-cox")),
-            ("categorical", corpus.name in settings.categorical),
-            ("dependence", corpus.name in settings.dependence),
-        ]:
-            if is_unsuited:
-                message = msg(
-                    "{setting} cannot apply to the text “{name}”. Change it.", setting=place, name=corpus.name
-                )
-                raise InputError(message, place)
-        if settings.features is not None:
-            others = [name for name in settings.features if name != corpus.name]
-            settings = settings.filled(features=[*others, corpus.name])
-        super().__init__(method, corpus.numbered(table), settings)
-        require_memory(4 * 8 * self.problem.n_classes * len(corpus.vocabulary), msg("Use fewer rows or classes."))
-        self.table = table
-        estimator = partial(self.estimator, self.settings, labels=self.problem.labels, bags=corpus.bags)
+    def _pose_with_bags(self, method: str, table: Table, settings: NaiveBayesSettings) -> None:
+        """The text is the last feature, and its values number the texts."""
+        self.bags = bags = Bags(table, settings.text[0])
+        numbered = settings.filled(features=[*(settings.features or ()), bags.name], text=[])
+        super().__init__(method, bags.numbered(table), numbered)
+        require_memory(4 * 8 * self.problem.n_classes * len(bags.words), msg("Use fewer rows or classes."))
+        self.table, self.settings = table, settings
+        estimator = partial(self.estimator, settings, labels=self.problem.labels, bags=bags.counts)
         self.recipe = self.recipe._replace(estimator=estimator)
 
     def _evidence(self, fitted: Fitted, choices: Choices) -> Figure:
         rows = self.plan.test if len(self.plan.test) else self.plan.train
-        if self.corpus:
-            picker = self.corpus.picker(fitted, rows, choices)
-            return replace(row_evidence(fitted, self.table, picker.value, self.corpus), pickers=[picker])
+        if self.bags:
+            picker = self.bags.picker(fitted, rows, choices)
+            return replace(row_evidence(fitted, self.table, picker.value, self.bags), pickers=[picker])
         if (row := choices.get("row")) is not None and row < len(self.problem.y):
             return row_evidence(fitted, self.table, row)
         figure = row_evidence(fitted, self.table, int(rows[0]))

@@ -1,21 +1,19 @@
-"""Naive Bayes on a column of free text: finding it, and showing what its words say."""
+"""Naive Bayes on a column of text that is kept sparse, and what its words say."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms.bayes.words import Words
 from workbench.core.arrays import Floats, Ints
-from workbench.core.controls import Role
-from workbench.core.errors import InputError
 from workbench.core.messages import Text, msg
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
-from workbench.data.words import count_words, words_of
+from workbench.evaluation.corpus import corpus_of
 from workbench.evaluation.training import Fitted
+from workbench.evaluation.vocabulary import Vocabulary
 from workbench.figures.charts import ranking
 from workbench.figures.figure import Figure, Picker
 from workbench.figures.marks import Boxes
@@ -23,33 +21,16 @@ from workbench.figures.view import Choices
 from workbench.methods.classification.bayes.priors import class_keys
 from workbench.methods.supervised.runner import predict
 
-FEWEST_WORDS = 3
-"""In a row, on average, for a column to be taken as the text without being named."""
 ROWS_OFFERED, LETTERS_SHOWN = 50, 60
 
 
-def likely_text(table: Table, features: list[str] | None) -> str | None:
-    """The wordiest text among the named features; if none are named, one that has only the target beside it."""
-    if features is None and sum(c.variety > 1 and c.kind is not Kind.ID for c in table.suiting(Role.VARIABLE)) > 1:
-        return None
-    offered = [column for column in table if features is None or column.name in features]
-    texts = [column for column in offered if not column.has_numbers and column.kind in (Kind.TEXT, Kind.ID)]
-    lengths = {c.name: np.mean([len(words_of(str(text))) for text in c.series.iloc[:100]]) for c in texts}
-    return max((name for name in lengths if lengths[name] >= FEWEST_WORDS), key=lengths.__getitem__, default=None)
-
-
-class Corpus:
+class Bags:
     """Every row's words. A model learns which of them exist, and what they say, from its own training rows."""
 
     def __init__(self, table: Table, name: str) -> None:
-        self.name, self.column = name, table.column(name, "text")
-        self.bags, self.vocabulary = count_words(self.column)
-        if not self.vocabulary:
-            raise InputError(msg("“{name}” has no words. Choose another column.", name=name), "text")
-
-    @cached_property
-    def words(self) -> list[str]:
-        return list(self.vocabulary)
+        self.name, self.column = name, table.columns[name]
+        words, self.counts = corpus_of(self.column)
+        self.words: list[str] = words.to_pylist()
 
     def numbered(self, table: Table) -> Table:
         """With the text as its last column, and each one's place among the bags standing in for it."""
@@ -60,7 +41,8 @@ class Corpus:
     def predict(self, fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
         table, (*others, words) = Table.of(new), fitted.model.parts
         if self.name in table.columns:  # otherwise `predict` names it as absent
-            parts = [*others, words._replace(bags=count_words(table.columns[self.name], self.vocabulary)[0])]
+            counts = Vocabulary(self.words, None).matrix(corpus_of(table.columns[self.name]), np.arange(len(new)))
+            parts = [*others, words._replace(bags=counts)]
             fitted = fitted._replace(model=fitted.model._replace(parts=parts))
             new = new.rename(columns=str).assign(**{self.name: np.arange(len(new))})
         return predict(fitted, new)
@@ -68,10 +50,10 @@ class Corpus:
     def evidence(self, fitted: Fitted, place: int) -> Mapping[str, Floats]:
         """Each class's log likelihood of each known word in one text."""
         words: Words = fitted.model.parts[-1]
-        codes, repeats = np.unique(self.bags[[place]].indices, return_counts=True)
+        bag = self.counts[[place]]
         return {
             f"“{self.words[code]}”" + (f" × {n}" if n > 1 else ""): n * words.log_shares[:, code]
-            for code, n in zip(codes, repeats, strict=True)
+            for code, n in zip(bag.indices, bag.data.astype(int), strict=True)
             if words.counts[:, code].any()
         }
 

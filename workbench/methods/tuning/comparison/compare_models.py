@@ -51,8 +51,9 @@ class CompareModels(Analysis[ComparisonSettings]):
             settings = settings.filled(task="regression")
         missing = "keep" if settings.missing == "auto" else settings.missing
         self.problem, self.notes = columns.pose(table, settings, missing, tasks != {"classification"})
-        problem, self.plan = self.problem, columns.plan(table, self.problem, settings)
-        self.notes += self.plan.notes
+        self.plan = columns.plan(table, self.problem, settings)
+        self.problem = problem = self.problem.learned_from(self.plan.train)
+        self.notes += [*self.plan.notes, *columns.vocabulary_notes(problem)]
         if missing == "keep" and problem.has_gaps.any():
             self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
         settings = columns.filled(settings, problem)

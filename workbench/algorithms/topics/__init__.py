@@ -1,0 +1,1 @@
+"""Topic models, on a sparse matrix of documents by words."""

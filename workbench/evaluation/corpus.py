@@ -1,0 +1,103 @@
+"""A column of text as a sparse matrix of word counts."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from workbench.algorithms.parallel import each, runs
+from workbench.core.arrays import Ints
+from workbench.core.cancel import checkpoint
+from workbench.core.errors import require_memory
+from workbench.core.messages import msg
+from workbench.data.column import HAN, Column
+
+BLOCK_BYTES = 60_000
+_CHINESE = re.compile(f"[{HAN}]{{1,1000}}")
+_BETWEEN_WORDS = r"(?:&(?:lt|gt|amp|quot|nbsp);|[^\pL\pM\pN])+"
+_PIECE = re.compile(r"(?s).{1,20000}\w{0,100}")
+
+
+class Corpus(NamedTuple):
+    """Splitting learns nothing from other rows, so one corpus serves every fold."""
+
+    words: pa.Array
+    counts: sparse.csr_array
+    """(rows, words)."""
+
+
+_known = WeakKeyDictionary[Column, Corpus]()
+
+
+def corpus_of(column: Column) -> Corpus:
+    """A word is two or more letters or digits, in lower case, or whatever jieba cuts from Chinese.
+
+    >>> import pandas as pd
+    >>> corpus_of(Column("text", pd.Series(["A naïve CAT's 猫喜欢机器学习!"]))).words.to_pylist()
+    ['naïve', 'cat', '猫', '喜欢', '机器', '学习']
+    """
+    if column not in _known:
+        _known[column] = _counted(pa.chunked_array(pa.array(column.texts, pa.large_string(), from_pandas=True)))
+    return _known[column]
+
+
+def _counted(texts: pa.ChunkedArray) -> Corpus:
+    sizes = pc.binary_length(texts).fill_null(0).to_numpy()
+    require_memory(6 * int(sizes.sum()), msg("Use fewer documents."))
+    places, parts = dict[str, int](), []
+    for words, counts in each(lambda rows: _block(texts[rows], sizes[rows]), runs(sizes + 8, BLOCK_BYTES)):
+        checkpoint()
+        columns = np.array([places.setdefault(word, len(places)) for word in words.to_pylist()], np.int32)
+        parts.append((counts.data, columns[counts.indices], counts.indptr))
+    matrices = [sparse.csr_array(part, shape=(len(part[2]) - 1, len(places))) for part in parts]
+    return Corpus(pa.array(places, pa.large_string()), sparse.vstack(matrices or [sparse.csr_array((0, 0))], "csr"))
+
+
+def _block(texts: pa.ChunkedArray, sizes: Ints) -> Corpus:
+    rows, found = [], []
+    for owners, pieces in _pieces(texts.combine_chunks().fill_null(""), sizes):
+        checkpoint()
+        places, words = _split(pieces)
+        rows.append(owners[places])
+        found.append(words)
+    coded = pa.concat_arrays(found).dictionary_encode()
+    cells = np.concatenate(rows).astype(np.int32), coded.indices.to_numpy()
+    shape = len(texts), len(coded.dictionary)
+    return Corpus(coded.dictionary, sparse.csr_array((np.ones(len(coded), np.float32), cells), shape))
+
+
+def _pieces(texts: pa.Array, sizes: Ints) -> Iterator[tuple[Ints, pa.Array]]:
+    """Rows and their texts. A long one goes in pieces, so that even a book can be cancelled."""
+    is_long = int(sizes[0] > BLOCK_BYTES)
+    for piece in _PIECE.finditer(texts[0].as_py() if is_long else ""):
+        yield np.zeros(1, int), pa.array([piece[0]], pa.large_string())
+    yield np.arange(is_long, len(texts)), texts[is_long:]
+
+
+def _split(texts: pa.Array) -> tuple[Ints, pa.Array]:
+    """Every word, and the place of the text that it is from."""
+    if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
+        texts = pa.array(map(_spaced, texts.to_pylist()), pa.large_string())
+    # The pattern is slow, so it sees each different run between spaces only once.
+    chunks = pc.ascii_split_whitespace(pc.utf8_lower(texts))
+    coded = chunks.flatten().dictionary_encode()
+    parts = pc.split_pattern_regex(coded.dictionary, _BETWEEN_WORDS).take(coded.indices)
+    places = pc.list_parent_indices(chunks).take(pc.list_parent_indices(parts))
+    is_word = pc.match_substring_regex(words := parts.flatten(), f"..|[{HAN}]")
+    return places.filter(is_word).to_numpy(), words.filter(is_word)
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else _CHINESE.sub(_cut, normalize("NFKC", text))
+
+
+def _cut(run: re.Match[str]) -> str:
+    import rjieba  # loads its dictionary
+
+    return f" {' '.join(rjieba.cut(run[0]))} "
