@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
 import workbench
+from workbench.algorithms import kmeans
 from workbench.data import generators
 
 
@@ -36,3 +38,13 @@ def test_labels_land_on_the_original_rows_and_centres_are_in_the_datas_units():
 def test_a_large_silhouette_is_sampled_and_says_so():
     result = workbench.run("k-means", generators.blobs(20_000), n_clusters=4, n_init=1)
     assert "The silhouette is from a sample of 2,000 rows." in result.notes
+
+
+@pytest.mark.parametrize(("columns", "offset"), [(2, 0), (30, 0), (3, 1e9)])
+def test_skipping_rows_changes_no_step(columns, offset):
+    X = np.random.default_rng(columns).normal(size=(1500, columns))
+    X[0] += offset  # a wild row must not blur the others
+    for step in kmeans.lloyd_steps(X, X[:7], 40, 0):
+        if step.assigned_to is not None:
+            labels = cdist(X, step.assigned_to).argmin(axis=1)
+            assert step.inertia == pytest.approx(np.square(X - step.centres[labels]).sum())

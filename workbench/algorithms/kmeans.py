@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.blockwise import row_blocks, summed
-from workbench.algorithms.clusters.distances import measure
-from workbench.algorithms.kernels import REORDER, kernel, plain, prefetch
+from workbench.algorithms.kernels import REORDER, inner, kernel, plain, prefetch
 from workbench.algorithms.parallel import blocks
+from workbench.algorithms.products import multiply
 from workbench.core.arrays import Floats, Ints
 
 _TILE = 128
-"""Its lines are padded, since lengths that are powers of two collide in the cache."""
 
 
 class Assignment(NamedTuple):
@@ -37,6 +36,17 @@ class Clustering(NamedTuple):
         return self.trail[-1]
 
 
+class _Centres(NamedTuple):
+    """|x − c|² = |x − o|² + slope·(x − o) + height, for an origin o at the centres' median, to keep the terms small."""
+
+    places: Floats
+    origin: Floats
+    slopes: Floats
+    heights: Floats
+    losses: Floats
+    """The most that the last move can have taken from the lead of each."""
+
+
 class _Members:
     """Which centre each row belongs to, kept up as the centres move.
 
@@ -49,15 +59,16 @@ class _Members:
 
     def update(self, centres: Floats, moved: Floats) -> tuple[int, float]:
         """How many rows changed centre, and by how much that lowered the inertia."""
-        (k, width), centres = centres.shape, plain(centres)
+        (k, width), origin = centres.shape, np.sort(centres, axis=0)[len(centres) // 2]
         second, largest = np.sort(np.append(moved, 0))[-2:]
-        losses = moved + np.where(moved == largest, second, largest)
+        offsets, losses = centres - origin, moved + np.where(moved == largest, second, largest)
+        aim = _Centres(plain(centres), origin, plain(-2 * offsets), np.einsum("ij,ij->i", offsets, offsets), losses)
 
         def part(rows: slice) -> Floats:
-            changes, own = np.zeros((k, width + 1)), (self.labels[rows], self.distances[rows], self.leads[rows])
-            scratch = np.zeros((width + 3, _TILE + 8)), np.empty((2, _TILE), np.int64)
-            outcome = _assign(self.X[rows], centres, losses, *own, *scratch, changes)
-            return np.append(changes, outcome)
+            sums, own = np.zeros(self.totals.size + 2), (self.labels[rows], self.distances[rows], self.leads[rows])
+            scratch = np.zeros((_TILE, width)), np.empty((k + 3, _TILE)), np.empty((2, _TILE), np.int64)
+            sums[-2:] = _assign(self.X[rows], aim, *own, *scratch, sums[:-2].reshape(k, -1))
+            return sums
 
         sums = summed(part, blocks(max(len(self.X), 1), (k + 8) * (width + 2), 8e6 + 200 * centres.size))
         self.totals += sums[:-2].reshape(self.totals.shape)
@@ -88,7 +99,7 @@ def spread_starts(X: Floats, k: int, random: np.random.Generator) -> Floats:
 
     def try_out(offsets: Floats, rows: slice) -> Floats:
         """|x - c|² = |x - f|² + (c - f)·(c + f - 2x), for the first centre f, which one product gives for every c."""
-        distances = np.ascontiguousarray((X[rows] @ (-2 * offsets.T)).T)
+        distances = (-2 * offsets) @ X[rows].T
         distances += (offsets * (offsets + 2 * first)).sum(axis=1)[:, None]
         distances += to_first[rows]
         return np.minimum(np.maximum(distances, 0, out=distances), nearest[rows], out=outcomes[:, rows]).sum(axis=1)
@@ -111,14 +122,12 @@ def lloyd_steps(X: Floats, starts: Floats, max_iter: int, least_move: float) -> 
     trail: tuple[Floats, ...] = (starts,)
     members, is_still = _Members(X, len(starts)), False
     n_changed, _ = members.update(starts, np.zeros(len(starts)))
-    inertia = float(members.distances.sum())
+    inertia = at_first = float(members.distances.sum())
     yield Clustering(trail, None, inertia, 0, False)
     while True:
         centres, converged, sizes = trail[-1], n_changed == 0 or is_still, members.totals[:, -1]
-        if is_over := converged or len(trail) > max_iter:
-            inertia = float(assign(X, centres).distances.sum())  # free of the running total's rounding
         yield Clustering(trail, centres, inertia, n_changed, converged)
-        if is_over:
+        if converged or len(trail) > max_iter:
             return
         means, empty = members.totals[:, :-1] / np.maximum(sizes, 1)[:, None], np.flatnonzero(sizes == 0)
         if len(empty):
@@ -127,58 +136,65 @@ def lloyd_steps(X: Floats, starts: Floats, max_iter: int, least_move: float) -> 
         trail, is_still, inertia = (*trail, means), moves.sum() <= least_move, max(inertia - sizes @ moves, 0)
         yield Clustering(trail, centres, inertia, n_changed, False)
         n_changed, gain = members.update(means, np.sqrt(moves))
-        inertia = max(inertia - gain, 0)
+        if (inertia := inertia - gain) < 1e-3 * at_first:  # the running total has lost digits
+            inertia = at_first = float(assign(X, means).distances.sum())
 
 
 @kernel(fastmath=REORDER)
 def _assign(
     X: Floats,
-    centres: Floats,
-    losses: Floats,
+    centres: _Centres,
     labels: Ints,
     distances: Floats,
     leads: Floats,
     tile: Floats,
+    costs: Floats,
     places: Ints,
     changes: Floats,
 ) -> tuple[int, float]:
-    """Rows in doubt are turned on their side a tile at a time, so that the loops run along rows and vectorise."""
-    width, row, n_changed, gain = X.shape[1], 0, 0, 0.0
-    trial, nearest, second, rows, best = tile[-1], tile[-2], tile[-3], places[0], places[1]
+    """Rows in doubt are gathered into a tile, so that one product measures them all against every centre."""
+    width, origin, row, n_changed, gain = X.shape[1], centres.origin, 0, 0, 0.0
+    norms, nearest, second, rows, best = costs[-1], costs[-2], costs[-3], places[0], places[1]
     while row < len(X):
         n = 0
         while row < len(X) and n < _TILE:
-            leads[row] -= losses[max(labels[row], 0)]
+            leads[row] -= centres.losses[max(labels[row], 0)]
             rows[n] = row
             n += not leads[row] > 0
             row += 1
         for i in range(n):
-            best[i], nearest[i], second[i], values = 0, np.inf, np.inf, X[rows[i]]
+            values, copied, norm = X[rows[i]], tile[i], 0.0
             for j in range(0, width, 8):
                 prefetch(X, rows[min(i + 6, n - 1)] * width + j)
             for j in range(width):
-                tile[j, i] = values[j]
-        for centre in range(len(centres)):
-            measure(tile, centres[centre], 0, False, trial[:n])
+                copied[j] = values[j] - origin[j]
+                norm += copied[j] * copied[j]
+            best[i], nearest[i], second[i], norms[i] = 0, np.inf, np.inf, norm
+        multiply(centres.slopes, tile.T, costs[:-3])
+        for centre in range(len(changes)):
+            trial, height = costs[centre], centres.heights[centre]
             for i in range(n):
-                cost, first, next_best = trial[i], nearest[i], second[i]
+                cost, first, next_best = trial[i] + height, nearest[i], second[i]
                 best[i] = max(best[i], centre * (cost < first))  # arithmetic, as a conditional store is slow
                 beaten = cost if cost > first else first
                 nearest[i], second[i] = np.minimum(cost, first), np.minimum(beaten, next_best)
         for i in range(n):
             old, new, values = labels[rows[i]], best[i], X[rows[i]]
-            labels[rows[i]], distances[rows[i]] = new, nearest[i]
-            leads[rows[i]] = np.sqrt(second[i]) - np.sqrt(nearest[i])
-            if new == old:
-                continue
-            n_changed += 1
-            changes[new, width] += 1
-            for j in range(width):
-                changes[new, j] += values[j]
-            if old >= 0:
-                changes[old, width] -= 1
-                gain -= nearest[i]
-                for j in range(width):
-                    changes[old, j] -= values[j]
-                    gain += (values[j] - centres[old, j]) ** 2
+            leads[rows[i]] = np.sqrt(second[i] + norms[i]) - np.sqrt(nearest[i] + norms[i])
+            if new != old:
+                labels[rows[i]], distances[rows[i]] = new, _move(values, 1.0, centres.places[new], changes[new])
+                n_changed += 1
+                if old >= 0:
+                    gain += _move(values, -1.0, centres.places[old], changes[old]) - distances[rows[i]]
     return n_changed, gain
+
+
+@inner(fastmath=REORDER)
+def _move(values: Floats, sign: float, centre: Floats, total: Floats) -> float:
+    """Adds a row to a cluster's total, or takes it out, and gives its exact squared distance from the centre."""
+    distance = 0.0
+    total[len(values)] += sign
+    for j in range(len(values)):
+        total[j] += sign * values[j]
+        distance += (values[j] - centre[j]) ** 2
+    return distance

@@ -70,11 +70,16 @@ class Distances:
         return costs
 
     def rough(self, rows: slice) -> Floats:
-        """Distances from some rows to all, good to about eight digits of the data's spread."""
+        """In proportion to the distances from some rows to all, and good to about eight digits of the data's spread."""
         if self.is_given or self.is_manhattan or self.X.shape[1] <= _WIDE:
-            return self.of_costs(self.costs(rows))
-        centred, norms = self._centred
-        return self.of_costs(np.maximum(norms[rows, None] + norms - 2 * centred[:, rows].T @ centred, 0))
+            costs = self.costs(rows)
+        else:
+            centred, norms = self._centred
+            costs = (-2 * centred[:, rows].T) @ centred
+            costs += norms
+            costs += norms[rows, None]
+            np.abs(costs, out=costs)
+        return np.sqrt(costs, out=costs) if self.metric == "euclidean" else costs
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats]:
