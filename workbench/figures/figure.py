@@ -80,10 +80,21 @@ class Figure:
     """The values of whatever is not on an axis."""
     on_click: Callable[[float, float], Mapping[str, Any]] | None = None
     """The settings that a click at a point changes."""
+    keeps_shape: bool = False
+    """Whether a unit is as long across as it is up, as in a photograph."""
 
     @property
     def extent(self) -> Extent:
         return self.x.low, self.x.high, self.y.low, self.y.high
+
+    def extent_in(self, width: float, height: float) -> Extent:
+        """What an area of this size shows before any zoom."""
+        left, right, bottom, top = self.extent
+        if not self.keeps_shape or min(width, height) <= 0:
+            return self.extent
+        unit = max((right - left) / width, (top - bottom) / height)
+        x, y = (left + right) / 2, (bottom + top) / 2
+        return x - unit * width / 2, x + unit * width / 2, y - unit * height / 2, y + unit * height / 2
 
     @property
     def space(self) -> tuple[Text, Text]:

@@ -92,6 +92,31 @@ class Rule(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Arrows(Mark):
+    ends: Floats
+    """(arrows, 4): x and y of the tail, then of the head. Where they are the same, it is a loop."""
+    colour: str = MUTED
+    _: KW_ONLY
+    widths: Floats | float = 1.5
+    opacity: float = 1
+    gaps: Floats | float = 0
+    """How many pixels each stops short of its head."""
+    bend: float = 0
+    """As a share of the length. It parts two arrows that run opposite ways."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    """Names beside points. One that would cover an earlier one is left out until a zoom makes room."""
+
+    x: Floats
+    y: Floats
+    texts: Sequence[Text]
+    gaps: Floats | float = 3
+    """The pixels to keep clear around each point."""
+
+
+@dataclass(frozen=True, eq=False)
 class Image(Mark):
     pixels: Ints
     """(height, width, 4): blue, green, red and alpha, premultiplied, top row first, as screens take them."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from math import ceil
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from workbench.core.messages import Text
 from workbench.engine.renderer import Renderer
 from workbench.engine.sampling import Window
 from workbench.figures.diagram import Diagram
-from workbench.figures.figure import Figure
+from workbench.figures.figure import Axis, Figure
 from workbench.figures.marks import Extent, Image, Mark
 from workbench.figures.view import Content, Notice, Sheet
 from workbench.ui.exports.devices import as_image
@@ -56,7 +57,7 @@ class Picture(NamedTuple):
             painter.setFont(font())
             match content:
                 case Figure():
-                    _paint_figure(painter, area, content, self.zoom or content.extent, scale, seconds)
+                    _paint_figure(painter, area, content, self.zoom, scale, seconds)
                 case Diagram():
                     _paint_diagram(painter, area, content, self.zoom or (0, 1, 1, 0))
                 case Sheet():
@@ -68,13 +69,15 @@ class Picture(NamedTuple):
 
 
 def _paint_figure(
-    painter: QPainter, area: QRectF, figure: Figure, extent: Extent, scale: float, seconds: float
+    painter: QPainter, area: QRectF, figure: Figure, zoom: Extent | None, scale: float, seconds: float
 ) -> None:
-    ink, (left, right, bottom, top) = Ink(colour="muted"), extent
+    ink, (left, right, bottom, top) = Ink(colour="muted"), zoom or figure.extent
     across, up = Ticks(figure.x, ink.metrics, True), Ticks(figure.y, ink.metrics, False)
     box = area.adjusted(up.thickness(bottom, top, area.height()), 0, -GAP, 0)
     box.setWidth(max(box.width(), SMALLEST_PLOT))
     box.setHeight(max(box.height() - across.thickness(left, right, box.width()), SMALLEST_PLOT))
+    whole = replace(figure, x=Axis("", left, right), y=Axis("", bottom, top))
+    left, right, bottom, top = extent = whole.extent_in(box.width(), box.height())
     x_span, y_span, to = (left, right, box.width()), (bottom, top, box.height()), Mapping(extent, box)
     scale /= ceil(scale / FINEST_SCALE)
     window = Window(extent, round(box.width() * scale), round(box.height() * scale))

@@ -9,11 +9,11 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
-from workbench.figures.marks import Band, Boxes, Extent, Image, Line, Mark, Points, Rule
+from workbench.figures.marks import Arrows, Band, Boxes, Extent, Image, Labels, Line, Mark, Points, Rule
 from workbench.ui.theme import export_colours, theme
 
 _FAR = 1e5  # pixels; Qt overflows on coordinates much further off
@@ -187,6 +187,49 @@ def _(mark: Rule, painter: QPainter, to: Mapping) -> None:
         area = QRectF(left + 3, line.y1() + 1, width - 6, height)
         painter.fillRect(area, theme().colour("surface", 0.85))
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(mark.label))
+
+
+@paint.register
+def _(mark: Arrows, painter: QPainter, to: Mapping) -> None:
+    def point(at: complex) -> QPointF:
+        return QPointF(at.real, at.imag)
+
+    tails, heads = (to.x(mark.ends[:, ::2]) + 1j * to.y(mark.ends[:, 1::2])).T
+    colour, parts = theme().colour(mark.colour, mark.opacity), np.broadcast_arrays(tails, heads, mark.widths, mark.gaps)
+    for tail, head, width, gap in zip(*(part.tolist() for part in parts), strict=True):
+        if tail == head:
+            pulls = [head + (gap + 42) * way for way in (-0.6 - 0.8j, 0.6 - 0.8j)]
+        else:
+            pulls = [tail + (head - tail) * (share + 1j * mark.bend) for share in (1 / 3, 2 / 3)]
+        way, size = (head - pulls[1]) / abs(head - pulls[1]), 6 + 1.6 * width
+        tip = head - gap * way
+        neck, shaft = tip - size * way, QPainterPath(point(tail))
+        if tail == head or abs(head - tail) > gap + size:
+            shift = 0 if tail == head else (neck - head) / 3
+            shaft.cubicTo(point(pulls[0] + shift), point(pulls[1] + 2 * shift), point(neck))
+            painter.strokePath(shaft, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
+        barb = QPainterPath()
+        barb.addPolygon(QPolygonF([point(tip), *(point(neck + side * size * way) for side in (0.4j, -0.4j))]))
+        painter.fillPath(barb, colour)
+
+
+@paint.register
+def _(mark: Labels, painter: QPainter, to: Mapping) -> None:
+    metrics, points = painter.fontMetrics(), np.broadcast_arrays(to.x(mark.x), to.y(mark.y), mark.gaps)
+    taken = [QRectF(x - 0.7 * gap, y - 0.7 * gap, 1.4 * gap, 1.4 * gap) for x, y, gap in zip(*points, strict=True)]
+    painter.setPen(pen("text"))
+    for text, x, y, gap in zip(mark.texts, *points, strict=True):
+        shown = metrics.elidedText(" ".join(str(text).split()), Qt.TextElideMode.ElideMiddle, 150)
+        width, height = metrics.horizontalAdvance(shown) + 4, metrics.height()
+        across, down = np.copysign(gap + width / 2, x - to.rect.center().x()), gap + height / 2  # outwards first
+        places = (
+            QRectF(x + dx - width / 2, y + dy - height / 2, width, height)
+            for dx, dy in ((across, 0), (0, down), (0, -down), (-across, 0))
+        )
+        if area := next((p for p in places if to.rect.contains(p) and not any(map(p.intersects, taken))), None):
+            taken.append(area)
+            painter.fillRect(area, theme().colour("surface", 0.7))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, shown)
 
 
 @paint.register

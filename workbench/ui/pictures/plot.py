@@ -60,6 +60,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self._pressed_at = QPointF()
         self._dragging: Drag | None = None
         self.box.sigRangeChangedManually.connect(self._zoom)
+        self.box.sigResized.connect(self._keep_shape)
         self.box.sigResized.connect(self.moved)
         theme().changed.connect(self._restyle)
         self._restyle()
@@ -152,11 +153,16 @@ class Plot(pg.GraphicsLayoutWidget):
 
     def _home(self) -> Extent:
         assert self.box.figure
-        return self._drawn_extent() or self.box.figure.extent
+        return self._drawn_extent() or self.box.figure.extent_in(self.box.width(), self.box.height())
 
     def _zoom(self, *_: object) -> None:
         self._is_zoomed = True
         self.moved.emit()
+
+    def _keep_shape(self, *_: object) -> None:
+        if self.box.figure and self.box.figure.keeps_shape:
+            self._is_zoomed = False
+            self._fit()
 
     def _fit(self) -> None:
         if self.box.figure:

@@ -24,7 +24,7 @@ TYPES: dict[str, type] = {
         *(Message, Offer, Additions, Reading, Drawn, Listed),
         *(view.View, view.Headline, view.Tab, view.Panel, view.Sheet, view.Notice, view.Guide),
         *(figure.Figure, figure.Axis, figure.Key, diagram.Diagram, diagram.Layout, diagram.Card),
-        *(marks.Points, marks.Line, marks.Band, marks.Boxes, marks.Rule, marks.Image),
+        *(marks.Points, marks.Line, marks.Band, marks.Boxes, marks.Rule, marks.Image, marks.Arrows, marks.Labels),
     )
 }
 """Their names, and those of their fields, are part of the format."""
