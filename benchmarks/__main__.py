@@ -39,6 +39,8 @@ PARTS = {
     "clustering": clustering.main,
     "sequences": lambda: import_module("benchmarks.sequences").main(),
     "topics": lambda: import_module("benchmarks.topics").main(),  # it needs tomotopy
+    "components": lambda: import_module("benchmarks.components").main(),
+    "graphs": lambda: subprocess.run([sys.executable, "-m", "benchmarks.graphs"], check=True),
     "loading": loading.main,
     "launch": launch.main,
     "window": lambda: subprocess.run([sys.executable, "-m", "benchmarks.latency"], check=True),

@@ -6,10 +6,12 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
 import pandas as pd
+from PIL import Image, ImageOps
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from workbench.core.resources import RESOURCES
+from workbench.data.pixels import COLOURS, picture_in
 from workbench.data.samples import SAMPLES
 from workbench.figures.charts import jitter
 from workbench.figures.palette import class_colours
@@ -40,6 +42,8 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if name == "articles":  # a dot for each word of the first few
         words = table.frame["text"][:8].str.split().explode()
         return words.groupby(level=0).cumcount().to_numpy(), -words.index.to_numpy(), words.index.to_numpy() % 4
+    if name == "links":  # a dot for each link, in the row of the page that it leads to
+        return table.columns["from"].codes, -table.columns["to"].codes, table.columns["to"].codes % 7
     if name in PILES:  # a dot for every few that were counted
         across, colour, per_dot = PILES[name]
         rows = np.repeat(np.arange(len(table)), np.round(table.columns["count"].numbers / per_dot).astype(int))
@@ -60,7 +64,14 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x + 0.2 * repeats, y, last.codes if last.looks_like_labels else np.zeros(len(table), int)
 
 
+def photograph(name: str) -> QImage:
+    pixels = picture_in(SAMPLES[name].open(), COLOURS).astype(np.uint8)
+    return ImageOps.fit(Image.fromarray(pixels), (WIDTH, HEIGHT)).toqimage()
+
+
 def draw(name: str) -> QImage:
+    if name == "photograph":
+        return photograph(name)
     x, y, codes = coordinates(name)
     radius = 3 if len(x) > 100 else 6
     x, y = (8 + (size - 16) * (v - v.min()) / np.ptp(v) for v, size in ((x, WIDTH), (-y, HEIGHT)))

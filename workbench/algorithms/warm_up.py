@@ -16,6 +16,9 @@ from workbench.algorithms.ensembles.adaboost import AdaBoostRegressor
 from workbench.algorithms.ensembles.boosting import BoostingClassifier
 from workbench.algorithms.ensembles.forest import ForestClassifier
 from workbench.algorithms.estimator import Examples
+from workbench.algorithms.graphs.graph import Graph
+from workbench.algorithms.graphs.numbering import Numbering
+from workbench.algorithms.graphs.pagerank import power_steps
 from workbench.algorithms.linear.penalised import PenalisedRegression
 from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.neighbours.estimators import Neighbours
@@ -40,6 +43,11 @@ def _chains() -> object:
     return tokens.holders(1), chain.expectations(), chain.decode(), chain.log_alpha()
 
 
+def _graphs() -> object:
+    nodes = Numbering().numbers(np.arange(2, dtype=np.uint8), np.arange(3))
+    return list(power_steps(Graph(2, nodes, nodes), np.full(2, 0.5), 0.85, 0, 1))
+
+
 PARTS: dict[str, Callable[[], object]] = {
     "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
     "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
@@ -58,6 +66,7 @@ PARTS: dict[str, Callable[[], object]] = {
         list(gibbs_steps(Documents(sparse.csr_array(np.eye(2)), 2), 1, 1, 1, 0)),
         folded_in(sparse.csr_array(np.eye(2)), np.eye(2), 1),
     ),
+    "graphs": _graphs,
     "ensembles": lambda: (
         ForestClassifier(n_estimators=1).drain(_MANY),
         BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),

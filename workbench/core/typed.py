@@ -33,6 +33,8 @@ def to_text(value: Any) -> str:
         return ", ".join('"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text for text in texts)
     if isinstance(value, dict) and "method" in value:
         return str(value["method"])
+    if isinstance(value, dict):
+        return to_text([f"{label}:{to_text(share)}" for label, share in value.items()])
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -116,6 +116,16 @@ def articles(rows: int = 400, noise: float = 0.15, imbalance: float = 0, seed: i
     return pd.DataFrame({"text": texts, "subject": pd.array(list(_SUBJECTS), str).take(subject)})
 
 
+def links(rows: int = 44, seed: int = 0) -> pd.DataFrame:
+    """A web that grows: most links lead from a new page to an older one, and the oldest gather the most."""
+    random, n_pages = np.random.default_rng(seed), max(rows * 2 // 5, 3)
+    newer = 1 + np.arange(rows) % (n_pages - 1)
+    older = (newer * random.random(rows) ** 1.6).astype(int)
+    ends = np.where(random.random(rows) < 0.2, [older, newer], [newer, older])
+    names = pd.array([f"page {number + 1}" for number in range(n_pages)], str)
+    return pd.DataFrame({"from": names.take(ends[0]), "to": names.take(ends[1])})
+
+
 def _classes(rows: int, n_classes: int, imbalance: float) -> Ints:
     """Interleaved, and with at least one row each."""
     shares = np.linspace(1 + imbalance, 1 - imbalance, n_classes)

@@ -5,6 +5,8 @@ from typing import Any
 import pandas as pd
 from sklearn import datasets
 
+from workbench.data.pixels import pixel_columns
+
 
 def iris() -> pd.DataFrame:
     return _with_target(datasets.load_iris(as_frame=True), "species")
@@ -24,6 +26,10 @@ def diabetes() -> pd.DataFrame:
 
 def digits() -> pd.DataFrame:
     return _with_target(datasets.load_digits(as_frame=True), "digit")
+
+
+def photograph() -> pd.DataFrame:
+    return pd.DataFrame(pixel_columns(datasets.load_sample_image("china.jpg")))
 
 
 def _with_target(bundle: Any, name: str) -> pd.DataFrame:

@@ -81,6 +81,7 @@ SAMPLES = {
         _generated("regimes", msg("Regimes"), msg("A series with three hidden states"), "hmm", n_states=3),
         _generated("sentences", msg("Sentences"), msg("Words to tag by their context"), "crf"),
         _generated("articles", msg("Articles"), msg("Made-up texts on four subjects"), "lda", n_topics=4),
+        _generated("links", msg("A small web"), msg("Pages that link to each other"), "pagerank"),
         _real(
             "iris",
             msg("Iris"),
@@ -123,6 +124,13 @@ SAMPLES = {
             "svm",
             target="digit",
             scaling="none",
+        ),
+        _real(
+            "photograph",
+            msg("Photograph"),
+            msg("640 × 427 pixels to compress"),
+            "danielbuechele on Flickr, CC BY 2.0",
+            "svd",
         ),
         _study(
             "sleep",

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from workbench.core.messages import Message
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp")
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gz"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     *(".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".arff"),
     *(".sav", ".zsav", ".dta", ".conll", ".conllu", ".iob", ".bio"),
+    *PICTURES,
 )
 """What an Open dialog lists. A file with any other ending is tried too."""
 

@@ -66,6 +66,7 @@ def choose_features(
     numbers_only: bool = False,
     drops_gaps: bool = False,
     optional: bool = False,
+    keeps_constants: bool = False,
 ) -> tuple[list[Feature], list[Message]]:
     """The named columns, or every usable one that is not `reserved` for another role."""
     for name in categorical:
@@ -77,6 +78,8 @@ def choose_features(
     offered = list(table) if named is None else [table.column(name, "features") for name in dict.fromkeys(named)]
     offered = [column for column in offered if column.name not in reserved]
     reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
+    if keeps_constants:
+        reasons |= {c.name: None for c in offered if c.is_numeric and c.variety == 1}
     if all(reasons.values()) and not optional:  # a count such as 1, 2, 3 is a fair feature when there is no other
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
     sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]

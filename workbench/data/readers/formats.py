@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from workbench.data.readers.task import Columns, Task
-from workbench.data.source import Pasted, Source
+from workbench.data.source import PICTURES, Pasted, Source
 
 
 class Format(NamedTuple):
@@ -25,6 +25,7 @@ FORMATS = [
     Format("parquet:read", (".parquet", ".pq"), (b"PAR1\x15",)),
     Format("labelled:read_spss", (".sav", ".zsav"), (b"$FL2", b"$FL3")),
     Format("labelled:read_stata", (".dta",), (b"<stata_dta>",)),
+    Format("picture:read", PICTURES, (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")),
     Format("json_lines:read", (".jsonl", ".ndjson", ".json")),
     Format("arff:read", (".arff",)),
     Format("conll:read", (".conll", ".conllu", ".iob", ".bio")),
