@@ -99,6 +99,23 @@ def quoted(name: str) -> str:
     return name if name.isidentifier() and name.lower() not in _WORDS else f"`{name}`"
 
 
+def parse(formula: str) -> tuple[ast.expr, list[str]]:
+    """Names and texts become n0, t1… by their places in the list, so that Python's parser never sees the user's own."""
+    words: list[str] = []
+
+    def translate(token: re.Match[str]) -> str:
+        text, word = token[0], token[0].rstrip("( \t")
+        if text in _SPELLINGS or text[0] in "<>=!":
+            return _SPELLINGS.get(text, text)
+        if word.lower() in _WORDS:
+            return _WORDS[word.lower()] + (token[2] or "")
+        is_text = text[0] in "\"'"
+        words.append(text[1:-1] if is_text or text[0] == "`" else word)
+        return f" {'t' if is_text else 'n'}{len(words) - 1}{token[2] or ''}"
+
+    return ast.parse(_TOKEN.sub(translate, formula).strip(), mode="eval").body, words
+
+
 def evaluate(formula: str, table: Table, known: Table | None = None) -> pd.Series:
     """A gap in, or a result that is no finite number, gives a gap out. Means and the like are of `known`, if given.
 
@@ -110,11 +127,10 @@ def evaluate(formula: str, table: Table, known: Table | None = None) -> pd.Serie
         raise InputError(
             msg("A formula may have up to {limit} characters. Compute it in parts.", limit=LONGEST), "formula"
         )
-    evaluator = _Evaluator(table, table if known is None else known, [])
     try:
-        tree = ast.parse(_TOKEN.sub(evaluator.translate, formula).strip(), mode="eval")
+        tree, words = parse(formula)
         with np.errstate(all="ignore"):
-            values = evaluator.value(tree.body)
+            values = _Evaluator(table, table if known is None else known, words).value(tree)
     except (SyntaxError, RecursionError, OverflowError):
         message = msg(
             "This is not a formula. Write one such as (a + b) / 2, with `backticks` around a name that has spaces."
@@ -127,17 +143,6 @@ class _Evaluator(NamedTuple):
     table: Table
     known: Table
     words: list[str]
-
-    def translate(self, token: re.Match[str]) -> str:
-        """Names and texts become numbered placeholders, so that Python's parser never sees the user's own."""
-        text, word = token[0], token[0].rstrip("( \t")
-        if text in _SPELLINGS or text[0] in "<>=!":
-            return _SPELLINGS.get(text, text)
-        if word.lower() in _WORDS:
-            return _WORDS[word.lower()] + (token[2] or "")
-        is_text = text[0] in "\"'"
-        self.words.append(text[1:-1] if is_text or text[0] == "`" else word)
-        return f" {'t' if is_text else 'n'}{len(self.words) - 1}{token[2] or ''}"
 
     def value(self, node: ast.expr) -> pd.Series:
         checkpoint()
