@@ -1,5 +1,5 @@
 """python -m benchmarks [fits] [tests] [regression] [classifiers] [networks] [members] [ensembles] [prediction]
-[clustering] [topics] [sequences] [loading] [launch] [window] [comparison] [tuning]"""
+[clustering] [topics] [sequences] [loading] [launch] [window] [comparison] [tuning] [samplers]"""
 
 import os
 import subprocess
@@ -35,6 +35,7 @@ PARTS = {
     "networks": networks.main,
     "members": members.main,
     "ensembles": lambda: import_module("benchmarks.ensembles").main(),  # it needs LightGBM
+    "samplers": lambda: subprocess.run([sys.executable, "-m", "benchmarks.samplers"], check=True),  # it needs emcee
     "prediction": prediction.main,
     "clustering": clustering.main,
     "sequences": lambda: import_module("benchmarks.sequences").main(),

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow
 
+from workbench.data.samples import SAMPLES
+from workbench.data.table import Table
+
 
 def ordinary(rows=120, seed=0):
     random = np.random.default_rng(seed)
@@ -73,3 +76,7 @@ def _shelf():
 
 
 SHELF = _shelf()
+
+
+def example_table(method):
+    return SAMPLES[method.sample].open() if method.needs_data else Table.of(None)

@@ -12,12 +12,11 @@ import pytest
 
 import workbench
 from tests.projects import assert_alike, keep, save
-from tests.tables import SHELF
+from tests.tables import SHELF, example_table
 from workbench.algorithms import blockwise, parallel
 from workbench.core.cancel import Cancelled, current_cancel
 from workbench.core.controls import Choice
 from workbench.core.request import Request
-from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
 from workbench.engine.job import Job
 from workbench.engine.renderer import Renderer
@@ -32,7 +31,7 @@ pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 
 
 def run_example(method, **changes):
-    return workbench.run(method.id, SAMPLES[method.sample].make(), **method.example | changes)
+    return workbench.run(method.id, example_table(method).frame, **method.example | changes)
 
 
 def stepped(method, table, settings):
@@ -56,12 +55,12 @@ def test_its_resolved_settings_repeat_the_run(method):
 
 
 def test_stepped_equals_drained(method):
-    result = stepped(method, SAMPLES[method.sample].open(), method.example).result
+    result = stepped(method, example_table(method), method.example).result
     assert result.to_json(timed=False) == run_example(method).to_json(timed=False)
 
 
 def test_snapshots_do_not_change_as_the_fit_goes_on(method):
-    analysis, seen = stepped(method, SAMPLES[method.sample].open(), method.example).analysis, []
+    analysis, seen = stepped(method, example_table(method), method.example).analysis, []
     for step in analysis.steps():
         if step.state is not None and len(seen) < 3:
             seen.append((step.state, analysis.result(step.state).to_json()))
@@ -78,7 +77,7 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
 
 
 def test_it_is_saved_and_reopened_whole(method, tmp_path):
-    run = keep(method.id, SAMPLES[method.sample].open(), **method.example)
+    run = keep(method.id, example_table(method), **method.example)
     save(path := tmp_path / "study.wbp", run)
     (again,) = read_project(path).runs
     assert again.result.to_json() == run.result.to_json()
@@ -105,8 +104,9 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
     def run_with(cancel):
         current_cancel.set(cancel)
-        return stepped(method, SAMPLES[method.sample].open(), method.example)
+        return stepped(method, example_table(method), method.example)
 
+    method.needs_data or run_example(method)  # only the first run on a density integrates it
     copy_context().run(run_with, counter := CancelledAfter(10**9))
     n_checks = 10**9 - counter.left
     for checks in 0, n_checks // 2, n_checks - 1:

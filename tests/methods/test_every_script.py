@@ -5,14 +5,14 @@ import runpy
 import pytest
 
 import workbench
-from workbench.data.samples import SAMPLES
+from tests.tables import example_table
 from workbench.methods.catalogue import METHODS
 from workbench.workspace.script import write_script
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_its_script_repeats_the_run(method, tmp_path):
-    table = SAMPLES[method.sample].open()
+    table = example_table(method)
     result = workbench.run(method.id, table.frame, **method.example)
     write_script(table, (), result, path := tmp_path / "repeat.py")
     again = runpy.run_path(str(path))["result"]

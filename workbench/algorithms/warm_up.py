@@ -24,6 +24,10 @@ from workbench.algorithms.logistic.estimator import LogisticRegression
 from workbench.algorithms.neighbours.estimators import Neighbours
 from workbench.algorithms.network.estimators import Mlp
 from workbench.algorithms.perceptron.estimator import PerceptronClassifier
+from workbench.algorithms.sampling.chains import WALK, Chains
+from workbench.algorithms.sampling.envelopes import Steps
+from workbench.algorithms.sampling.program import Op, Program
+from workbench.algorithms.sampling.survey import Survey
 from workbench.algorithms.svm.estimators import SvmClassifier
 from workbench.algorithms.topics.documents import Documents
 from workbench.algorithms.topics.em import folded_in
@@ -48,6 +52,13 @@ def _graphs() -> object:
     return list(power_steps(Graph(2, nodes, nodes), np.full(2, 0.5), 0.85, 0, 1))
 
 
+def _sampling() -> object:
+    flat = Program(np.array([[Op.SUB, 0, 0, 3]]), np.zeros(4), (1, 3, 3), 1, np.ones(1))
+    found = Survey(flat, [np.arange(2.0)] * 2)
+    chains = Chains(found, WALK, np.zeros((2, 1)), 1, np.ones(2), 0, 0)
+    return chains.advance(1), Steps(found).draw(1, np.random.default_rng(0))
+
+
 PARTS: dict[str, Callable[[], object]] = {
     "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
     "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
@@ -67,6 +78,7 @@ PARTS: dict[str, Callable[[], object]] = {
         folded_in(sparse.csr_array(np.eye(2)), np.eye(2), 1),
     ),
     "graphs": _graphs,
+    "sampling": _sampling,
     "ensembles": lambda: (
         ForestClassifier(n_estimators=1).drain(_MANY),
         BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),

@@ -55,6 +55,8 @@ class Typed(Control):
     _: KW_ONLY
     blank: Message = AUTO
     """What leaving it empty means."""
+    wide: bool = False
+    """Under its label rather than beside it."""
 
 
 @dataclass(frozen=True)

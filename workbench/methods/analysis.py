@@ -29,9 +29,10 @@ class Analysis(ABC, Generic[OwnSettings]):
     """
 
     Settings: ClassVar[type[Settings]]
+    needs_data: ClassVar[bool] = True
 
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
-        if not len(table) or not table.columns:
+        if self.needs_data and not (len(table) and table.columns):
             raise InputError(msg("There is no data. Open a table that has rows."))
         self.method, self.table, self.settings = method, table, settings
         self.notes: list[Message] = []

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from workbench.methods.analysis import Analysis
 
 CLASSES, NUMBERS = ("classification",), ("regression",)
+NO_DATA = ""
+"""The sample of a method that needs none."""
 
 
 class Family(Enum):
@@ -48,6 +50,10 @@ class Method:
     @property
     def is_model(self) -> bool:
         return bool(self.tasks)
+
+    @property
+    def needs_data(self) -> bool:
+        return self.sample != NO_DATA
 
     @property
     def is_loaded(self) -> bool:

@@ -21,7 +21,7 @@ from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
 from workbench.ui.relay import Relay
 from workbench.workspace.project.about import is_project
-from workbench.workspace.session import Project, Session
+from workbench.workspace.session import Project, Session, no_table
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
@@ -79,7 +79,7 @@ class Controller(QObject):
         shown, session = self.running or self.finished, self.session
         if shown is None or self._overdue.isActive():
             return False
-        return shown.request != session.request or shown.table is not session.table
+        return shown.request != session.request or (session.needs_data and shown.table is not session.table)
 
     @property
     def is_tied_up(self) -> bool:
@@ -154,7 +154,11 @@ class Controller(QObject):
         self.announce()
 
     def open_example(self, method: str) -> None:
-        self.open_sample(METHODS[method].sample, Request(method, METHODS[method].example))
+        entry = METHODS[method]
+        if entry.needs_data:
+            self.open_sample(entry.sample, Request(method, entry.example))
+        else:
+            self.choose(method, entry.example)
 
     def open(self, table: Table, request: Request | None = None, sample: str | None = None) -> None:
         self.session.open(table, sample)
@@ -164,11 +168,13 @@ class Controller(QObject):
 
     def choose(self, method: str, settings: Mapping[str, Any] | None = None) -> None:
         def then(_: object) -> None:
+            if self.session.table is None:
+                self.session.open(no_table(msg("No data")))  # so that runs can be kept and saved
             self.session.choose(method, settings)
             self.chosen.emit()
             self.run()
 
-        if self.session.table is None:
+        if METHODS[method].needs_data and not self.session.has_data:
             self.open_example(method)
         elif METHODS[method].is_loaded:
             then(None)
@@ -178,7 +184,8 @@ class Controller(QObject):
     def accept(self, offer: Offer) -> None:
         result = self.finished.result if self.finished else None
         if result and result.method == offer.method == self.session.method:  # an edit, so that it can be undone
-            self.session.change({name: new for name, new in offer.settings.items() if new != result.settings[name]})
+            current = result.settings | (dict(self.session.given) if self.error else {})
+            self.session.change({name: new for name, new in offer.settings.items() if new != current[name]})
             self.run()
         else:
             self.choose(offer.method, offer.settings)
@@ -215,10 +222,8 @@ class Controller(QObject):
         self._overdue.stop()
         if session.table is not None and session.method:
             notify = partial(self._relay.post, self._job_changed)
-            self.running, self.error = (
-                Job(session.request, session.table, notify, session.is_drawing, self.finished),
-                None,
-            )
+            table, is_drawing = (session.table, session.is_drawing) if session.needs_data else (no_table(), False)
+            self.running, self.error = Job(session.request, table, notify, is_drawing, self.finished), None
             self._worker.submit(self.running.run)
         self.announce()
 

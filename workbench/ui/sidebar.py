@@ -126,12 +126,13 @@ class Sidebar(QFrame):
             counted("{n} column", "{n} columns", len(table.columns)),
             counted("{n} missing value", "{n} missing values", n_missing) if n_missing else msg("none missing"),
         ]
+        parts = parts if table.columns else [msg("Open a file or a sample")]
         self.name.show_text(table.title)
         self.size_line.setText(" · ".join(str(part).replace(" ", "\u00a0") for part in parts))
 
     def _refresh(self) -> None:
         session = self._controller.session
-        self.pages["data"].setEnabled(session.table is not None)
+        self.pages["data"].setEnabled(session.has_data)
         self.pages["analysis"].setEnabled(session.method is not None)
         self.pages["runs"].setEnabled(session.table is not None)
         if not self._controller.loading:

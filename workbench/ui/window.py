@@ -160,5 +160,9 @@ class MainWindow(QMainWindow):
         session = self.controller.session
         if session.runs:
             self.show_page("runs")
-        elif session.table is not None and (session.table.reading or session.path or session.state.edits):
+        elif (
+            session.table is not None
+            and session.has_data
+            and (session.table.reading or session.path or session.state.edits)
+        ):
             self.show_page("data")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
-from workbench.core.messages import Message
+from workbench.core.messages import Message, Text
 from workbench.core.request import Request
 from workbench.core.typed import to_text
 from workbench.data.source import Pasted
@@ -79,6 +79,14 @@ class Session:
         return self.state.method
 
     @property
+    def has_data(self) -> bool:
+        return self.table is not None and bool(self.table.columns)
+
+    @property
+    def needs_data(self) -> bool:
+        return self.method is None or METHODS[self.method].needs_data
+
+    @property
     def given(self) -> Given:
         return self.state.settings.get(self.method or "", {})
 
@@ -127,6 +135,8 @@ class Session:
 
     def state_of(self, table: Table) -> State:
         """One in which this was the open table."""
+        if not table.columns:
+            return State(table, original=table)
         return next((one for one in (*self._redo, *self._undo) if one.table is table), self.state)
 
     def edit_table(self, edit: Edit, edited: Table, continues: bool = False) -> None:
@@ -143,11 +153,11 @@ class Session:
 
     def choose(self, method: str, settings: Given | None = None) -> None:
         """The columns chosen so far follow the user from one method to the next, as do a test's direction and level,
-        and a model to be evaluated. An ensemble keeps its own members."""
+        a sampler's density, and a model to be evaluated. An ensemble keeps its own members."""
         roles = {
             _role(one): self.given.get(name, _UNSET)
             for name, one in self.described.items()
-            if one.control.section is Section.COLUMNS or name in ("alternative", "confidence")
+            if one.control.section is Section.COLUMNS or name in ("alternative", "confidence", "target", "density")
         }
         self.state = self.state._replace(columns={**self.state.columns, **roles})
         given = self._carried_to(method) if settings is None else settings
@@ -223,6 +233,14 @@ class Session:
                     name: value for name, value in self.given.items() if name not in after or name == slot
                 }
         return {name: value for name, value in settings.items() if value is not _UNSET}
+
+
+def no_table(title: Text = "") -> Table:
+    import pandas as pd
+
+    from workbench.data.table import Table
+
+    return Table(pd.DataFrame(), title)
 
 
 def described(method: str) -> dict[str, Setting]:

@@ -100,6 +100,8 @@ class TypedEditor(Editor):
     def build(self) -> QLayout:
         self.box = ValueBox(self.control.label)
         self.box.typed.connect(self.emit_text)
+        if self.control.wide:
+            return column(label(self.control.label), self.box, gap=SMALL)
         return self.beside_label(self.box)
 
     def show_value(self, value: Any, context: Context) -> None:

@@ -1,0 +1,1 @@
+"""Monte Carlo sampling from a density of one or two variables."""
