@@ -128,7 +128,7 @@ class DataPage(QWidget):
         self.redo.setEnabled(self._controller.session.can_redo)
 
     def _inspect(self) -> None:
-        if (table := self._controller.session.table) is not None and self._is_current:
+        if (table := self._controller.session.table) is not None and table.columns and self._is_current:
             self.inspector.show_column(table, self.grid.column.name)
 
     def _gather(self) -> None:
