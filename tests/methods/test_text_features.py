@@ -5,7 +5,7 @@ import pandas as pd
 import psutil
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
@@ -92,16 +92,17 @@ def test_beside_other_features_text_is_left_out_until_the_offer_is_taken():
     assert without.settings["text"] == [] and "text" in without.notes[0] and without.values["test_accuracy"] < 0.7
     taken = workbench.run("logistic-regression", table, **without.offers[-1].settings)
     assert taken.settings["features"] == ["size"] and taken.values["test_accuracy"] > 0.9 and not taken.offers
+    assert (without.settings["penalty"], taken.settings["penalty"]) == ("none", "l2")
+    assert workbench.run("logistic-regression", TWO, penalty="none", max_words=3).settings["penalty"] == "none"
     assert workbench.run("naive-bayes", table.drop(columns="size")).settings["features"] == []
 
 
 @pytest.mark.parametrize("method", [method for method in METHODS.values() if method.is_model], ids=lambda one: one.id)
 def test_every_model_learns_from_text_and_draws_it(method):
-    classifies = "classification" in method.tasks
+    classifies = method.tasks[0] == "classification"
     table = TWO if classifies else TWO.assign(subject=TWO.text.str.count("orbit|recipe") + 0.5)
-    settings = {"target": "subject", "task": method.tasks[-1] if not classifies else "classification", "max_words": 12}
-    settings |= {"validation": "k-fold", "folds": 2}
-    fewer = {name: 5 for name in ("n_estimators",) if name in method.load().Settings.model_fields}
+    settings = {"target": "subject", "task": method.tasks[0], "max_words": 12, "validation": "k-fold", "folds": 2}
+    fewer = {"n_estimators": 5} if "n_estimators" in method.load().Settings.model_fields else {}
     job = Job(Request(method.id, settings | fewer), Table(table), lambda _: None)
     job.run()
     assert job.result.values["test_accuracy" if classifies else "test_r2"] > 0.75
@@ -138,3 +139,12 @@ def test_too_large_a_matrix_is_refused_with_an_estimate(monkeypatch):
     table = pd.DataFrame({"text": [f"this is row{row}" for row in range(6000)], "label": ["a", "b"] * 3000})
     with pytest.raises(workbench.InputError, match=r"about 0\.6 GB.*max_words"):
         workbench.run("naive-bayes", table, max_words=3000)
+
+
+def test_a_ridge_logistic_fit_of_many_words_agrees_with_scikit_learn():
+    table = ARTICLES.assign(
+        subject=ARTICLES.subject == "space", text=[f"{t} a{i} b{i // 2}" for i, t in ARTICLES.text.items()]
+    )
+    result = workbench.run("logistic-regression", table, validation="none")
+    peer = make_pipeline(CountVectorizer(), LogisticRegression(tol=1e-10, max_iter=1000)).fit(table.text, table.subject)
+    np.testing.assert_allclose(result.predict(table).iloc[:, 1:], peer.predict_proba(table.text), atol=1e-4)

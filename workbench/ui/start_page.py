@@ -35,7 +35,12 @@ class StartPage(QScrollArea):
             button(msg("Draw a curve"), partial(opener.draw, False)),
         )
         self._recent = row(gap=LARGE)
-        hint = label(msg("Or drop a CSV, Excel, Parquet, SPSS or other data file anywhere on this window."), "small")
+        hint = label(
+            msg(
+                "Or drop a CSV, Excel, Parquet, SPSS or other data file, or a folder of texts, anywhere on this window."
+            ),
+            "small",
+        )
         ways = row(STRETCH, self.browse, self.paste, self.draw_classes, self.draw_curve, STRETCH)
         drop = column(ways, row(STRETCH, hint, STRETCH), row(STRETCH, self._recent, STRETCH), gap=GAP - 2, margin=LARGE)
         self.samples = {name: _card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()}

@@ -12,6 +12,8 @@ from workbench.core.arrays import Floats
 
 LARGEST_HESSIAN = 1500
 """With more weights than this the Hessian is never formed, which rules out the lasso and standard errors."""
+LARGEST_RIDGE_HESSIAN = 500
+"""A ridge keeps conjugate gradients short, so they are the quicker sooner."""
 
 
 class Iterate(NamedTuple):
@@ -50,7 +52,7 @@ def _direction(likelihood: Likelihood, now: Point, theta: Floats, ridge: Floats,
     gradient, probabilities = now.gradient.ravel() + ridge * theta.ravel(), now.probabilities
     # Adding a constant to every class changes nothing, so a little damping keeps the system regular.
     diagonal = ridge + 1e-14 * likelihood.weights.sum()
-    if theta.size > LARGEST_HESSIAN:
+    if theta.size > (LARGEST_RIDGE_HESSIAN if ridge.any() and not lasso.any() else LARGEST_HESSIAN):
 
         def times(vector: Floats) -> Floats:
             return likelihood.hessian_times(probabilities, vector.reshape(theta.shape)).ravel() + diagonal * vector

@@ -18,6 +18,7 @@ from workbench.core.errors import require_memory
 from workbench.core.messages import Message, Text, msg
 from workbench.core.settings import Count, Positive
 from workbench.core.steps import Moment
+from workbench.data.table import Table
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import trace
@@ -88,6 +89,13 @@ class Logistic(Supervised[LogisticSettings]):
         require_memory(3 * 8 * n_terms * len(examples.y), msg("Lower the degree or choose fewer features."))
         names = {"penalty", "C", "l1_ratio", "degree", "max_iter"}
         return LogisticRegression(**settings.model_dump(include=names), indicator_features=indicators)
+
+    def __init__(self, method: str, table: Table, settings: LogisticSettings) -> None:
+        super().__init__(method, table, settings)
+        if self.problem.texts and "penalty" not in settings.model_fields_set:
+            self.settings = self.settings.filled(penalty="l2")
+            self.recipe = self.recipe_for(self.settings)
+            self.notes.append(msg("An L2 penalty was used, since rare words would otherwise get infinite weights."))
 
     def record(self, model: LogisticModel) -> tuple[Mapping[str, float], int]:
         return {"iteration": model.iterations, "loss": model.loss}, 2 * model.weights.nbytes

@@ -232,9 +232,10 @@ class Supervised(Analysis[OwnSettings]):
         return usual if settings.missing == "auto" else settings.missing
 
     def _text_offer(self) -> list[Offer]:
+        own = self.settings.model_dump(exclude_defaults=True)  # so that a model may choose defaults that suit words
         taken = [self.problem.target, self.settings.fold_groups, *self.problem.inputs]
         return [
-            self.rerun(msg("Use the words of “{name}”", name=name), text=[*self.settings.text, name])
+            Offer(msg("Use the words of “{name}”", name=name), self.method, own | {"text": [*self.settings.text, name]})
             for name in columns.unused_prose(self.table, taken)[:1]
         ]
 

@@ -108,7 +108,7 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
             problem, notes = columns.pose(table, settings, self._missing(settings), self.regresses)
             if problem.texts and len(problem.texts.corpora) == 1:
                 self._pose_with_bags(method, table, columns.filled(settings, problem).filled(max_words=None))
-                self.notes = [*notes, *self.plan.notes]
+                self.notes = [*notes, *self.plan.notes, msg("“{name}” is used as text.", name=self.settings.text[0])]
                 return
         super().__init__(method, table, settings)
 
