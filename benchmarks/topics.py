@@ -5,6 +5,7 @@
 
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,8 @@ def report(name: str, ours: float, theirs: float, quality: str) -> None:
 def vocabulary(table: pd.DataFrame) -> tuple[pd.Series, list[str]]:
     """The peers get the same words."""
     found = workbench.run("lsa", table, n_topics=1, n_top_words=10**6)
-    return table[found.settings["text"]].fillna(""), found.tables["topics"]["word"].tolist()
+    texts = table[found.settings["text"]].fillna("").str.replace("&(lt|gt|amp|quot|nbsp);|_", " ", regex=True)
+    return texts, found.tables["topics"]["word"].tolist()
 
 
 def gibbs(table: pd.DataFrame, sweeps: int) -> None:
@@ -46,9 +48,9 @@ def gibbs(table: pd.DataFrame, sweeps: int) -> None:
     known, split = set(words), CountVectorizer().build_analyzer()
     lists = [found for text in texts if (found := [word for word in split(text) if word in known])]
 
-    def peer(workers: int) -> tomotopy.LDAModel:
+    def peer(workers: int, optim_interval: int) -> tomotopy.LDAModel:
         model = tomotopy.LDAModel(k=TOPICS, alpha=ALPHA, eta=BETA, seed=0)
-        model.optim_interval = 0
+        model.optim_interval = optim_interval
         for one in lists:
             model.add_doc(one)
         with warnings.catch_warnings(action="ignore"):
@@ -56,11 +58,12 @@ def gibbs(table: pd.DataFrame, sweeps: int) -> None:
         return model
 
     ours, result = timed(lambda: workbench.run("lda", table, n_topics=TOPICS, max_iter=sweeps))
-    theirs, model = min((timed(lambda n=n: peer(n)) for n in {1, THREADS}), key=lambda pair: pair[0])
-    phi = np.array([model.get_topic_word_dist(topic) for topic in range(TOPICS)])
-    logs = np.concatenate([np.log(one.get_topic_dist() @ phi[:, np.array(one.words)]) for one in model.docs])
-    quality = f"perplexity {result.values['perplexity']:.0f} against {np.exp(-logs.mean()):.0f}"
-    report(f"Gibbs LDA, {len(table):,} documents, {sweeps} sweeps", ours, theirs, quality)
+    for name, interval in ("learning α, its default", 10), ("with α fixed, like ours", 0):
+        theirs, model = min((timed(partial(peer, n, interval), 2) for n in {1, THREADS}), key=lambda pair: pair[0])
+        phi = np.array([model.get_topic_word_dist(topic) for topic in range(TOPICS)])
+        logs = np.concatenate([np.log(one.get_topic_dist() @ phi[:, np.array(one.words)]) for one in model.docs])
+        quality = f"perplexity {result.values['perplexity']:.0f} against {np.exp(-logs.mean()):.0f}"
+        report(f"Gibbs LDA, {len(table):,} documents, {sweeps} sweeps, tomotopy {name}", ours, theirs, quality)
 
 
 def others(table: pd.DataFrame) -> None:
