@@ -80,3 +80,11 @@ SHELF = _shelf()
 
 def example_table(method):
     return SAMPLES[method.sample].open() if method.needs_data else Table.of(None)
+
+
+def briefly(method):
+    """Settings that shorten a long fit, for tests that run every method many times."""
+    caps = {"n_estimators": 3, "n_init": 2, "n_sizes": 3, "n_refits": 3, "cv": 2, "n_samples": 4000, "start_sweeps": 5}
+    caps |= {} if method.id in ("svm", "logistic-regression", "pagerank") else {"max_iter": 12}
+    caps |= {"models": ["decision-tree", "knn"]}
+    return {name: cap for name, cap in caps.items() if name in method.load().Settings.model_fields}

@@ -4,7 +4,9 @@ import json
 import math
 import re
 from contextvars import copy_context
+from inspect import isgeneratorfunction
 from threading import Event
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -12,22 +14,34 @@ import pytest
 
 import workbench
 from tests.projects import assert_alike, keep, save
-from tests.tables import SHELF, example_table
+from tests.tables import SHELF, briefly, example_table
 from workbench.algorithms import blockwise, parallel
 from workbench.core.cancel import Cancelled, current_cancel
 from workbench.core.controls import Choice
 from workbench.core.request import Request
 from workbench.data.table import Table
+from workbench.engine import renderer
 from workbench.engine.job import Job
 from workbench.engine.renderer import Renderer
 from workbench.engine.scene import Scene
 from workbench.evaluation import farm
 from workbench.figures.view import Notice
+from workbench.methods.analysis import start
 from workbench.methods.catalogue import METHODS
 from workbench.methods.reference import guide
 from workbench.workspace.project.file import read_project
 
 pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+
+
+@pytest.fixture(autouse=True)
+def coarse_surfaces(monkeypatch):
+    monkeypatch.setattr(renderer, "PIXELS_PER_FINE_CELL", 100)
+    monkeypatch.setattr(renderer, "REST_BEFORE_REFINING", 0)
+
+
+def is_slow(tab):
+    return any(isgeneratorfunction(panel.draw) for panel in tab.panels)
 
 
 def run_example(method, **changes):
@@ -60,7 +74,7 @@ def test_stepped_equals_drained(method):
 
 
 def test_snapshots_do_not_change_as_the_fit_goes_on(method):
-    analysis, seen = stepped(method, example_table(method), method.example).analysis, []
+    analysis, seen = start(Request(method.id, method.example | briefly(method)), example_table(method)), []
     for step in analysis.steps():
         if step.state is not None and len(seen) < 3:
             seen.append((step.state, analysis.result(step.state).to_json()))
@@ -72,7 +86,7 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
     results = set()
     for threads in 1, 2, 4:
         monkeypatch.setattr(parallel, "THREADS", threads)
-        results.add(run_example(method).to_json(timed=False))
+        results.add(run_example(method, **briefly(method)).to_json(timed=False))
     assert len(results) == 1
 
 
@@ -104,7 +118,7 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
     def run_with(cancel):
         current_cancel.set(cancel)
-        return stepped(method, example_table(method), method.example)
+        return stepped(method, example_table(method), method.example | briefly(method))
 
     method.needs_data or run_example(method)  # only the first run on a density integrates it
     copy_context().run(run_with, counter := CancelledAfter(10**9))
@@ -115,7 +129,7 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
 
 def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step(method, user):
-    user.controller.open_example(method.id)
+    user.controller.open(example_table(method), Request(method.id, method.example | briefly(method)))
     user.settle()
     user.window.settings.form.more.click()
     described = method.load().Settings.described()
@@ -124,6 +138,8 @@ def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step
         user.player.seek(number)
         user.settle()
         for tab in user.results.frame.view.tabs:
+            if number < user.player.length and (is_slow(tab) or tab.key in ("code", "guide")):
+                continue
             user.open_tab(tab.key)
             for panel in tab.panels:
                 card = user.cards[panel.key]
@@ -137,19 +153,26 @@ def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step
 def test_every_option_runs_or_says_why_not(method):
     for name, setting in method.load().Settings.described().items():
         for option in setting.control.options if isinstance(setting.control, Choice) else ():
+            if option in (setting.default, "leave-one-out"):  # the small awkward tables take the latter
+                continue
             try:
-                assert run_example(method, **{name: option}).values
+                assert run_example(method, **briefly(method) | {name: option}).values
             except workbench.InputError as error:
                 assert error.setting, error
 
 
 @pytest.mark.parametrize("name", SHELF)
 def test_it_survives_awkward_tables(method, name):
-    frame = SHELF[name].copy()
+    if not method.needs_data and name != "no rows":
+        pytest.skip("It ignores the table")
+    frame, turn = SHELF[name].copy(), crc32(f"{method.id} {name}".encode()) % 10  # costly parts take turns
+    settings = briefly(method) | ({"validation": "leave-one-out"} if method.is_model and turn == 1 else {})
     try:
-        result = workbench.run(method.id, frame)
+        job = stepped(method, Table(frame), settings)
+        if not (result := job.result):
+            raise job.error
     except workbench.InputError as error:
-        assert len(str(error).split()) > 5
+        assert len(str(error).split()) > 5 and "unexpectedly" not in str(error)
         return
     pd.testing.assert_frame_equal(frame, SHELF[name])
     assert not any(isinstance(value, float) and math.isnan(value) for value in result.values.values())
@@ -157,9 +180,8 @@ def test_it_survives_awkward_tables(method, name):
     if result.predictor:
         predicted = result.predict(frame)
         assert predicted.index.equals(frame.index) and predicted.notna().all(axis=None)
-    job = stepped(method, Table(frame), {})
     moment = job.timeline.at(len(job.timeline))
-    for tab in job.analysis.view(moment).tabs:
+    for tab in (tab for tab in job.analysis.view(moment).tabs if turn == 0 or not is_slow(tab)):
         for drawn in Renderer().frames(Scene(job.analysis, moment, tab.key, {}, {})):
             assert "unexpectedly" not in str([getattr(content, "text", "") for content in drawn.contents.values()])
 

@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
 import workbench
-from tests.tables import FEATURES, ordinary
+from tests.tables import FEATURES, briefly, ordinary
 from workbench.core.request import Request
 from workbench.data.table import Table
 from workbench.methods.analysis import start
@@ -28,7 +28,7 @@ def test_held_out_rows_teach_the_model_nothing(method, scaling, table):
         "scaling": scaling,
         "missing": "impute",
         "balance": "smote",
-    }
+    } | briefly(METHODS[method])
     held_out = start(Request(method, settings), Table(table)).plan.test
     altered = table.copy()
     altered.loc[held_out, ["a", "b", "colour"]] = 1e4, -50.0, "azure"
@@ -41,7 +41,8 @@ def test_held_out_rows_teach_the_model_nothing(method, scaling, table):
 def test_pure_noise_scores_at_chance(method, balance):
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(600, 12))).assign(label=random.random(600) < 0.2)
-    values = workbench.run(method, noise, target="label", validation="k-fold", balance=balance).values
+    settings = {"target": "label", "validation": "k-fold", "balance": balance} | briefly(METHODS[method])
+    values = workbench.run(method, noise, **settings).values
     assert values["test_auc"] == pytest.approx(0.5, abs=0.08)
     # A stack learns its members' signs from rows that they have not seen, so on noise either can come out.
     assert method == "stacking" or values["train_auc"] > values["test_auc"]
@@ -75,7 +76,7 @@ def test_a_class_with_fewer_rows_than_folds_is_named_and_the_matrix_stays_square
 
 @pytest.mark.parametrize("method", CLASSIFIERS)
 def test_new_rows_are_matched_by_name_and_label(method, table):
-    result = workbench.run(method, table, target="kind", features=FEATURES)
+    result = workbench.run(method, table, target="kind", features=FEATURES, **briefly(METHODS[method]))
     reds = table[table.colour == "red"]
     pd.testing.assert_frame_equal(result.predict(reds[FEATURES[::-1]]), result.predict(table).loc[reds.index])
     assert list(result.predict(table.iloc[:0])) == ["prediction", "p_p", "p_q", "p_r"]

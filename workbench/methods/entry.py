@@ -24,7 +24,7 @@ class Family(Enum):
     CLASSIFICATION = msg("Classification")
     ENSEMBLES = msg("Ensembles")
     TUNING = msg("Evaluate and tune")
-    CLUSTERING = msg("Clusters and components")
+    CLUSTERING = msg("Clusters, components")
     SEQUENCES = msg("Sequences")
     TOPICS = msg("Text and topics")
     SAMPLING = msg("Sampling")
