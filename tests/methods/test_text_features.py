@@ -114,7 +114,8 @@ def test_every_model_learns_from_text_and_draws_it(method):
 
 def test_tuning_naive_bayes_scores_as_its_winner_does_alone():
     table = MARKED.assign(subject=MARKED.subject.mask(MARKED.index % 7 == 0, "space"))
-    tuned = workbench.run("tune", table, model="naive-bayes", space={"alpha": [0.1, 3]})
+    tuned = workbench.run("tune", table, model="naive-bayes")
+    assert list(tuned.settings["space"]) == ["alpha"]
     alone = workbench.run("naive-bayes", table, **tuned.offers[0].settings)
     assert tuned.values["test_log_loss"] == pytest.approx(alone.values["test_log_loss"])
     pd.testing.assert_frame_equal(tuned.predict(ARTICLES), alone.predict(ARTICLES))

@@ -77,7 +77,7 @@ def searched(known: Mapping[str, Knob], problem: Problem, prefix: str = "") -> l
     method = next(iter(own.values())).method
     sliders = [name for name, knob in own.items() if isinstance(knob.setting.control, Slider) and name not in SHARED]
     names = [name for name in SEARCHED.get(method, sliders[:2]) if name in own]
-    if method == "naive-bayes" and (own["distribution"].value == "multinomial" or _are_categories(problem)):
+    if method == "naive-bayes" and (own["distribution"].value == "multinomial" or _has_no_numbers(problem)):
         names = ["alpha"]
     found = [
         prefix + name
@@ -151,8 +151,8 @@ def _decades(low: int, high: int) -> list[str]:
     return [f"1e{low}..1e{high}"]
 
 
-def _are_categories(problem: Problem) -> bool:
-    return all(feature.levels for feature in problem.features)
+def _has_no_numbers(problem: Problem) -> bool:
+    return all(feature.levels for feature in problem.whole_columns)
 
 
 def _is_just_inside(inner: str, outer: str) -> bool:
