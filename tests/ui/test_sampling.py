@@ -38,6 +38,9 @@ def test_a_click_sets_the_start_and_the_density_follows_to_another_sampler(user)
     user.controller.edit(user.cards["density"].content.on_click(1.5, -2))
     user.settle()
     assert user.player.job.timeline.at(1).state.points[:, 0, 0].tolist() == [1.5, -2]
+    user.controller.edit({"density": "exp(-x^2 - y^2) * (x < 0)"})  # where that start has no density
+    user.controller.run()
+    user.settle()
     user.controller.choose("rejection-sampling")
     user.settle()
     assert user.result.values["sd_y"] == pytest.approx(0.5**0.5, abs=0.01)

@@ -9,7 +9,8 @@ from workbench.methods.sampling.density import Density
 from workbench.methods.sampling.draws import Draws
 from workbench.methods.sampling.settings import MOST_BURN_IN, ChainSettings, MetropolisSettings
 
-HIGHEST_R_HAT, FEWEST_EFFECTIVE, MOST_OFFERED = 1.01, 400, 10_000_000
+HIGHEST_R_HAT, UNTRUSTED_R_HAT = 1.01, 1.05
+FEWEST_EFFECTIVE, MOST_OFFERED = 400, 10_000_000
 Advice = tuple[list[Message], list[tuple[Message, dict[str, Any]]]]
 
 

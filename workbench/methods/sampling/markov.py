@@ -37,13 +37,13 @@ class MarkovSampler(Sampler[OwnSettings]):
         require_memory(16 * n_draws + 24 * settings.n_samples, msg("Shorten the burn-in, or use fewer chains."))
         self.starts = scattered_starts(self.survey, settings.chains, np.random.default_rng(settings.seed))
         if settings.start is not None:
-            n = len(self.survey.axes)
+            n, offer = len(self.survey.axes), self.rerun(msg("Choose a start for me"), start=None)
             if len(settings.start) < n or len(settings.start) > 2:
-                raise InputError(msg("Give the start as x, y; or as x, for a density of x alone."), "start")
+                raise InputError(msg("Give the start as x, y; or as x, for a density of x alone."), "start", offer)
             self.starts[:n, 0] = settings.start[:n]
             if not np.isfinite(self.survey.program.log_density(*self.starts[:, 0])):
                 problem = msg("There is no density at {place}. Start somewhere else.", place=place(*settings.start[:n]))
-                raise InputError(problem, "start", self.rerun(msg("Choose a start for me"), start=None))
+                raise InputError(problem, "start", offer)
 
     def snapshots(self) -> Iterator[tuple[Draws, float]]:
         settings, burn_in, is_open = self.settings, self.settings.burn_in, self.step_size is None
@@ -71,7 +71,7 @@ class MarkovSampler(Sampler[OwnSettings]):
 
     def verdict(self, draws: Draws) -> Message:
         numbers = {"n": draws.n_kept, "size": draws.effective_size}
-        if draws.r_hat > advice.HIGHEST_R_HAT:
+        if draws.r_hat > advice.UNTRUSTED_R_HAT:
             return msg("The chains do not agree yet, so these {n:,} samples should not be trusted.", **numbers)
         if advice.misses_mass(self.density, draws):
             return msg("These {n:,} samples miss part of the density, and should not be trusted.", **numbers)

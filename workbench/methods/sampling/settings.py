@@ -17,6 +17,7 @@ TARGETS = {
     "skewed": (msg("Skewed (1-D)"), "(x > 0) * x^2 * exp(-x)"),
     "two-peaks": (msg("Two peaks (1-D)"), "exp(-2 * (x + 2)^2) + exp(-(x - 1.5)^2 / 2)"),
 }
+DENSITY = "target", "density"
 Numbers = Annotated[list[Annotated[float, Field(ge=-1e12, le=1e12)]], BeforeValidator(as_list)]
 
 
@@ -64,7 +65,9 @@ class ChainSettings(SamplerSettings):
     ] = 500
     start: Annotated[
         Numbers | None,
-        Typed(msg("Start"), msg("Where the first chain begins, as x, y."), blank=msg("click the picture")),
+        Typed(
+            msg("Start"), msg("Where the first chain begins, as x, y."), blank=msg("click the picture"), follows=DENSITY
+        ),
     ] = None
 
 
@@ -100,7 +103,12 @@ class RejectionSettings(SamplerSettings):
     ] = "steps"
     box: Annotated[
         Numbers | None,
-        Typed(msg("Box"), msg("Its sides: left, right, and with y also bottom, top."), when={"envelope": ["box"]}),
+        Typed(
+            msg("Box"),
+            msg("Its sides: left, right, and with y also bottom, top."),
+            when={"envelope": ["box"]},
+            follows=DENSITY,
+        ),
     ] = None
     spread: Annotated[
         Positive,
@@ -121,5 +129,6 @@ class RejectionSettings(SamplerSettings):
             100,
             log=True,
             when={"envelope": ["box", "normal"]},
+            follows=DENSITY,
         ),
     ] = None
