@@ -243,3 +243,10 @@ def test_headlines_share_the_width_whether_or_not_they_have_remarks(user):
     user.settle()
     widths = [card.width() for card in user.results.summary.cards]
     assert max(widths) - min(widths) <= 1
+
+
+def test_a_method_chosen_while_a_file_opens_runs_on_that_file(user, table):
+    table.to_csv(path := user.folder / "mine.csv", index=False)
+    user.controller.open_file(str(path))
+    user.fit("t-test-one-sample", value="a")
+    assert user.controller.finished.table.title == "mine.csv"

@@ -37,6 +37,8 @@ GRACE_MILLISECONDS = 150
 class Loading:
     text: Message
     must_finish: bool
+    brings_data: bool = False
+    """The user's own, for which a method that is chosen meanwhile is meant."""
     progress: float = 0.0
 
     def report(self, progress: float) -> None:
@@ -118,7 +120,7 @@ class Controller(QObject):
         self, text: Message, make: Callable[[Loading], Table], request: Request | None = None, sample: str | None = None
     ) -> None:
         then = partial(self.open, request=request, sample=sample)
-        self.before_replacing(partial(self.in_background, text, make, then), True)
+        self.before_replacing(partial(self._load, Loading(text, False, brings_data=not request), make, then), True)
 
     def open_project(self, path: Path, recovered: Callable[[], None] | None = None) -> None:
         """Work that is `recovered` has yet to be saved."""
@@ -174,7 +176,9 @@ class Controller(QObject):
             self.chosen.emit()
             self.run()
 
-        if METHODS[method].needs_data and not self.session.has_data:
+        if self.loading and self.loading.brings_data:
+            self._waiting = deque([partial(self.choose, method, settings)])
+        elif METHODS[method].needs_data and not self.session.has_data:
             self.open_example(method)
         elif METHODS[method].is_loaded:
             then(None)
