@@ -45,7 +45,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(types.is_any_real_numeric_dtype(self.series))
+        return self.series.dtype.kind in "iuf" or bool(types.is_any_real_numeric_dtype(self.series))
 
     @cached_property
     def is_time(self) -> bool:
@@ -64,7 +64,10 @@ class Column:
             series = (series - origin) / np.timedelta64(1, "D")
         elif not self.is_numeric:
             series = pd.to_numeric(series.astype(str), errors="coerce")
-        values = series.to_numpy(dtype=np.float64, na_value=np.nan)
+        is_plain = series.dtype == np.float64
+        values = np.asarray(series.values) if is_plain else series.to_numpy(dtype=np.float64, na_value=np.nan)
+        if np.einsum("i,i", values, values) < LARGEST_NUMBER**2:  # one quick pass clears most columns
+            return values
         unusable = np.abs(values) > LARGEST_NUMBER
         return np.where(unusable, np.nan, values) if unusable.any() else values
 
@@ -101,6 +104,12 @@ class Column:
             if count > MOST_LEVELS or len(self.series) <= 2 * MOST_LEVELS:
                 break
         return min(int(count), MOST_LEVELS + 1)
+
+    @property
+    def varies(self) -> bool:
+        """Two rows usually settle it, which matters when there are thousands of columns."""
+        numbers = self.numbers if self.has_numbers else np.empty(0)
+        return (len(numbers) > 1 and abs(numbers[0] - numbers[-1]) > 0) or self.variety > 1
 
     @cached_property
     def kind(self) -> Kind:
@@ -150,10 +159,12 @@ class Column:
     @cached_property
     def outline(self) -> Floats:
         """The heights of a small histogram, or of the first levels' bars, from a sample of the rows."""
+        if not (self.is_category or self.has_numbers):  # sampling millions of texts would stall the window
+            return np.empty(0)
         sample = Column(self.name, self.series.iloc[:: len(self.series) // OUTLINE_ROWS + 1])
         if self.is_category:
             return np.bincount(sample.codes[sample.codes >= 0])[:OUTLINE_BARS]
-        values = sample.numbers[~np.isnan(sample.numbers)] if self.has_numbers else np.empty(0)
+        values = sample.numbers[~np.isnan(sample.numbers)]
         if not len(values):
             return values
         places = (values - values.min()) / (np.ptp(values) or 1) * OUTLINE_BARS

@@ -79,7 +79,7 @@ def choose_features(
     offered = [column for column in offered if column.name not in reserved]
     reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
     if keeps_constants:
-        reasons |= {c.name: None for c in offered if c.is_numeric and c.variety == 1}
+        reasons |= {c.name: None for c in offered if reasons[c.name] and c.is_numeric and c.variety == 1}
     if all(reasons.values()) and not optional:  # a count such as 1, 2, 3 is a fair feature when there is no other
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
     sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]
@@ -109,7 +109,7 @@ def choose_features(
 
 
 def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bool) -> Message | None:
-    if column.variety < 2:
+    if not column.varies:
         return _CONSTANT
     if as_labels or (is_named and column.has_numbers):
         return None

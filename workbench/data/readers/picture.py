@@ -43,6 +43,7 @@ def read(task: Task) -> Columns:
         raise InputError(
             msg("“{name}” is damaged, or is not a picture. Save it again as PNG or JPEG.", name=task.name)
         ) from None
+    task.notes.append(msg("Each row is a pixel. The method Singular values (SVD) shows the picture and compresses it."))
     columns = pixel_columns(pixels)
     return Columns(list(columns), [pa.chunked_array([one[: task.most_rows]]) for one in columns.values()], typed=True)
 

@@ -16,6 +16,7 @@ from workbench.figures.figure import Axis, Figure, Key, axis_of
 from workbench.figures.marks import Boxes, Image, Mark
 from workbench.figures.palette import MUTED, class_colours, rgb
 from workbench.methods.components.matrix import Matrix
+from workbench.methods.components.settings import MOST_STEPS
 
 MOST_LINES, MOST_WRITTEN = 300, 300
 Cells = Callable[[slice], Floats]
@@ -26,7 +27,7 @@ class Drawing(ABC):
     def __init__(self, shown: Floats, rows: Floats, columns: slice = slice(None)) -> None:
         """`shown` is the `columns` of some whole `rows`."""
         self._shown, self._rows, self._columns = shown, rows, columns
-        self._scores = self._vectors = np.empty((0, 0), np.float32)
+        self._factors = np.empty((0, 0)), np.empty((0, 0))
 
     @abstractmethod
     def _figure(self, cells: Cells, size: float | None = None) -> Figure:
@@ -48,12 +49,12 @@ class Drawing(ABC):
         return self._figure(lambda part: self._shown[part] - made(part), size)
 
     def _sum(self, found: Decomposition, first: int, stop: int) -> Cells:
-        if self._scores.shape[1] < stop:
-            vectors = found.vectors[: max(2 * stop, 32)]
-            self._vectors = vectors[:, self._columns].astype(self._shown.dtype)
-            self._scores = product(self._rows, vectors.T).astype(self._shown.dtype)
-        scores, vectors = self._scores[:, first:stop], self._vectors[first:stop]
-        return lambda part: scores[part] @ vectors
+        scores, vectors = self._factors
+        if len(vectors) < stop:
+            whole, dtype = found.vectors[: max(2 * stop, MOST_STEPS)], self._shown.dtype
+            scores, vectors = product(self._rows, whole.T).astype(dtype), whole[:, self._columns].astype(dtype)
+            self._factors = scores, vectors
+        return lambda part: scores[part, first:stop] @ vectors[first:stop]
 
     def _typical(self, found: Decomposition, sum_of_squares: float) -> float:
         return float(self._spread * np.sqrt(sum_of_squares / found.left_over[0])) or 1

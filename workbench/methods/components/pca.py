@@ -21,6 +21,8 @@ from workbench.methods.components.scatters import Scatters
 from workbench.methods.components.settings import PcaSettings
 from workbench.methods.sequences.pictures import heat_map
 
+MOST_MAPPED = 12
+
 
 class Pca(Components[PcaSettings]):
     Settings, prefix = PcaSettings, "PC"
@@ -81,7 +83,8 @@ class Pca(Components[PcaSettings]):
         )
 
     def _heat_map(self, found: Decomposition, rank: int, _: Choices) -> Figure:
-        return heat_map(found.vectors[:rank].T, "", self.matrix.names, msg("component"), self._names(rank))
+        shown = min(rank, MOST_MAPPED)
+        return heat_map(found.vectors[:shown].T, "", self.matrix.names, msg("component"), self._names(shown))
 
     def _communalities(self, found: Decomposition, rank: int, _: Choices) -> Figure:
         kept = found.values[:rank] ** 2 @ found.vectors[:rank] ** 2

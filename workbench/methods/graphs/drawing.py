@@ -43,7 +43,7 @@ class Drawing:
     def figure(self, all_ranks: Floats, choices: Choices, pickers: list[Picker]) -> Figure:
         ranks, (x, y) = all_ranks[self.nodes], self.places.T
         sizes = np.clip(LARGEST_DOT * np.sqrt(ranks / self.largest_rank), SMALLEST_DOT, 1.3 * LARGEST_DOT).round()
-        widths = 0.6 + 3.4 * np.minimum(ranks[self.tails] * self.shares / self.largest_flow, 1.3)
+        widths = 0.5 + 2.2 * np.minimum(ranks[self.tails] * self.shares / self.largest_flow, 1.3)
         ends, is_chosen = (
             np.hstack([self.places[self.tails], self.places[self.heads]]),
             self.nodes == choices.get("row"),

@@ -1,7 +1,7 @@
 """From a table with a row for each link to a graph with named nodes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -139,23 +139,31 @@ def _without_unused(names: pa.Array, ends: list[Ints], low: int = 0) -> tuple[pa
 
 def _by_name(ends: list[pd.Series]) -> tuple[pa.Array, list[Ints]]:
     """A gap gets -1."""
-    numbering, numbers = Numbering(), np.full((2, len(ends[0])), -1, np.int32)
-    for end, own in zip(ends, numbers, strict=True):
-        for part, texts in _as_texts(end):
-            _, starts, text = (filled := texts.drop_null()).buffers()
-            starts = np.frombuffer(starts, np.int64)[filled.offset : filled.offset + len(filled) + 1]
-            found = numbering.numbers(np.frombuffer(text or b"", np.uint8), starts)
-            own[part][texts.is_valid().to_numpy(zero_copy_only=False)] = found
-    names = pa.LargeStringArray.from_buffers(numbering.n, pa.py_buffer(numbering.starts), pa.py_buffer(numbering.text))
-    return names, list(numbers)
+    (known, sources), (other, destinations) = each(_numbered, ends)
+    numbers = np.append(known.absorb(other), np.int32(-1))
+    for part in blocks(len(destinations), 1, NAMES_PER_CALL):
+        checkpoint()
+        destinations[part] = numbers.take(destinations[part])
+    names = pa.LargeStringArray.from_buffers(known.n, pa.py_buffer(known.starts), pa.py_buffer(known.text))
+    return names, [sources, destinations]
 
 
-def _as_texts(end: pd.Series) -> Iterator[tuple[slice, pa.Array]]:
+def _numbered(end: pd.Series) -> tuple[Numbering, Ints]:
+    numbering, numbers = Numbering(), np.full(len(end), -1, np.int32)
+    for part in blocks(len(end), 1, NAMES_PER_CALL / (10 if end.dtype == object else 1)):
+        texts = _as_texts(end.iloc[part])
+        _, starts, text = (filled := texts.drop_null()).buffers()
+        starts = np.frombuffer(starts, np.int64)[filled.offset : filled.offset + len(filled) + 1]
+        present = texts.is_valid().to_numpy(zero_copy_only=False) if texts.null_count else slice(None)
+        numbers[part][present] = numbering.numbers(np.frombuffer(text or b"", np.uint8), starts)
+    return numbering, numbers
+
+
+def _as_texts(some: pd.Series) -> pa.Array:
     """A number is written the same whether a gap has made its column decimal or not."""
-    for part in blocks(len(end), 1, NAMES_PER_CALL // 4):
-        some = end.iloc[part]
-        if some.dtype.kind == "f" and (some.dropna().abs() < 2**63).all() and not (some.dropna() % 1).any():
-            some = some.astype("Int64")
-        texts = pa.array(some if some.dtype.kind in "iuf" else some.astype("str"), from_pandas=True)
-        texts = pa.concat_arrays(texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts])
-        yield part, texts.cast(pa.large_string())
+    if isinstance(some.dtype, pd.CategoricalDtype):
+        some = pd.Series(some.array.categories.array.take(some.array.codes, allow_fill=True))
+    if some.dtype.kind == "f" and (some.dropna().abs() < 2**63).all() and not (some.dropna() % 1).any():
+        some = some.astype("Int64")
+    texts = pa.array(some if some.dtype.kind in "iuf" else some.astype("str"), from_pandas=True)
+    return (texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts).cast(pa.large_string())
