@@ -35,7 +35,7 @@ class Preferences(QDialog):
         )
         field = row(label(msg("Dask scheduler")), self.address)
         buttons = row(STRETCH, button(msg("Cancel"), self.reject), self.save)
-        parts = label(msg("Cluster"), "section"), field, label(advice, "muted", wrap=True), self.error, STRETCH, buttons
+        parts = label(msg("Dask"), "section"), field, label(advice, "muted", wrap=True), self.error, STRETCH, buttons
         self.setLayout(column(*parts, gap=GAP, margin=LARGE))
         self.resize(500, 230)
 

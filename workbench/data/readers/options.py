@@ -98,7 +98,7 @@ class ReadOptions(Settings):
         Choice(
             msg("Quotes"),
             msg("What surrounds a cell that holds the delimiter or a line break."),
-            {"auto": AUTO, "double": msg("Double"), "single": msg("Single"), "none": msg("None")},
+            {"auto": AUTO, "double": msg("Double quote"), "single": msg("Single quote"), "none": msg("None")},
             **_FILE,
         ),
     ] = "auto"

@@ -115,7 +115,7 @@ class Sampler(Analysis[OwnSettings]):
 
         def first_samples(_: Choices) -> Sheet:
             first = replace(draws, n_wanted=min(draws.n_wanted, MOST_LISTED))
-            headings = {"chain": msg("Chain"), "draw": msg("Draw")}
+            headings = {"chain": msg("Chain"), "draw": msg("Draw number")}
             caption = msg("The first {n:,}; the Code tab's script gives them all.", n=MOST_LISTED)
             return Sheet(first.table(), caption if draws.n_kept > MOST_LISTED else "", VARIABLES, headings)
 
