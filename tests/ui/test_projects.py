@@ -11,6 +11,7 @@ from workbench.ui.window import MainWindow
 from workbench.workspace.edits.rows import Filter, Sort
 from workbench.workspace.edits.values import SetCells
 from workbench.workspace.project.file import read_project
+from workbench.workspace.project.outside import add_run
 
 Button = QMessageBox.StandardButton
 
@@ -83,6 +84,30 @@ def test_an_edit_marks_the_result_stale_and_keeping_it_keeps_the_data_that_it_ha
     (run,) = user.controller.session.runs
     assert user.results.summary.stale.isVisible() and user.result is before
     assert run.table.frame.a[0] != 100 and not run.edits
+
+
+def test_a_result_is_kept_with_its_own_edits_after_undo_has_forgotten_them(user, table):
+    user.open(table)
+    user.window.changes.apply(edit := SetCells(rows=[0], texts={"a": ["100"]}))
+    user.fit("t-test-one-sample", value="a")
+    user.controller.travel(undo=True)
+    user.window.changes.apply(SetCells(rows=[1], texts={"a": ["7"]}))
+    user.window.keeper.keep()
+    user.idle()
+    assert user.controller.session.runs[0].edits == (edit,)
+
+
+def test_saving_does_not_silently_replace_a_run_that_was_added_elsewhere(user, runs, tmp_path):
+    keeper, path = user.window.keeper, tmp_path / "study.wbp"
+    keeper.save_to(path)
+    keeper.save()
+    user.idle()
+    assert keeper.dialog is None
+    add_run(runs[0], user.controller.session.state, path)
+    keeper.save()
+    user.idle()
+    assert len(read_project(path).runs) == 3 and "changed elsewhere" in user.controller.error_text
+    keeper.dialog.reject()
 
 
 def test_a_saved_project_opens_as_it_was_left(user, runs):

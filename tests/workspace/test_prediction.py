@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,8 @@ from workbench.workspace.edits.rows import Filter
 from workbench.workspace.edits.values import Recode
 from workbench.workspace.prediction import predict_file
 from workbench.workspace.project.file import read_project
+from workbench.workspace.project.outside import add_run
+from workbench.workspace.session import State
 
 
 @pytest.fixture
@@ -76,3 +80,40 @@ def test_a_few_rows_are_read_as_the_training_file_was(written, tmp_path):
     assert old.day[8] == "02/02/2021" and found.frame.country[0] == "NA"
     assert found.frame.prediction[0] == pytest.approx(run.result.predict(table.frame).prediction[8])
     assert predict_file(run, written(old.iloc[[9]])).frame.day[0] == pd.Timestamp("2021-02-06")
+
+
+def test_a_column_that_took_the_name_of_a_deleted_one_is_made_again(table, written):
+    edits = [Scale(column="b", name="z"), DeleteColumn(column="b"), Rename(column="z", name="b")]
+    table = table.assign(b=100 * table.b)
+    run = keep("ridge", open_table(written(table, "old.csv")), edits, target="amount", alpha=1)
+    found = predict_file(run, written(table.head(4))).frame
+    np.testing.assert_allclose(found.prediction, run.result.predict(run.table.frame.head(4)).prediction)
+
+
+def test_labels_that_look_like_numbers_stay_labels(written):
+    old = pd.DataFrame({"release": ["1.1", "1.10", "beta", "rc"] * 20, "y": list("abcd") * 20})
+    run = keep("decision-tree", open_table(written(old, "old.csv")), target="y")
+    found = predict_file(run, written(old.iloc[[1]])).frame
+    assert (found.release[0], found.prediction[0]) == ("1.10", "b")
+
+
+@pytest.mark.parametrize("text", ["day;x\n03/04/2021;1,25\n", "day;x\nsoon;1,250\n", 'day,x\n03/04/2021,"1,25"\n'])
+def test_the_old_decimal_point_is_not_forced_on_a_file_with_commas(written, tmp_path, text):
+    x = np.arange(40) / 4
+    run = keep("linear-regression", open_table(written(pd.DataFrame({"x": x, "y": 2 * x}), "old.csv")), target="y")
+    (tmp_path / "new.csv").write_text(text)
+    assert predict_file(run, tmp_path / "new.csv").frame.prediction[0] == pytest.approx(2.5)
+
+
+def test_one_row_needs_no_header_if_the_old_file_had_none(tmp_path):
+    (tmp_path / "old.csv").write_text("1,red,no\n7,blue,yes\n" * 20)
+    (tmp_path / "new.csv").write_text("7,blue\n")
+    run = keep("decision-tree", open_table(tmp_path / "old.csv"), target="column 3")
+    assert predict_file(run, tmp_path / "new.csv").frame.prediction.tolist() == ["yes"]
+
+
+def test_runs_that_are_added_at_once_are_all_saved(table, written, tmp_path):
+    run, path = keep("decision-tree", open_table(written(table)), target="label"), tmp_path / "study.wbp"
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: add_run(run, State(run.table, original=run.table), path), range(3)))
+    assert len(read_project(path).runs) == 3

@@ -20,7 +20,7 @@ from workbench.engine.job import Job
 from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
 from workbench.ui.relay import Relay
-from workbench.workspace.project.about import is_project
+from workbench.workspace.project.about import is_project, stamp
 from workbench.workspace.session import Project, Session, no_table
 
 if TYPE_CHECKING:
@@ -124,6 +124,7 @@ class Controller(QObject):
 
     def open_project(self, path: Path, recovered: Callable[[], None] | None = None) -> None:
         """Work that is `recovered` has yet to be saved."""
+        version = stamp(path)
 
         def read(_: Loading) -> Project:
             from workbench.workspace.project.file import read_project
@@ -135,6 +136,7 @@ class Controller(QObject):
 
         def then(project: Project) -> None:
             self.session.restore(project, None if recovered else path)
+            self.session.stamp = version
             self._start_afresh()
             if project.shown:
                 self.reopen(project.shown)

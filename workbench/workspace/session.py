@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
 from workbench.core.messages import Message, Text
@@ -67,6 +68,9 @@ class Session:
         self.path: Path | None = None
         self.saved: Project | None = None
         """What the file at `path` holds."""
+        self.stamp: object = None
+        """The version of that file."""
+        self._origins = WeakKeyDictionary["Table", State]()
         self._undo: list[State] = []
         self._redo: list[State] = []
 
@@ -132,18 +136,19 @@ class Session:
         self.path, self.saved = path, project if path else None
         unedited = self.state._replace(table=self.state.original, edits=(), settings={})
         self._undo, self._redo = [unedited] if self.state.edits else [], []
+        if self.table is not None and self.state.edits:
+            self._origins[self.table] = State(edits=self.state.edits, original=self.state.original)
 
     def state_of(self, table: Table) -> State:
-        """One in which this was the open table."""
-        if not table.columns:
-            return State(table, original=table)
-        return next((one for one in (*self._redo, *self._undo) if one.table is table), self.state)
+        """How a table came about, even if undo has forgotten it: a result may still be showing it."""
+        return self._origins.get(table, State(original=table))._replace(table=table)
 
     def edit_table(self, edit: Edit, edited: Table, continues: bool = False) -> None:
         """Settings follow a column that is renamed, and let go of one that is deleted."""
         state, renames = self.state, edit.renames
         settings = {method: _renamed(given, described(method), renames) for method, given in state.settings.items()}
         edits = (*state.edits, edit)
+        self._origins[edited] = State(edits=edits, original=state.original)
         self._move_to(
             state._replace(table=edited, edits=edits, settings=settings, columns={} if renames else state.columns),
             continues,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
 from workbench.engine.job import Job
 from workbench.methods.catalogue import METHODS
@@ -17,7 +18,7 @@ from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.file_dialogs import ask_where
 from workbench.ui.result_page import ResultPage
-from workbench.workspace.project.about import SUFFIX
+from workbench.workspace.project.about import SUFFIX, stamp
 from workbench.workspace.session import Project
 
 if TYPE_CHECKING:
@@ -78,7 +79,17 @@ class Keeper(QObject):
         self._controller.announce()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        self.save_to(self._session.path, then) if self._session.path else self.save_as(then)
+        path = self._session.path
+        if self._controller.is_tied_up:  # perhaps with a save, which changes the file
+            self._controller.when_free(partial(self.save, then))
+        elif path is None:
+            self.save_as(then)
+        elif stamp(path) in (self._session.stamp, None):
+            self.save_to(path, then)
+        else:
+            problem = msg("“{name}” has been changed elsewhere. Save under another name to keep both.", name=path.name)
+            self._controller.show_error(InputError(problem))
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if self._session.table is None:
@@ -126,7 +137,7 @@ class Keeper(QObject):
 
         def finish(_: object) -> None:
             if session.state.dataset is project.state.dataset:
-                session.path, session.saved = path, project
+                session.path, session.saved, session.stamp = path, project, stamp(path)
             self.saved.emit()
             self._controller.announce()
             then()

@@ -65,6 +65,10 @@ class DeleteColumn(Edit):
             raise InputError(msg("This is the only column, so it cannot be deleted."))
         return rebuilt(table, table.frame.drop(columns=self.column), [])
 
+    def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
+        """A later edit may give its name to another column."""
+        return rebuilt(new, new.frame.drop(columns=self.column), []) if self.column in new.columns else None
+
     def describe(self) -> Message:
         return msg("Delete {column}", column=self.column)
 

@@ -19,3 +19,11 @@ def about(path: Path) -> dict[str, Any]:
     if facts["format"] != FORMAT:
         raise ValueError(facts["format"])
     return facts
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """It changes when the file is written."""
+    try:
+        return (status := path.stat()).st_mtime_ns, status.st_size
+    except OSError:
+        return None

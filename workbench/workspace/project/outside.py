@@ -1,8 +1,12 @@
 """Projects for the command line and for scripts, which have no window to hold them."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
+
+import platformdirs
+from filelock import FileLock
 
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
@@ -35,6 +39,14 @@ def models_in(path: str | Path, name: str | None) -> list[Run]:
 
 def add_run(run: Run, state: State, path: Path) -> None:
     """To the project at `path`, whose own data and runs all stay; or else to a new one, with this state."""
+    locks = platformdirs.user_cache_path("statlearn-workbench", appauthor=False)
+    with ExitStack() as stack:
+        with suppress(OSError):  # a home folder that cannot be written is no reason not to save
+            stack.enter_context(FileLock(locks / "saving.lock"))  # commands that run at once take turns
+        _add_run(run, state, path)
+
+
+def _add_run(run: Run, state: State, path: Path) -> None:
     project = read_project(path) if path.exists() else Project(state)
     runs = project.every_run
     same = {table: table for table in (run.table, run.original)}
