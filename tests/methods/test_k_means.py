@@ -48,3 +48,13 @@ def test_skipping_rows_changes_no_step(columns, offset):
         if step.assigned_to is not None:
             labels = cdist(X, step.assigned_to).argmin(axis=1)
             assert step.inertia == pytest.approx(np.square(X - step.centres[labels]).sum())
+
+
+@pytest.mark.parametrize("method", ["k-means", "hierarchical", "gaussian-mixture", "pca", "svd"])
+def test_years_and_row_numbers_are_features_only_on_request(method):
+    table = generators.blobs()[["x", "y"]].assign(year=[2007, 2008] * 200)
+    result = workbench.run(method, table)
+    assert result.settings["features"] == ["x", "y"] and "year (dates)" in result.notes[0]
+    assert workbench.run(method, table, features=["x", "year"]).settings["features"] == ["x", "year"]
+    with pytest.raises(workbench.InputError, match="identifies rows"):
+        workbench.run(method, table.assign(id=range(400), colour=["red", "green"] * 200)[["id", "colour"]])

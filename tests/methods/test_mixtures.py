@@ -130,6 +130,6 @@ def test_the_silhouette_of_100_000_rows_is_sampled_and_says_so():
 
 
 def test_a_column_of_a_few_codes_is_left_out_unless_it_is_chosen():
-    table = generators.blobs().assign(year=[2007, 2008] * 200)
+    table = generators.blobs().assign(grade=[1, 2] * 200)
     assert workbench.run("gaussian-mixture", table).settings["features"] == ["x", "y"]
-    assert workbench.run("gaussian-mixture", table, features=["x", "year"]).settings["features"] == ["x", "year"]
+    assert workbench.run("gaussian-mixture", table, features=["x", "grade"]).settings["features"] == ["x", "grade"]

@@ -80,7 +80,8 @@ def choose_features(
     reasons = {c.name: _objection(c, named is not None, c.name in categorical, numbers_only) for c in offered}
     if keeps_constants:
         reasons |= {c.name: None for c in offered if reasons[c.name] and c.is_numeric and c.variety == 1}
-    if all(reasons.values()) and not optional:  # a count such as 1, 2, 3 is a fair feature when there is no other
+    # A count such as 1, 2, 3 is a fair feature when there is no other, but clusters of row numbers say nothing.
+    if all(reasons.values()) and not optional and not (numbers_only and len(offered) > 1):
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
     sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]
     if drops_gaps and named is None and len(sparse) < list(reasons.values()).count(None):
@@ -113,7 +114,16 @@ def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bo
         return _CONSTANT
     if as_labels or (is_named and column.has_numbers):
         return None
+    if numbers_only and _holds_years(column):
+        return _REASONS[Kind.DATE]
     return _REASONS.get(column.kind) or (_NOT_NUMERIC if numbers_only and column.is_category else None)
+
+
+def _holds_years(column: Column) -> bool:
+    """The few years of a study would split its rows into stripes, which look like clusters."""
+    if column.kind is not Kind.NUMBER or abs(column.numbers[0] - 2000) > 100:  # spares counting most columns' values
+        return False
+    return column.looks_like_labels and all(level in range(1900, 2101) for level in column.levels)
 
 
 def usable_rows(table: Table, features: list[Feature], missing: str, wanted: Mask) -> tuple[Ints, list[Message]]:
