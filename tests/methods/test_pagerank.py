@@ -100,3 +100,15 @@ def test_a_cycle_without_jumps_says_that_it_never_settles():
 def test_bad_input_names_its_cause(settings, cause):
     with pytest.raises(workbench.InputError, match=cause):
         ranks(WEB.assign(w=-1, name="x"), **settings)
+
+
+def test_a_winner_that_links_only_to_itself_is_pointed_out():
+    assert workbench.run("pagerank", WEB).notes == ["“C” links only to itself, which inflates its rank."]
+    assert not workbench.run("pagerank", WEB.assign(to=list("BCDADABC"))).notes
+
+
+def test_a_doubtful_guess_at_the_ends_is_spelled_out():
+    birds = pd.DataFrame({"species": list("aabb"), "island": list("xyxx")})
+    assert "from “species” to “island”" in workbench.run("pagerank", birds).notes[0]
+    assert not workbench.run("pagerank", birds, source="species", destination="island").notes
+    assert not workbench.run("pagerank", pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1]})).notes

@@ -43,6 +43,15 @@ def choose_ends(table: Table, settings: PageRankSettings) -> dict[str, str]:
     return chosen
 
 
+def doubts(table: Table, given: PageRankSettings, ends: Mapping[str, str], graph: Graph) -> list[Message]:
+    """Almost any table has two columns that could be ends, so a doubtful guess is spelled out."""
+    if any(getattr(given, role) or _USUAL_NAMES[role].match(name) for role, name in ends.items()):
+        return []
+    has_paths = ((graph.n_in > 0) & (graph.n_out > 0)).any()
+    note = msg("Each row was read as a link from “{source}” to “{destination}”. Check these columns.", **ends)
+    return [] if has_paths and len(table.columns) <= 3 else [note]
+
+
 def _could_hold_nodes(column: Column, free: list[Column]) -> bool:
     """Not measurements, nor the rows' own numbers when other columns will do."""
     if column.is_numeric:

@@ -19,7 +19,7 @@ from workbench.figures.figure import Figure, Picker
 from workbench.figures.view import Choices, Headline, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.graphs.drawing import COUNTS, USUAL_COUNT, Drawing, leaders
-from workbench.methods.graphs.links import Links, choose_ends
+from workbench.methods.graphs.links import Links, choose_ends, doubts
 from workbench.methods.graphs.settings import PageRankSettings
 
 MOST_BARS, MOST_LISTED = 15, 10_000
@@ -37,9 +37,10 @@ class PageRank(Analysis[PageRankSettings]):
 
     def __init__(self, method: str, table: Table, settings: PageRankSettings) -> None:
         super().__init__(method, table, settings)
-        self.settings = settings.filled(**choose_ends(table, settings))
+        self.settings = settings.filled(**(ends := choose_ends(table, settings)))
         self.links = Links(table, self.settings)
-        self.graph, self.notes = self.links.graph, self.links.notes
+        self.graph = self.links.graph
+        self.notes = [*doubts(table, settings, ends, self.graph), *self.links.notes]
         self.jumps = self.links.jumps(settings.personalisation)
         self.n_dead_ends = int(np.count_nonzero(self.graph.out_weights == 0))
         self._guide = self.jumps
@@ -59,6 +60,9 @@ class PageRank(Analysis[PageRankSettings]):
         top, notes = int(state.ranks.argmax()), []
         if state.iteration == self.settings.max_iter and state.change > self.settings.tol:
             notes.append(msg("The ranks were still changing. Allow more iterations, or lower the damping."))
+        if self.graph.n > 1 and self.graph.shares_among(np.array([top])).item() > 1 - 1e-9:
+            message = msg("“{name}” links only to itself, which inflates its rank.", name=self.links.name(top))
+            notes.append(message)
         values = {
             "top_node": self.links.name(top),
             "top_rank": state.ranks[top],
