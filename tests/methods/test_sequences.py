@@ -151,3 +151,15 @@ def test_a_model_is_typed_into_the_grids(user):
     QTest.mouseClick(user.editors["emission"].clear, Qt.MouseButton.LeftButton)
     user.settle()
     assert np.exp(user.result.values["log_likelihood"]) == pytest.approx(1 / 8)
+
+
+def test_baum_welch_offers_to_learn_from_labels_that_it_did_not_use():
+    table = SAMPLES["sentences"].make()
+    offer = workbench.run("hmm", table, max_iter=2).offers[-1]
+    assert workbench.run("hmm", table, **offer.settings).values["train_accuracy"] > 0.8
+
+
+def test_whole_messages_are_not_taken_for_tokens():
+    table = pd.DataFrame({"kind": ["ham", "spam"] * 6, "message": [f"call me at {hour} today" for hour in range(12)]})
+    with pytest.raises(workbench.InputError, match="column of tokens"):
+        workbench.run("crf", table)

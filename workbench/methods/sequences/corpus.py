@@ -31,7 +31,7 @@ class Corpus:
         if label is None or not 2 <= label.variety <= MOST_LABELS:
             message = msg("A CRF needs a column of 2 to {limit} different labels. Choose one.", limit=MOST_LABELS)
             raise InputError(message, "label")
-        texts = (column for column in table if not column.has_numbers and column.variety)
+        texts = (column for column in table if not column.has_numbers and column.variety and not column.is_prose)
         token = pick(table, "token", given.token, [sequence, label.name], TOKEN_NAMES, texts)
         if token is None:
             raise InputError(msg("A CRF needs a column of tokens, such as words, one to a row. Choose one."), "token")

@@ -108,7 +108,7 @@ class RandomField(Analysis[CrfSettings]):
                 format_score(scored.accuracy),
                 msg("held out") if scored.is_held_out else msg("training"),
             ),
-            Headline(msg("Baseline"), format_score(self._baseline(scored))),
+            Headline(msg("Baseline"), format_score(self._baseline(scored)), msg("commonest tag")),
             Headline(msg("Loss"), format_number(state.loss)),
             Headline(msg("Weights"), format_number(len(model.weights))),
         ]

@@ -20,9 +20,9 @@ from workbench.figures.view import View
 from workbench.methods.analysis import Analysis
 from workbench.methods.sequences.hmm_inputs import Starts, blank, observed, resolved, symbols_of
 from workbench.methods.sequences.hmm_model import Described
-from workbench.methods.sequences.hmm_settings import HmmSettings
+from workbench.methods.sequences.hmm_settings import MOST_STATES, HmmSettings
 from workbench.methods.sequences.hmm_view import Run, headlines, tabs
-from workbench.methods.sequences.layout import Layout
+from workbench.methods.sequences.layout import LABEL_NAMES, Layout, pick
 from workbench.methods.sequences.trellis import MOST_STEPPED, Cell, tour
 
 MOST_RESTARTED, MOST_OFFERED_SYMBOLS = 5000, 40
@@ -161,6 +161,11 @@ class HiddenMarkov(Analysis[HmmSettings]):
             usual = {name: HmmSettings.model_fields[name].default for name in ("n_init", "max_iter", "tol")}
             numbers = {name: array.tolist() for name, array in typed.items()}
             offers.append(self.rerun(msg("Step through this model's trellis"), learning="none", **numbers, **usual))
+        known = pick(self.table, "state", None, [self.column.name, self.settings.sequence], LABEL_NAMES)
+        if known and 1 < known.variety <= MOST_STATES:
+            roles = self.settings.model_dump(include={"observation", "sequence", "joined", "kind"})
+            label = msg("Learn from “{name}”", name=known.name)
+            offers.append(Offer(label, self.method, roles | {"state": known.name, "learning": "supervised"}))
         return notes, offers
 
     def _sentence(self, fitted: Round) -> Message:

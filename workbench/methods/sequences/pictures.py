@@ -1,14 +1,14 @@
 """Pictures that both kinds of chain use."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
-from workbench.figures.figure import Figure, axis_of
-from workbench.figures.marks import Boxes
-from workbench.figures.palette import ACCENT, DANGER
+from workbench.figures import association
+from workbench.figures.figure import Figure, Key, axis_of
 
 MOST_LINES = 40
 
@@ -16,22 +16,18 @@ MOST_LINES = 40
 def heat_map(values: Floats, down: Text, rows: Sequence[str], across: Text, columns: Sequence[str]) -> Figure:
     """Of a large matrix, the rows and columns with the largest values."""
     kept = [np.sort(np.argsort(-np.abs(values).sum(axis=axis), kind="stable")[:MOST_LINES]) for axis in (1, 0)]
-    is_part, shown = max(values.shape) > MOST_LINES, values[np.ix_(*kept)].ravel()
+    is_part, shown = max(values.shape) > MOST_LINES, values[np.ix_(*kept)]
     rows, columns = [rows[one] for one in kept[0]], [columns[one] for one in kept[1]]
-    row, column = np.divmod(np.arange(len(shown)), len(columns))
-    height = len(rows) - 1 - row
-    cells = Boxes(
-        "cells",
-        np.column_stack([column - 0.48, column + 0.48, height - 0.48, height + 0.48]),
-        [ACCENT if value >= 0 else DANGER for value in shown],
-        opacities=0.04 + 0.66 * np.abs(shown) / (np.abs(shown).max() or 1),
-        texts=[f"{value:.2f}" for value in shown],
-        describe=lambda i: msg(
-            "{first} → {second}: {value}", first=rows[row[i]], second=columns[column[i]], value=shown[i]
-        ),
+    figure = association.heat_map(
+        shown / (np.abs(shown).max() or 1),
+        axis_of(across, columns),
+        axis_of(down, rows),
+        lambda i, j: f"{shown[i, j]:.2f}",
+        lambda i, j: msg("{first} → {second}: {value}", first=rows[i], second=columns[j], value=shown[i, j]),
     )
+    signs = [Key(msg("positive"), association.POSITIVE, "box"), Key(msg("negative"), association.NEGATIVE, "box")]
     caption = msg("At most {count} rows and columns, the strongest.", count=MOST_LINES) if is_part else ""
-    return Figure([cells], axis_of(across, columns), axis_of(down, rows[::-1]), caption=caption)
+    return replace(figure, legend=signs if (shown < 0).any() else [], caption=caption)
 
 
 def typed_number(text: str, most: int) -> int:
