@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -105,11 +106,7 @@ class KMeans(Analysis[KMeansSettings]):
 
         live = [
             Panel("boundary", msg("Clusters"), partial(self._cells, now)),
-            Panel(
-                "inertia",
-                msg("Inertia"),
-                lambda _: trace(moment, "inertia", msg("within-cluster sum of squares"), "step", msg("step")),
-            ),
+            Panel("inertia", msg("Inertia"), partial(self._descent, moment)),
         ]
         detail = [
             Panel("centres", msg("Centres"), clusters),
@@ -146,6 +143,10 @@ class KMeans(Analysis[KMeansSettings]):
                 yield State(now, start, leader)
             best = leader
         yield State(leader, n_starts, leader, is_last=True)
+
+    def _descent(self, moment: Moment, _: Choices) -> Figure:
+        figure = trace(moment, "inertia", msg("within-cluster sum of squares"), "step", msg("step"))
+        return replace(figure, caption=msg("It rises only at a new start.")) if self.n_starts > 1 else figure
 
     def _elbow(self) -> Iterator[pd.DataFrame]:
         for k in pictures.counts_to_try(self.settings.n_clusters, len(self.X)):

@@ -25,7 +25,7 @@ MOST_MAPPED = 12
 
 
 class Pca(Components[PcaSettings]):
-    Settings, prefix = PcaSettings, "PC"
+    Settings, prefix, whole = PcaSettings, "PC", msg("the variance")
     matrix: Matrix
 
     def __init__(self, method: str, table: Table, settings: PcaSettings) -> None:

@@ -31,6 +31,8 @@ class State(NamedTuple):
 class Components(Analysis[OwnSettings]):
     prefix: str
     """Of the components' names."""
+    whole: Message
+    """What their shares are of."""
     X: Floats
     matrix: Matrix | None
     """None for a picture, whose rows are not the table's."""
@@ -125,7 +127,7 @@ class Components(Analysis[OwnSettings]):
         if state.added is None:
             return counted("keep {n} component", "keep {n} components", self._rank(state))
         share = state.found.shares[state.added - 1]
-        return msg("add component {number}: {share:.2%} more", number=state.added, share=share)
+        return msg("add component {number}: {share:.2%} of {whole}", number=state.added, share=share, whole=self.whole)
 
 
 def spectrum(found: Decomposition, **own: Floats) -> pd.DataFrame:

@@ -20,7 +20,7 @@ USUAL_RANK, USUAL_SHARE = 30, 0.9
 
 
 class Svd(Components[SvdSettings]):
-    Settings, prefix = SvdSettings, "SV"
+    Settings, prefix, whole = SvdSettings, "SV", msg("the sum of squares")
 
     def __init__(self, method: str, table: Table, settings: SvdSettings) -> None:
         super().__init__(method, table, settings)
