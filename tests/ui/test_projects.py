@@ -110,6 +110,20 @@ def test_saving_does_not_silently_replace_a_run_that_was_added_elsewhere(user, r
     keeper.dialog.reject()
 
 
+def test_saving_asks_for_a_name_after_undo_has_led_to_another_dataset(user, table, tmp_path):
+    keeper, path = user.window.keeper, tmp_path / "study.wbp"
+    user.open(table)
+    user.window.changes.apply(Sort(column="a"))
+    user.open(table.head(9))
+    keeper.save_to(path)
+    user.idle()
+    user.controller.travel(undo=True)
+    keeper.save()
+    user.idle()
+    assert len(read_project(path).state.table) == 9 and keeper.dialog.isVisible()
+    keeper.dialog.reject()
+
+
 def test_a_saved_project_opens_as_it_was_left(user, runs):
     user.window.changes.apply(SetCells(rows=[0], texts={"a": ["100"]}))
     user.fit("svm", target="label", C=3)

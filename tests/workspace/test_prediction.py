@@ -117,3 +117,10 @@ def test_runs_that_are_added_at_once_are_all_saved(table, written, tmp_path):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: add_run(run, State(run.table, original=run.table), path), range(3)))
     assert len(read_project(path).runs) == 3
+
+
+def test_untagged_text_is_tagged(tmp_path):
+    (tmp_path / "old.conll").write_text("dogs\tN\nbark\tV\n\n" * 20)
+    (tmp_path / "new.conll").write_text("dogs\nbark\n\ndogs\n")
+    found = predict_file(keep("crf", open_table(tmp_path / "old.conll")), tmp_path / "new.conll").frame
+    assert (found.sequence.tolist(), found.prediction.tolist()) == ([1, 1, 2], ["N", "V", "N"])

@@ -17,7 +17,8 @@ def facts(run: Run) -> Facts:
     """Its data and every setting that mattered, by label, as text."""
     data = [run.table.title, counted("{n} row", "{n} rows", len(run.table))]
     data += [counted("{n} change", "{n} changes", len(run.edits))] if run.edits else []
-    return {tr("Data"): " · ".join(map(str, data)), **dict(_settings(run.result.method, run.result.settings))}
+    source = {tr("Data"): " · ".join(map(str, data))} if run.table.columns else {}
+    return source | dict(_settings(run.result.method, run.result.settings))
 
 
 def differing(every: Sequence[Facts]) -> list[str]:

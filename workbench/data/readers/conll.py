@@ -17,11 +17,14 @@ _is_universal_id = re.compile(r"\d+([-.]\d+)?$").match
 
 def read(task: Task) -> Columns:
     sequence, token, label = text_columns(islice(_tokens(task), task.most_rows), 3)
-    return Columns(["sequence", "token", "label"], [sequence.cast(pa.int64()), token, label], typed=True)
+    columns = {"sequence": sequence.cast(pa.int64()), "token": token}
+    if len(label) and label[0].as_py():  # text that is yet to be tagged has none
+        columns["label"] = label
+    return Columns(list(columns), list(columns.values()), typed=True)
 
 
 def _tokens(task: Task) -> Iterator[tuple[str, str, str]]:
-    sequence, is_open = 0, False
+    sequence, is_open, has_labels, unlabelled = 0, False, False, None
     for number, line in enumerate(map(str.strip, TextFile(task).lines()), 1):
         cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
         if not line.strip("\x1a") or cells[0] == "-DOCSTART-":
@@ -29,15 +32,17 @@ def _tokens(task: Task) -> Iterator[tuple[str, str, str]]:
             continue
         if line.startswith("#") and not is_open and _is_comment(line, cells):
             continue
+        has_labels |= len(cells) > 1
         if len(cells) < 2:
-            raise InputError(
-                msg(
-                    "Line {line} of “{name}” has a token but no label: “{text}”. Add its label after a tab.",
-                    line=number,
-                    name=task.name,
-                    text=line[:80],
-                )
+            cells.append("")
+            unlabelled = unlabelled or msg(
+                "Line {line} of “{name}” has a token but no label: “{text}”. Add its label after a tab.",
+                line=number,
+                name=task.name,
+                text=line[:80],
             )
+        if has_labels and unlabelled:
+            raise InputError(unlabelled)
         if len(cells) == 10 and _is_universal_id(cells[0]):  # CoNLL-U
             if not cells[0].isdecimal():
                 continue

@@ -79,7 +79,7 @@ class Keeper(QObject):
         self._controller.announce()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        path = self._session.path
+        path = self._own_path
         if self._controller.is_tied_up:  # perhaps with a save, which changes the file
             self._controller.when_free(partial(self.save, then))
         elif path is None:
@@ -94,7 +94,7 @@ class Keeper(QObject):
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if self._session.table is None:
             return
-        usual = self._session.path or Path(str(self._session.table.title)).stem + SUFFIX
+        usual = self._own_path or Path(str(self._session.table.title)).stem + SUFFIX
         kinds = {SUFFIX[1:]: msg("Projects")}
         self.dialog = ask_where(self._window, msg("Save the project"), usual, kinds, partial(self.save_to, then=then))
 
@@ -119,6 +119,12 @@ class Keeper(QObject):
         box.accepted.connect(partial(self.save, action))
         box.button(Button.Discard).clicked.connect(lambda: action())
         box.open()
+
+    @property
+    def _own_path(self) -> Path | None:
+        """None once undo has led back to another dataset, which must not take the saved one's place."""
+        session = self._session
+        return None if session.saved and session.saved.state.original is not session.state.original else session.path
 
     def _run_maker(self, job: Job) -> Callable[[], Run]:
         from workbench.workspace.runs import free_name, kept

@@ -48,6 +48,8 @@ def add_run(run: Run, state: State, path: Path) -> None:
 
 def _add_run(run: Run, state: State, path: Path) -> None:
     project = read_project(path) if path.exists() else Project(state)
+    if project.state.table is not None and not project.state.table.columns:  # it has only had samplers
+        project = project._replace(state=state._replace(settings={**project.state.settings, **state.settings}))
     runs = project.every_run
     same = {table: table for table in (run.table, run.original)}
     for table in project.tables:
