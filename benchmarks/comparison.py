@@ -48,12 +48,10 @@ def in_the_window(window: Latencies) -> None:
     window.cancels("50,000", ["compare-models"])
 
 
-if __name__ == "__main__":
+def main() -> None:
     with TemporaryDirectory() as folder:
         in_the_window(window := Latencies(Path(folder)))
         window.close()
-    cross_val_score(
-        GaussianNB(), [[0], [1], [2], [3]] * 5, [0, 0, 1, 1] * 5, n_jobs=-1
-    )  # starts scikit-learn's worker processes
+    cross_val_score(GaussianNB(), [[0], [1]] * 5, [0, 1] * 5, n_jobs=-1)  # starts its worker processes
     for rows in 500, 50_000:
         against_scikit_learn(rows)

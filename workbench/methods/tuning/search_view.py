@@ -75,7 +75,7 @@ class SearchView:
         }
 
     def sheet(self, table: pd.DataFrame, caption: Text = "") -> Sheet:
-        headings: dict[str, Text] = {"rank": msg("Rank"), "folds": msg("Folds"), "failure": msg("Failure")}
+        headings: dict[str, Text] = {"rank": msg("Place"), "folds": msg("Folds"), "failure": msg("Failure")}
         headings |= {"search_score": HEADINGS[self.score], "search_sd": HEADINGS["test_sd"]}
         return Sheet(table, caption, headings=headings | {name: one.knob.label for name, one in self.space.items()})
 
