@@ -89,5 +89,6 @@ def user(qtbot, tmp_path, monkeypatch):
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.freeze()  # or each collection would go through all that the session has loaded
     gc.enable()
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.request import Offer

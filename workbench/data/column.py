@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from pandas.api import types
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.controls import Role
 
 MOST_LEVELS = 1000

@@ -1,7 +1,6 @@
 """How one fitted model, and the folds finished so far, score."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from math import nan
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import pandas as pd
 from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Ints, joined
+from workbench.core.caching import cached_property
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import Scores, mean_and_sd, score
 from workbench.evaluation.splits import Plan, Split

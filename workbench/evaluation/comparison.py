@@ -1,7 +1,6 @@
 """Several models on the same folds: what each scored, and which differences are more than chance."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from math import nan
 from statistics import median
 from time import perf_counter
@@ -11,6 +10,7 @@ import numpy as np
 from scipy.special import bdtr, stdtr, stdtrit
 
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 from workbench.evaluation.assessment import Trial, can_score_alone, over_folds, pooled, trial
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.scores import Scores, score

@@ -1,12 +1,12 @@
 """A supervised problem: the usable rows of a table, as arrays."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask
+from workbench.core.caching import cached_property
 from workbench.core.messages import Message
 from workbench.data.table import Table
 from workbench.evaluation.features import Feature, Word, matrix, word_columns

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.messages import Message, Text, counted, msg
 from workbench.evaluation.features import Feature
 from workbench.figures.charts import jitter

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.core.caching import cached_property
 from workbench.core.errors import explained
 from workbench.engine.scene import Frame, Scene
 from workbench.engine.worker import Worker

@@ -1,13 +1,13 @@
 """A project stores no model, so predicting with one of its runs fits the model again."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms.parallel import serial_blas
+from workbench.core.caching import cached_property
 from workbench.core.messages import Message, msg
 from workbench.core.request import Request
 from workbench.core.result import Result

@@ -64,7 +64,7 @@ class Normals(NamedTuple):
 
     def scores(self, X: Floats) -> Floats:
         scores = np.empty((len(self.means), len(X)))
-        _log_densities(plain(_chosen(X, self.columns)), self.means, self._sharpness(), self._heights(), scores)
+        _log_densities(plain(_chosen(X, self.columns)), plain(self.means), self._sharpness(), self._heights(), scores)
         return scores
 
     def evidence(self, x: Floats) -> Floats:

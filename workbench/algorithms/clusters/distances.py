@@ -1,7 +1,6 @@
 """Distances between rows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from workbench.algorithms.kernels import inner, kernel
 from workbench.algorithms.neighbours.nearest import Metric
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 
 _TILE = 512
 _WIDE = 40

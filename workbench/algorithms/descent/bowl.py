@@ -1,6 +1,5 @@
 """The loss of a linear model as a function of its weights: its height, its slope and its shape."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from workbench.algorithms.descent.passes import Rows, measure
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 MOST_DECOMPOSED = 600
 """With more features than this, decomposing their correlations would take too long to cancel."""

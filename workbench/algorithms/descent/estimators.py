@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from workbench.algorithms.estimator import (
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.algorithms.optimisers import Optimiser, rows_per_update
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 MOST_ROWS_AT_ONCE, LARGE_BATCH = 20_000, 256
 """Where a gradient needs more rows than this, the optimisers that are free to choose take batches."""

@@ -1,6 +1,5 @@
 """How far a least-squares fit can be trusted: the spread of its weights, and checks of its residuals."""
 
-from functools import cached_property
 from math import nan
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from workbench.algorithms.blockwise import filled, row_blocks, summed
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.least_squares import LeastSquaresModel, wald
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 
 FULL_LEVERAGE = 1 - 1e-9
 """The fit passes through such a row whatever its value, so its residual says nothing."""

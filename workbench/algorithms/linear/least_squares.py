@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +12,7 @@ from workbench.algorithms.compression import independent, triangle
 from workbench.algorithms.estimator import Examples, SteppedRegressor
 from workbench.algorithms.linear.design import Design, LinearModel
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 
 TOLERANCE = 1e-7
 """R's: a term is left out if less than this share of it is new."""

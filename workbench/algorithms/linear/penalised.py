@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from workbench.algorithms.linear.design import Design, LinearModel
 from workbench.algorithms.linear.paths import Squares
 from workbench.algorithms.parallel import each
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 N_ALPHAS, N_FOLDS = 100, 5
 L1_RATIOS = 0.9, 0.7, 0.5, 0.3, 0.1

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from workbench.algorithms.neighbours.nearest import Metric, Nearest
 from workbench.algorithms.neighbours.search import Index
 from workbench.algorithms.parallel import blocks
 from workbench.core.arrays import Floats, Ints, joined
+from workbench.core.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)

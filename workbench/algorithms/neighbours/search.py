@@ -1,6 +1,5 @@
 """The fast search: SciPy's kd-tree in few dimensions, and a scan in many."""
 
-from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -10,6 +9,7 @@ from workbench.algorithms.neighbours.nearest import Nearest, consider
 from workbench.algorithms.neighbours.scan import Scan
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 
 ROWS_PER_TREE = 200_000

@@ -1,7 +1,6 @@
 """A perceptron at one step. Weights are (classes, 1 + features); two classes need only the second's."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from workbench.algorithms.class_scores import highest, linear_scores, predicted
 from workbench.algorithms.estimator import Examples, Prediction
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 Outcome = Literal["running", "separated", "inseparable", "separable", "unknown"]
 """The last three are what is known of the data after a fit that still made mistakes."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from workbench.algorithms.sampling.program import BadDensity, Program
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 FARTHEST = 2.0**44
 MOST_ROUNDS, MOST_LANDMARKS, MOST_CELLS = 14, 12, 700

@@ -1,6 +1,5 @@
 """The kernel function K(x, z), and weighted sums of it. ("Kernel" elsewhere here means a compiled function.)"""
 
-from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from workbench.algorithms.blockwise import filled, row_blocks
 from workbench.algorithms.kernels import REORDER, inner, kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 
 TILE = 256
 """Points are compared with one support vector this many at a time, feature by feature, while they sit in cache."""

@@ -1,7 +1,6 @@
 """Post-pruning. Each method gives every split a strength, and removes the splits up to some strength, weakest first."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import heappop, heappush
 
 import numpy as np
@@ -11,6 +10,7 @@ from workbench.algorithms.estimator import Examples, Prediction
 from workbench.algorithms.tree.pruning import error_saved, keeping
 from workbench.algorithms.tree.structure import Tree
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 
 ROUNDING = 1e-12

@@ -4,12 +4,13 @@ import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import chardet
 
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import msg

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from workbench.algorithms.clusters.hierarchy import Hierarchy
 from workbench.algorithms.kernels import plain
 from workbench.algorithms.neighbours.search import Index
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import Text, counted, msg

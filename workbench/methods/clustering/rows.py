@@ -1,7 +1,6 @@
 """What every clustering shares: the rows that it uses, their picture, their silhouettes and their labels."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from workbench.algorithms.clusters.distances import Distances, silhouettes
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg

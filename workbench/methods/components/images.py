@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
 from workbench.algorithms.blockwise import filled
 from workbench.algorithms.decomposition import Decomposition, product
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 from workbench.core.messages import msg
 from workbench.core.numbers import format_number
 from workbench.data.pixels import COLOURS, GREY

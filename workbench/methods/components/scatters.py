@@ -1,10 +1,9 @@
 """The rows of a PCA: on two components, and as the kept components rebuild them."""
 
-from functools import cached_property
-
 import numpy as np
 
 from workbench.algorithms.decomposition import Decomposition, product
+from workbench.core.caching import cached_property
 from workbench.core.messages import Text, msg
 from workbench.data.column import Column
 from workbench.figures.charts import segments

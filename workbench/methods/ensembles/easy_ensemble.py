@@ -1,7 +1,6 @@
 """EasyEnsemble."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +10,7 @@ from workbench.algorithms.ensembles.bagging import EasyEnsembleClassifier
 from workbench.algorithms.ensembles.committee import Committee
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Ints
+from workbench.core.caching import cached_property
 from workbench.core.controls import ModelChoice, Slider, Toggle
 from workbench.core.messages import Message, Text, counted, msg
 from workbench.core.numbers import format_score

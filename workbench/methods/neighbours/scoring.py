@@ -1,6 +1,5 @@
 """Scoring a row takes a search through all the training rows, so a large table is scored on samples."""
 
-from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from workbench.algorithms.neighbours.nearest import Metric
 from workbench.algorithms.neighbours.search import suits_a_tree
 from workbench.core.arrays import Ints
+from workbench.core.caching import cached_property
 from workbench.evaluation.assessment import Assessment, Trial, trial
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan

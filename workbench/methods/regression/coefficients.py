@@ -1,7 +1,6 @@
 """The tables of a least-squares fit, in the data's own units."""
 
 from collections import defaultdict
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from scipy import linalg, special
 from workbench.algorithms.linear.inference import Inference
 from workbench.algorithms.linear.least_squares import LeastSquaresModel, wald
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 from workbench.evaluation.training import Fitted
 from workbench.methods.regression.runner import names_of
 

@@ -1,7 +1,6 @@
 """A sampler's snapshot."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from workbench.algorithms.sampling.diagnostics import Diagnosis, diagnose
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 from workbench.methods.sampling.density import VARIABLES
 

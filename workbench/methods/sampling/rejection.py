@@ -83,7 +83,12 @@ class Rejection(Sampler[RejectionSettings]):
         marks += pictures.verdicts(x, y, is_accepted, 7 if len(x) < 300 else 4)
         if draws.is_single:
             marks.append(Points("now", x[-1:], y[-1:], [INK], symbol="halo", size=18))
-        caption = msg("{formula}. The first {n:,} proposals.", formula=self.density.formula, n=len(x))
+        caption = counted(
+            "{formula}. The first proposal.",
+            "{formula}. The first {n:,} proposals.",
+            len(x),
+            formula=self.density.formula,
+        )
         reach = np.array([envelope.origin, envelope.origin + envelope.width]).T if isinstance(envelope, Box) else ()
         return pictures.over_density(self.density, marks, *reach, top=top, legend=legend, caption=caption)
 

@@ -1,13 +1,12 @@
 """A table of tokens and their labels, divided into training and held-out sequences."""
 
-from functools import cached_property
-
 import numpy as np
 
 from workbench.algorithms.chains.chain import padded_width
 from workbench.algorithms.chains.crf import Training
 from workbench.algorithms.chains.words import Lexicon
 from workbench.core.arrays import Ints, Mask
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import counted, msg
 from workbench.data.column import Column

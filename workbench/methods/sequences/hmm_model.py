@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,6 +11,7 @@ import pandas as pd
 from workbench.algorithms.chains.emissions import RAREST, Discrete
 from workbench.algorithms.chains.hmm import Hmm, Observed
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.core.numbers import format_number
 from workbench.methods.sequences.layout import Layout, by_label, named, pairs
 from workbench.methods.sequences.trellis import LONGEST, Trellis

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.parallel import serial_blas
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
 from workbench.core.request import Offer

@@ -1,13 +1,12 @@
 """One step of a topic model, as people read it."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms.topics.coherence import leading
 from workbench.algorithms.topics.documents import Topics
 from workbench.core.arrays import Floats, Ints
+from workbench.core.caching import cached_property
 from workbench.figures.palette import class_colours
 from workbench.methods.topics.library import Library
 

@@ -1,12 +1,11 @@
 """From a table and settings to the documents that a topic model takes."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from workbench.algorithms.topics.coherence import Company
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column

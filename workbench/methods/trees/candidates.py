@@ -1,7 +1,6 @@
 """Why a node split as it did: every feature's best score, and every threshold's."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree import candidates
 from workbench.algorithms.tree.estimators import DecisionTree
+from workbench.core.caching import cached_property
 from workbench.core.messages import msg
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import Series, curves, ranking

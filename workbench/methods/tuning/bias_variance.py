@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from math import isfinite, nan
 from typing import Annotated, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from workbench.core.caching import cached_property
 from workbench.core.controls import Section, Slider
 from workbench.core.errors import require_memory
 from workbench.core.messages import Message, msg

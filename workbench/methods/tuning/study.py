@@ -1,9 +1,9 @@
 """What the methods that fit one model many times share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError, require_memory, suggestion
 from workbench.core.messages import Message, Text, counted, msg
 from workbench.core.request import Offer, Request

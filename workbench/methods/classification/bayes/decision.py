@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms.bayes.decision import BayesDecisionClassifier, CappedError, DecisionModel, LeastRisk
 from workbench.algorithms.estimator import Examples
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, Text, msg
 from workbench.core.numbers import format_score

@@ -1,7 +1,6 @@
 """Where a comparison stands at one step: the ranking, and the tests between the models."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations
 from math import inf, isnan, nan
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.statistics.multiple import holm
+from workbench.core.caching import cached_property
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Message, Text, msg
 from workbench.evaluation.comparison import Difference, Outcome, Standing, corrected_t_test, mcnemar_test

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from workbench.algorithms.parallel import serial_blas
+from workbench.core.caching import cached_property
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, msg
 from workbench.core.request import Offer
