@@ -21,7 +21,7 @@ def test_warming_up_compiles_every_kernel_and_no_run_needs_another_signature(tab
             {"target": "label", "features": ["a"]},
         ):
             workbench.run(method, table, scaling="none", **settings).predict(table.iloc[:1])
-    assert [kernel.compiled.signatures for kernel in Kernel.every if len(kernel.compiled.signatures) > 1] == []
+    assert [len(kernel.compiled.signatures) for kernel in Kernel.every] == before
 
 
 def test_each_keeps_order_nests_and_passes_errors_on():

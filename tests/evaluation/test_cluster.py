@@ -186,7 +186,7 @@ def test_connecting_can_be_cancelled(closed_port):
 def test_without_dask_it_says_what_to_install(closed_port, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     workbench.use_scheduler(closed_port)
-    with pytest.raises(workbench.InputError, match=r"statlearn-workbench\[cluster\]"):
+    with pytest.raises(workbench.InputError, match=r"pip install .*\[cluster\]"):
         outcomes(in_order(pow, 2, [1], 1))
 
 

@@ -51,7 +51,7 @@ class Index:
 
 class _Tree:
     def __init__(self, points: Floats, rows: Ints, p: float, k: int) -> None:
-        self.points, self.p, self.k = points, p, k
+        self.points, self.p, self.k = points, float(p), k
         self.rows = _without_spare_copies(points, rows, k)
         checkpoint()
         self.tree = cKDTree(points[self.rows], balanced_tree=False)
