@@ -14,6 +14,8 @@ from workbench.algorithms.warm_up import warm_up
 def test_warming_up_compiles_every_kernel_and_no_run_needs_another_signature(table):
     warm_up()
     assert [kernel.name for kernel in Kernel.every if not kernel.compiled.signatures] == []
+    before = [len(kernel.compiled.signatures) for kernel in Kernel.every]  # other tests unpickle read-only models
+    workbench.run("hierarchical", table, sample_size=50).predict(table)
     for method in "decision-tree", "svm", "random-forest", "gradient-boosting":
         for settings in (
             {"target": "amount"},

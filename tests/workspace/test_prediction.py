@@ -124,3 +124,12 @@ def test_untagged_text_is_tagged(tmp_path):
     (tmp_path / "new.conll").write_text("dogs\nbark\n\ndogs\n")
     found = predict_file(keep("crf", open_table(tmp_path / "old.conll")), tmp_path / "new.conll").frame
     assert (found.sequence.tolist(), found.prediction.tolist()) == ([1, 1, 2], ["N", "V", "N"])
+
+
+def test_a_file_with_no_header_may_lack_only_a_final_target(table, tmp_path):
+    table = table[["label", "a", "b", "c"]]
+    table.to_csv(old := tmp_path / "old.csv", index=False, header=False)
+    run = keep("decision-tree", open_table(old), target="column 1", features=["column 2", "column 3"])
+    table.iloc[:, 1:].to_csv(new := tmp_path / "new.csv", index=False, header=False)
+    with pytest.raises(workbench.InputError, match="no header"):
+        predict_file(run, new)

@@ -55,6 +55,14 @@ def _read_like(run: Run, path: Path, options: Mapping[str, Any], report: Callabl
     options = _conventions(run.original, preview_table(path, options)) | dict(options)
     new = open_table(path, options, report)
     assert new.reading
+    known, target = list(run.original.columns), run.result.settings.get("target")
+    if new.reading.used.get("header_row") == 0 and list(new.columns) not in _layouts(known, target):
+        message = msg(
+            "“{name}” has no header, so it needs the same {count} columns as the model's file, in the same order.",
+            name=path.name,
+            count=len(known),
+        )
+        raise InputError(message)
     # A file with another delimiter comes from elsewhere, so its decimal mark may differ too.
     is_alike = new.reading.used.get("delimiter") == used.get("delimiter")
     for name in ("decimal", "date_order") if is_alike else ("date_order",):
@@ -63,6 +71,11 @@ def _read_like(run: Run, path: Path, options: Mapping[str, Any], report: Callabl
             if _n_doubts(settled) < _n_doubts(new):
                 new, options = settled, options | {name: used[name]}
     return new
+
+
+def _layouts(known: list[str], target: str | None) -> list[list[str]]:
+    """Without names, only a target at the end can be left out; any other gap would shift the columns after it."""
+    return [known, known[:-1]] if known[-1] == target else [known]
 
 
 def _has_known_names(run: Run, path: Path, options: Mapping[str, Any]) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
 
 from workbench.core.errors import InputError, explained
@@ -93,6 +93,9 @@ class PredictDialog(QDialog):
         )
 
     def done(self, result: int) -> None:
+        if not self.choose.isEnabled():  # it is saving
+            QTimer.singleShot(50, self, partial(self.done, result))
+            return
         self._task = None
         self._worker.close()
         super().done(result)
