@@ -13,14 +13,16 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from workbench.algorithms.bayes.decision import BayesDecisionClassifier
-from workbench.algorithms.bayes.naive import NaiveBayesClassifier
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.iterative_scaling import scaling_move
 from workbench.algorithms.lbfgs import lbfgs_steps
-from workbench.algorithms.max_entropy import MaxEntropyClassifier
-from workbench.algorithms.perceptron.estimator import PerceptronClassifier
 from workbench.algorithms.perceptron.separability import separability
+from workbench.algorithms.scikit import (
+    BayesDecisionClassifier,
+    MaxEntropyClassifier,
+    NaiveBayesClassifier,
+    PerceptronClassifier,
+)
 
 WINE, IRIS = load_wine(return_X_y=True), load_iris(return_X_y=True)
 quick = settings(max_examples=25, deadline=None)

@@ -10,11 +10,11 @@ from workbench.algorithms import parallel
 from workbench.algorithms.descent import bowl as bowls
 from workbench.algorithms.descent import estimators
 from workbench.algorithms.descent.bowl import Bowl
-from workbench.algorithms.descent.estimators import DescentClassifier, DescentRegressor
 from workbench.algorithms.descent.racer import Status
 from workbench.algorithms.descent.section import Section
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.optimisers import OPTIMISERS
+from workbench.algorithms.scikit import DescentClassifier, DescentRegressor
 
 
 def examples(n_classes, rows=200, columns=3, seed=0):

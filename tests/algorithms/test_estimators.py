@@ -1,11 +1,15 @@
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from workbench.algorithms.linear.least_squares import LinearRegression
-from workbench.algorithms.linear.penalised import PenalisedRegression
-from workbench.algorithms.linear.stepwise import StepwiseRegression
-from workbench.algorithms.logistic.estimator import LogisticRegression
-from workbench.algorithms.svm.estimators import SvmClassifier, SvmRegressor
-from workbench.algorithms.tree.estimators import TreeClassifier, TreeRegressor
+from workbench.algorithms.scikit import (
+    LinearRegression,
+    LogisticRegression,
+    PenalisedRegression,
+    StepwiseRegression,
+    SvmClassifier,
+    SvmRegressor,
+    TreeClassifier,
+    TreeRegressor,
+)
 
 
 def known_differences(estimator):

@@ -4,7 +4,7 @@ from sklearn import linear_model
 from sklearn.datasets import make_classification
 
 from workbench.algorithms.logistic import newton
-from workbench.algorithms.logistic.estimator import LogisticRegression
+from workbench.algorithms.scikit import LogisticRegression
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

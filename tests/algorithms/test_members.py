@@ -8,14 +8,21 @@ from sklearn.model_selection import PredefinedSplit
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from workbench.algorithms.dealing import SYNTHETIC
-from workbench.algorithms.ensembles.bagging import BaggingClassifier, BaggingRegressor, EasyEnsembleClassifier
 from workbench.algorithms.ensembles.committee import Folds
-from workbench.algorithms.ensembles.stacking import StackingClassifier, StackingRegressor
-from workbench.algorithms.ensembles.voting import VotingClassifier, VotingRegressor
 from workbench.algorithms.estimator import Examples, SteppedEstimator
-from workbench.algorithms.linear.least_squares import LinearRegression
-from workbench.algorithms.logistic.estimator import LogisticRegression
-from workbench.algorithms.tree.estimators import TreeClassifier, TreeRegressor
+from workbench.algorithms.scikit import (
+    BaggingClassifier,
+    BaggingRegressor,
+    EasyEnsembleClassifier,
+    LinearRegression,
+    LogisticRegression,
+    StackingClassifier,
+    StackingRegressor,
+    TreeClassifier,
+    TreeRegressor,
+    VotingClassifier,
+    VotingRegressor,
+)
 
 CLASSIFIERS = [LogisticRegression(penalty="l2"), TreeClassifier(max_depth=2), TreeClassifier(max_depth=1)]
 REGRESSORS = [LinearRegression(), TreeRegressor(max_depth=2)]

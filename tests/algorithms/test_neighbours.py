@@ -10,9 +10,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from workbench.algorithms import parallel
 from workbench.algorithms.neighbours import search
-from workbench.algorithms.neighbours.estimators import NeighboursClassifier, NeighboursRegressor
 from workbench.algorithms.neighbours.kd_tree import Action, KdTree
 from workbench.algorithms.neighbours.search import Index
+from workbench.algorithms.scikit import NeighboursClassifier, NeighboursRegressor
 
 POWERS = st.sampled_from([1.0, 1.5, 2.0, 3.0, np.inf])
 

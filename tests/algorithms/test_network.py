@@ -8,9 +8,10 @@ from workbench.algorithms import parallel
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.network import estimators
-from workbench.algorithms.network.estimators import Mlp, MlpClassifier, MlpRegressor
+from workbench.algorithms.network.estimators import Mlp
 from workbench.algorithms.network.model import Status
 from workbench.algorithms.optimisers import OPTIMISERS, Optimiser, update
+from workbench.algorithms.scikit import MlpClassifier, MlpRegressor
 
 BENDS = {"relu": lambda z: np.maximum(z, 0), "tanh": np.tanh, "logistic": expit, "identity": lambda z: z}
 QUICK = {"hidden_layer_sizes": (16,), "max_iter": 60}

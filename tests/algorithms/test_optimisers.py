@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from workbench.algorithms.descent.estimators import DescentRegressor
 from workbench.algorithms.descent.passes import Rows, descend
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.optimisers import OPTIMISERS, Optimiser, rows_per_update, update
+from workbench.algorithms.scikit import DescentRegressor
 
 RATE = 0.05
 

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.svm import SVC, SVR
 
 from workbench.algorithms.estimator import Examples
-from workbench.algorithms.svm.estimators import SvmClassifier, SvmRegressor
+from workbench.algorithms.scikit import SvmClassifier, SvmRegressor
 from workbench.algorithms.svm.similarity import Similarity
 
 KERNELS = [{"kernel": "rbf"}, {"kernel": "linear"}, {"kernel": "poly", "degree": 2, "coef0": 1}]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from workbench.algorithms.estimator import Examples
+from workbench.algorithms.scikit import TreeClassifier, TreeRegressor
 from workbench.algorithms.tree import grower
-from workbench.algorithms.tree.estimators import TreeClassifier, TreeRegressor
 
 seeds = st.integers(0, 10**6)
 

@@ -14,11 +14,17 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from workbench.algorithms import parallel
 from workbench.algorithms.ensembles import boosting, forest, losses
-from workbench.algorithms.ensembles.adaboost import AdaBoostClassifier, AdaBoostRegressor, boost
-from workbench.algorithms.ensembles.boosting import BoostingClassifier, BoostingRegressor
-from workbench.algorithms.ensembles.forest import ForestClassifier, ForestRegressor
+from workbench.algorithms.ensembles.adaboost import boost
 from workbench.algorithms.estimator import Examples
-from workbench.algorithms.logistic.estimator import LogisticRegression
+from workbench.algorithms.scikit import (
+    AdaBoostClassifier,
+    AdaBoostRegressor,
+    BoostingClassifier,
+    BoostingRegressor,
+    ForestClassifier,
+    ForestRegressor,
+    LogisticRegression,
+)
 from workbench.algorithms.tree import grower
 from workbench.algorithms.tree.columns import MOST_BINS, binned, ranked
 from workbench.algorithms.tree.estimators import DecisionTree

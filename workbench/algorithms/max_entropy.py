@@ -10,7 +10,7 @@ import numpy as np
 from workbench.algorithms.basis import Basis, polynomial_terms, unscaled
 from workbench.algorithms.blockwise import row_blocks
 from workbench.algorithms.class_scores import linear_scores, predicted
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, stride
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator, stride
 from workbench.algorithms.iterative_scaling import rounded_up, scaling_move
 from workbench.algorithms.lbfgs import lbfgs_steps
 from workbench.algorithms.logistic.likelihood import Likelihood, Point
@@ -51,7 +51,7 @@ class EntropyModel(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class MaxEntropyClassifier(SteppedClassifier):
+class MaxEntropyClassifier(SteppedEstimator):
     """`penalty` and `C` mean what they do in scikit-learn's logistic regression, which is the same model."""
 
     solver: str = "lbfgs"

@@ -11,10 +11,10 @@ from workbench.algorithms.bayes.naive import NaiveBayesClassifier
 from workbench.algorithms.chains.crf import Crf, Tokens
 from workbench.algorithms.clusters.distances import Distances
 from workbench.algorithms.clusters.linkage import agglomerate
-from workbench.algorithms.descent.estimators import DescentClassifier
-from workbench.algorithms.ensembles.adaboost import AdaBoostRegressor
-from workbench.algorithms.ensembles.boosting import BoostingClassifier
-from workbench.algorithms.ensembles.forest import ForestClassifier
+from workbench.algorithms.descent.estimators import Descent
+from workbench.algorithms.ensembles.adaboost import AdaBoost
+from workbench.algorithms.ensembles.boosting import GradientBoosting
+from workbench.algorithms.ensembles.forest import RandomForest
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.graphs.graph import Graph
 from workbench.algorithms.graphs.numbering import Numbering
@@ -28,11 +28,11 @@ from workbench.algorithms.sampling.chains import WALK, Chains
 from workbench.algorithms.sampling.envelopes import Steps
 from workbench.algorithms.sampling.program import Op, Program
 from workbench.algorithms.sampling.survey import Survey
-from workbench.algorithms.svm.estimators import SvmClassifier
+from workbench.algorithms.svm.estimators import SupportVectorMachine
 from workbench.algorithms.topics.documents import Documents
 from workbench.algorithms.topics.em import folded_in
 from workbench.algorithms.topics.gibbs import gibbs_steps
-from workbench.algorithms.tree.estimators import TreeClassifier
+from workbench.algorithms.tree.estimators import DecisionTree
 
 _X = np.random.default_rng(0).normal(size=(2100, 2))
 _MANY = Examples(_X, np.arange(len(_X)) % 2, np.ones(len(_X)), 2)
@@ -60,16 +60,19 @@ def _sampling() -> object:
 
 
 PARTS: dict[str, Callable[[], object]] = {
-    "svm": lambda: (SvmClassifier().drain(_FEW).predict(_FEW.X), next(SvmClassifier(kernel="linear").steps(_MANY))),
+    "svm": lambda: (
+        SupportVectorMachine().drain(_FEW).predict(_FEW.X),
+        next(SupportVectorMachine(kernel="linear").steps(_MANY)),
+    ),
     "kmeans": lambda: kmeans.assign(_FEW.X, _FEW.X[:2]),
     "clusters": lambda: [list(agglomerate(Distances(_FEW.X), linkage)) for linkage in ("single", "average")],
-    "tree": lambda: (TreeClassifier().drain(_FEW).predict(_FEW.X), ForestClassifier(n_estimators=1).drain(_MANY)),
+    "tree": lambda: (DecisionTree().drain(_FEW).predict(_FEW.X), RandomForest(n_estimators=1).drain(_MANY)),
     "raster": lambda: raster.rasterise(_X[:, 0], _X[:, 1], _MANY.y, np.zeros((2, 3)), (-1, 1, -1, 1), 8, 8),
     "logistic": lambda: LogisticRegression(penalty="l1").drain(_FEW),
     "linear": lambda: PenalisedRegression(alpha=0.1).drain(_NUMBERS),
     "bayes": lambda: NaiveBayesClassifier().drain(_FEW).predict(_FEW.X),
     "perceptron": lambda: PerceptronClassifier(max_iter=1).drain(_FEW),
-    "descent": lambda: DescentClassifier(max_iter=1).drain(_FEW),
+    "descent": lambda: Descent(max_iter=1).drain(_FEW),
     "network": lambda: Mlp(max_iter=1).drain(_FEW),
     "neighbours": lambda: [Neighbours().drain(some).predict(_FEW.X) for some in (_FEW, _MANY)],  # a scan, then a tree
     "chains": _chains,
@@ -80,9 +83,9 @@ PARTS: dict[str, Callable[[], object]] = {
     "graphs": _graphs,
     "sampling": _sampling,
     "ensembles": lambda: (
-        ForestClassifier(n_estimators=1).drain(_MANY),
-        BoostingClassifier(n_estimators=1).drain(_FEW).predict(_FEW.X),
-        AdaBoostRegressor(n_estimators=1).drain(_NUMBERS).predict(_FEW.X),
+        RandomForest(n_estimators=1).drain(_MANY),
+        GradientBoosting(n_estimators=1).drain(_FEW).predict(_FEW.X),
+        AdaBoost(n_estimators=1).drain(_NUMBERS).predict(_FEW.X),
     ),
 }
 """By the module or package, within `algorithms`, whose kernels each one calls."""

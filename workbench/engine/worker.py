@@ -12,6 +12,7 @@ from workbench.core.cancel import Cancelled, checkpoint, current_cancel
 libraries_loaded = Event()
 """Clear while the libraries load at launch. Two threads importing one package can each see it half done."""
 libraries_loaded.set()
+busy_workers: "set[Worker]" = set()
 
 
 class Worker:
@@ -45,11 +46,13 @@ class Worker:
             return False
         task, cancel = entry
         current_cancel.set(cancel)
+        busy_workers.add(self)  # before waiting, so that the loader either sees this or holds it up
         with suppress(Cancelled):
             while not libraries_loaded.wait(0.02):
                 checkpoint()
             checkpoint()
             task()
+        busy_workers.discard(self)
         return True
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from workbench.algorithms import kernel_cache
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
-from workbench.engine.worker import libraries_loaded, lower_priority
+from workbench.engine.worker import busy_workers, libraries_loaded, lower_priority
 from workbench.methods.catalogue import METHODS
 
 FIRST_NEEDED = [
@@ -59,20 +59,33 @@ class Housekeeping(QObject):
                 for name in FIRST_NEEDED:
                     checkpoint()
                     import_module(name)
-                for method in METHODS.values():
-                    checkpoint()
-                    method.load()
                 gc.freeze()  # the libraries' own objects would make every full collection a stall
             finally:
                 libraries_loaded.set()
+            for method in METHODS.values():
+                self._when_idle(method.load)
+            gc.freeze()
             while kernel_cache.is_filling():
                 checkpoint(wait=0.2)
             import_module("workbench.algorithms.warm_up").warm_up()
             gc.freeze()
 
+    def _when_idle(self, load: Callable[[], object]) -> None:
+        """What the user has asked for goes first, and imports what it needs for itself."""
+        while True:
+            checkpoint()
+            libraries_loaded.clear()
+            try:
+                if not (busy_workers or self._is_busy()):
+                    load()
+                    return
+            finally:
+                libraries_loaded.set()
+            checkpoint(wait=0.5)
+
     def _collect(self) -> None:
         """A full collection can take a frame or three, so it waits for a quiet moment, though not for ever."""
         is_full = not self._is_busy() or self._partial_collections >= 60
-        if not self.is_loading and (gc.get_count()[0] > 700 or (is_full and self._partial_collections)):
+        if libraries_loaded.is_set() and (gc.get_count()[0] > 700 or (is_full and self._partial_collections)):
             gc.collect(2 if is_full else 1)
             self._partial_collections = 0 if is_full else self._partial_collections + 1

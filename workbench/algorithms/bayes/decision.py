@@ -9,7 +9,7 @@ import numpy as np
 from workbench.algorithms.bayes.gaussian import Gaussians
 from workbench.algorithms.blockwise import filled
 from workbench.algorithms.class_scores import highest, predicted
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.core.arrays import Floats, Ints
 
@@ -84,7 +84,7 @@ class DecisionModel(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class BayesDecisionClassifier(SteppedClassifier):
+class BayesDecisionClassifier(SteppedEstimator):
     """The probabilities are posteriors. Only under "min-error" is the likeliest class always the one predicted."""
 
     covariance: str = "auto"

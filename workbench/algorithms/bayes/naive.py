@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from workbench.algorithms.bayes.distributions import Counts, Levels, Normals
 from workbench.algorithms.bayes.words import Words
 from workbench.algorithms.class_scores import predicted
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats
 
 MOST_STEPS = 30
@@ -48,7 +48,7 @@ class NaiveModel(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class NaiveBayesClassifier(SteppedClassifier):
+class NaiveBayesClassifier(SteppedEstimator):
     """`categorical_features` hold codes from 0. `distribution` is that of the others; "categorical" bins them.
 
     Each group of `word_features` is one multinomial. With `bags` of words, the last feature says which a row has.
@@ -62,10 +62,9 @@ class NaiveBayesClassifier(SteppedClassifier):
     bags: csr_array | None = None
     word_features: Sequence[Sequence[int]] = ()
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    @property
+    def takes_gaps(self) -> bool:
+        return True
 
     def steps(self, examples: Examples) -> Iterator[NaiveModel]:
         """The priors alone, and then the features' evidence in turn."""

@@ -11,9 +11,7 @@ from workbench.algorithms.descent.racer import Racer, Rules, Standing, Status, s
 from workbench.algorithms.estimator import (
     Examples,
     Prediction,
-    SteppedClassifier,
     SteppedEstimator,
-    SteppedRegressor,
 )
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.algorithms.optimisers import Optimiser, rows_per_update
@@ -134,14 +132,6 @@ class Descent(SteppedEstimator):
     def _optimiser(self, name: str, bowl: Bowl, size: int) -> Optimiser:
         optimiser = Optimiser.named(name, momentum=self.momentum, decay=self.decay)
         return optimiser._replace(rate=float(self.learning_rate or safe_rate(optimiser, bowl, size)))
-
-
-class DescentRegressor(SteppedRegressor, Descent):
-    pass
-
-
-class DescentClassifier(SteppedClassifier, Descent):
-    pass
 
 
 def _clock(bowl: Bowl, smallest_batch: int) -> Iterator[float]:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
-from workbench.algorithms.estimator import Examples, Model, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.estimator import Examples, Model, Prediction
 from workbench.algorithms.kernels import kernel
 from workbench.algorithms.parallel import blocks, each
 from workbench.algorithms.tree.grower import Grower
@@ -162,11 +162,3 @@ class AdaBoost(TreeEnsemble):
             return grower.regrown(rows, weighted.weights).copy()
 
         return boost(examples, learn, self.n_estimators, self.learning_rate)
-
-
-class AdaBoostClassifier(SteppedClassifier, AdaBoost):
-    pass
-
-
-class AdaBoostRegressor(SteppedRegressor, AdaBoost):
-    pass

@@ -13,7 +13,7 @@ from workbench.algorithms import parallel
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.ensembles.committee import Committee, Member, OfEstimators, loss, trained
 from workbench.algorithms.ensembles.forest import RandomForest
-from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.tree.estimators import DecisionTree
 from workbench.core.arrays import Floats, Ints
 
@@ -71,8 +71,8 @@ class Bagging(OfEstimators):
 
 def as_forest(tree: SteppedEstimator, **sampling: Any) -> RandomForest | None:
     """A bag of plain CART trees is a forest, which grows them several times faster and keeps them in less memory."""
-    shared = {name: value for name, value in tree.get_params().items() if name in RandomForest().get_params()}
-    is_plain = tree.get_params() == DecisionTree(**shared).get_params()
+    shared = {name: value for name, value in vars(tree).items() if name in vars(RandomForest())}
+    is_plain = vars(tree) == vars(DecisionTree(**shared))
     return RandomForest(**shared, **sampling) if is_plain else None
 
 
@@ -88,16 +88,8 @@ def out_of_bag(counts: Ints, origin: Ints | None) -> Ints:
     return firsts[(np.bincount(copy_of, counts) == 0) & (rows != SYNTHETIC)]
 
 
-class BaggingClassifier(SteppedClassifier, Bagging):
-    pass
-
-
-class BaggingRegressor(SteppedRegressor, Bagging):
-    pass
-
-
 @dataclass(eq=False, repr=False)
-class EasyEnsembleClassifier(SteppedClassifier, Bagging):
+class EasyEnsembleClassifier(Bagging):
     """Each member gets every row of the smallest class, and as many of each other class."""
 
     bootstrap: bool = False

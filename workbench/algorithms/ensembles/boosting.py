@@ -11,7 +11,7 @@ from workbench.algorithms.dealing import deal
 from workbench.algorithms.ensembles import losses
 from workbench.algorithms.ensembles.grove import Grove, Pack
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.estimator import Examples, Prediction
 from workbench.algorithms.kernels import plain
 from workbench.algorithms.parallel import THREADS, blocks, each
 from workbench.algorithms.tree.grower import Grower
@@ -196,11 +196,3 @@ class Descent:
             totals[leaf] = tree.nodes["weight"][leaf] * self.loss.best_step(residuals[rows], self.weights[rows])
         for node in range(tree.n_nodes - 1, 0, -1):
             totals[parents[node]] += totals[node]
-
-
-class BoostingClassifier(SteppedClassifier, GradientBoosting):
-    pass
-
-
-class BoostingRegressor(SteppedRegressor, GradientBoosting):
-    pass

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import get_tags
 
 from workbench.algorithms.blockwise import row_blocks
 from workbench.algorithms.dealing import SYNTHETIC, deal
@@ -119,12 +118,9 @@ class Folds:
 
 
 class OfEstimators(SteppedEstimator):
-    """It takes gaps if all of its members do."""
-
     def parts(self) -> Sequence[SteppedEstimator]:
         raise NotImplementedError
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = all(get_tags(part).input_tags.allow_nan for part in self.parts())
-        return tags
+    @property
+    def takes_gaps(self) -> bool:
+        return all(part.takes_gaps for part in self.parts())

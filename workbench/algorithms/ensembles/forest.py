@@ -11,7 +11,7 @@ import numpy as np
 from workbench.algorithms.ensembles.grove import Grove, Pack
 from workbench.algorithms.ensembles.out_of_bag import OutOfBag
 from workbench.algorithms.ensembles.trees import TreeEnsemble, as_shares, cart, gains_by_feature
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedRegressor
+from workbench.algorithms.estimator import Examples, Prediction
 from workbench.algorithms.kernels import plain
 from workbench.algorithms.parallel import THREADS, each
 from workbench.algorithms.tree.columns import Columns
@@ -182,11 +182,3 @@ def _member(seedlings: Seedlings, growers: Spares[Grower], X: Floats, index: int
     if (origin := seedlings.examples.origin) is not None:  # a row is seen if a copy of it is; a synthetic one always
         unseen = np.flatnonzero(np.bincount(origin + 1, counts)[origin + 1] + (origin < 0) == 0)
     return Member(pack, *facts, ends, unseen.astype(np.uint32), pack.outputs_at(ends[unseen]))
-
-
-class ForestClassifier(SteppedClassifier, RandomForest):
-    pass
-
-
-class ForestRegressor(SteppedRegressor, RandomForest):
-    pass

@@ -10,9 +10,7 @@ from workbench.algorithms.ensembles.committee import Folds, Member, OfEstimators
 from workbench.algorithms.estimator import (
     Examples,
     Prediction,
-    SteppedClassifier,
     SteppedEstimator,
-    SteppedRegressor,
 )
 from workbench.core.arrays import Floats
 
@@ -81,11 +79,3 @@ class Stacking(OfEstimators):
             final = trained(self.final_estimator, judged._replace(X=side_by_side(answers)))
             sample = [answer[::every].copy() for answer in answers]
             yield Stack(tuple(members), final, sample, tuple(losses), len(members) / len(self.estimators))
-
-
-class StackingClassifier(SteppedClassifier, Stacking):
-    pass
-
-
-class StackingRegressor(SteppedRegressor, Stacking):
-    pass

@@ -21,10 +21,9 @@ class TreeEnsemble(SteppedEstimator):
     def columns(self, X: Floats) -> Columns:
         return binned(X, np.isin(np.arange(X.shape[1]), self.categorical_features))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    @property
+    def takes_gaps(self) -> bool:
+        return True
 
 
 def cart(examples: Examples, **limits: Any) -> Rules:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.algorithms.ensembles.committee import Committee, Folds, Member, OfEstimators, loss, trained
-from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.core.arrays import Floats, Mask
 
 
@@ -54,11 +54,3 @@ def earned(losses: Floats, n_classes: int, n_rows: int) -> Floats:
 def lacks_majority(shares: Floats) -> Mask:
     """The rows for which no class has over half of the votes."""
     return shares.max(axis=1) <= 0.5 + 1e-12
-
-
-class VotingClassifier(SteppedClassifier, Voting):
-    pass
-
-
-class VotingRegressor(SteppedRegressor, Voting):
-    pass

@@ -9,7 +9,7 @@ from scipy.linalg import solve_triangular
 
 from workbench.algorithms.basis import Term, polynomial_terms
 from workbench.algorithms.compression import independent, triangle
-from workbench.algorithms.estimator import Examples, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.linear.design import Design, LinearModel
 from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
@@ -76,7 +76,7 @@ class LeastSquaresModel(LinearModel):
 
 
 @dataclass(eq=False, repr=False)
-class LinearRegression(SteppedRegressor):
+class LinearRegression(SteppedEstimator):
     """Each step adds one degree. `indicator_features` stay linear.
 
     `interacting` holds groups of features, such as a category's indicators; features of different groups multiply.

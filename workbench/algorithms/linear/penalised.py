@@ -9,7 +9,7 @@ import numpy as np
 from workbench.algorithms.basis import polynomial_terms
 from workbench.algorithms.compression import compressed
 from workbench.algorithms.dealing import deal
-from workbench.algorithms.estimator import Examples, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.linear.design import Design, LinearModel
 from workbench.algorithms.linear.paths import Squares
 from workbench.algorithms.parallel import each
@@ -115,7 +115,7 @@ class PenalisedModel(LinearModel):
 
 
 @dataclass(eq=False, repr=False)
-class PenalisedRegression(SteppedRegressor):
+class PenalisedRegression(SteppedEstimator):
     """Steps down the path of penalties. `rule` is `min`, or `one-se` for the largest that is nearly as good."""
 
     penalty: str = "lasso"

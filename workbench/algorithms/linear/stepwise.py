@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from workbench.algorithms.basis import polynomial_terms
-from workbench.algorithms.estimator import Examples, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.linear.design import Design
 from workbench.algorithms.linear.least_squares import EXACT, TOLERANCE, LeastSquaresModel, Solution, wald
 from workbench.core.arrays import Floats, Ints, Mask
@@ -45,7 +45,7 @@ class StepwiseModel(LeastSquaresModel):
 
 
 @dataclass(eq=False, repr=False)
-class StepwiseRegression(SteppedRegressor):
+class StepwiseRegression(SteppedEstimator):
     """`starts` says where each group of features begins, and ends with their number; by default each is alone."""
 
     direction: str = "both"

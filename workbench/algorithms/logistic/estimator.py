@@ -9,7 +9,7 @@ import numpy as np
 from workbench.algorithms.basis import Basis, polynomial_terms
 from workbench.algorithms.blockwise import moments
 from workbench.algorithms.compression import compressed, independent
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.algorithms.logistic.likelihood import Likelihood, softmax
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN, newton_steps
 from workbench.algorithms.parallel import blocks, each
@@ -58,7 +58,7 @@ class LogisticModel(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class LogisticRegression(SteppedClassifier):
+class LogisticRegression(SteppedEstimator):
     """`indicator_features` stay linear whatever the degree."""
 
     penalty: str = "none"

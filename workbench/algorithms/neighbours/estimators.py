@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.algorithms.blockwise import filled
-from workbench.algorithms.estimator import Examples, Prediction, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.algorithms.kernels import plain
 from workbench.algorithms.neighbours.nearest import Metric, Nearest
 from workbench.algorithms.neighbours.search import Index
@@ -97,11 +97,3 @@ class Neighbours(SteppedEstimator):
         )
         weights, k = np.maximum(weights[order], 1e-300), min(self.n_neighbors, len(y))
         yield Memory(points, y[order], weights, order, n_classes, metric, k, self.weights == "distance")
-
-
-class NeighboursClassifier(SteppedClassifier, Neighbours):
-    pass
-
-
-class NeighboursRegressor(SteppedRegressor, Neighbours):
-    pass

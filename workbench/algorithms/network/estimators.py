@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from workbench.algorithms.dealing import SYNTHETIC, deal
-from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.network.model import WORK_PER_CALL, Network, Plan, Status
 from workbench.algorithms.network.passes import Lesson, Shape, learn
 from workbench.algorithms.optimisers import Optimiser, rows_per_update
@@ -129,14 +129,6 @@ class Mlp(SteppedEstimator):
         reaches = [gain * (6 / (before + units)) ** 0.5 for before, units in pairwise(shape.sizes)]
         reaches[-1] /= gain
         return random.uniform(-1, 1, shape.weights_at[-1]) * np.repeat(reaches, np.diff(shape.weights_at))
-
-
-class MlpClassifier(SteppedClassifier, Mlp):
-    pass
-
-
-class MlpRegressor(SteppedRegressor, Mlp):
-    pass
 
 
 def _watched(network: Network) -> float:

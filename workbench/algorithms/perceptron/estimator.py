@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.algorithms.estimator import Examples, SteppedClassifier
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.kernels import REORDER, kernel, plain
 from workbench.algorithms.perceptron.model import Outcome, PerceptronModel
 from workbench.algorithms.perceptron.separability import separability
@@ -20,7 +20,7 @@ WORK_PER_CALL = 4_000_000
 
 
 @dataclass(eq=False, repr=False)
-class PerceptronClassifier(SteppedClassifier):
+class PerceptronClassifier(SteppedEstimator):
     """`max_iter` counts passes. Left out, it suits the size of the data, and inseparable data ends the fit early."""
 
     form: str = "primal"

@@ -8,7 +8,7 @@ from math import comb, log
 import numpy as np
 
 from workbench.algorithms.blockwise import moments, take_rows
-from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor
+from workbench.algorithms.estimator import Examples, SteppedEstimator
 from workbench.algorithms.svm import calibration, dual, primal
 from workbench.algorithms.svm.calibration import Sigmoid
 from workbench.algorithms.svm.machine import Duel, Machine
@@ -105,14 +105,6 @@ class SupportVectorMachine(SteppedEstimator):
         total_variance = variances.sum() + len(means) * means.var()  # features × X.var(), scikit-learn's "scale"
         centre = np.zeros(X.shape[1]) if self.kernel == "poly" else means
         return Similarity(self.kernel, self.gamma or 1 / (total_variance or 1), self.degree, self.coef0, centre)
-
-
-class SvmClassifier(SteppedClassifier, SupportVectorMachine):
-    pass
-
-
-class SvmRegressor(SteppedRegressor, SupportVectorMachine):
-    pass
 
 
 def _spread(y: Floats, weights: Floats) -> float:

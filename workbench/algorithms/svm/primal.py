@@ -8,7 +8,6 @@ so narrowing h to the tolerance solves the same problem as SMO.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.optimize import brentq
 
 from workbench.algorithms.blockwise import summed
 from workbench.algorithms.kernels import REORDER, kernel
@@ -71,6 +70,8 @@ def _minimum_along(line: tuple) -> float:
     near, far = 0.0, 1.0
     while _slope(far, *line) < 0:
         near, far = far, 4 * far
+    from scipy.optimize import brentq  # slow to import, and only large tables come here
+
     return float(brentq(_slope, near, far, line, xtol=1e-14, rtol=1e-3, disp=False))
 
 

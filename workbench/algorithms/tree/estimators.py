@@ -4,12 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import hypot, perm, sqrt
-from typing import Any
 
 import numpy as np
 
 from workbench.algorithms.dealing import deal
-from workbench.algorithms.estimator import Examples, SteppedClassifier, SteppedEstimator, SteppedRegressor, stride
+from workbench.algorithms.estimator import Examples, SteppedEstimator, stride
 from workbench.algorithms.parallel import each
 from workbench.algorithms.tree import pruning_path
 from workbench.algorithms.tree.columns import ranked
@@ -138,15 +137,6 @@ class DecisionTree(SteppedEstimator):
         columns = ranked(examples.X, self.is_category(examples.X.shape[1]))
         return Grower(columns, examples, self.rules(examples), self.random_state or 0).steps()
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-class TreeClassifier(SteppedClassifier, DecisionTree):
-    pass
-
-
-class TreeRegressor(SteppedRegressor, DecisionTree):
-    pass
+    @property
+    def takes_gaps(self) -> bool:
+        return True

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.algorithms.descent.estimators import Descent, DescentClassifier, DescentRegressor, Race
+from workbench.algorithms.descent.estimators import Descent, Race
 from workbench.algorithms.descent.racer import Status
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Floats
@@ -64,8 +64,7 @@ class GradientDescent(Supervised[DescentSettings]):
         if start is not None and _is_far(start, examples):
             raise InputError(msg("The start is too far from any fit. Give smaller numbers, or clear it."), "start")
         names = {"optimiser", "learning_rate", "schedule", "batch_size", "momentum", "decay", "tol", "max_iter"}
-        kind = DescentClassifier if n_classes else DescentRegressor
-        return kind(**settings.model_dump(include=names), start=start, random_state=settings.seed)
+        return Descent(**settings.model_dump(include=names), start=start, random_state=settings.seed)
 
     def __init__(self, method: str, table: Table, settings: DescentSettings) -> None:
         super().__init__(method, table, settings)
