@@ -86,7 +86,7 @@ def test_plsa_is_the_textbook_em_and_its_likelihood_never_falls(seed):
     np.testing.assert_allclose(steps[4].mixes, expected.sum(axis=1) / counts.sum(axis=1)[:, None], 1e-4)
 
 
-@pytest.mark.parametrize("n_topics", [3, 11])
+@pytest.mark.parametrize("n_topics", [3, 11, 20])
 def test_gibbs_draws_from_the_exact_posterior(n_topics, monkeypatch):
     """Three tokens: the first document has both words, and the second has the second."""
     alpha, beta, exact = 0.3, 0.2, Counter()
@@ -99,9 +99,13 @@ def test_gibbs_draws_from_the_exact_posterior(n_topics, monkeypatch):
             logs - special.gammaln(by_word.sum(0) + 2 * beta).sum()
         )
     monkeypatch.setattr(gibbs, "is_shown", lambda *_: True)
-    monkeypatch.setattr(Documents, "snapshot", lambda _, words, mixes, __: (words, mixes))
     steps = gibbs.gibbs_steps(Documents(sparse.csr_array([[1.0, 1], [0, 1]]), n_topics), alpha, beta, 8000, 0)
-    drawn = [(w[0].argmax(), (d[0] - w[0]).argmax(), d[1].argmax()) for w, d in steps]
+    drawn = []
+    for step in steps:
+        first, second = np.rint(step.mixes * (np.array([[2], [1]]) + n_topics * alpha) - alpha)
+        one = np.argmax(np.where(first > 0, step.words[0], 0))
+        first[one] -= 1
+        drawn.append((one, first.argmax(), second.argmax()))
     seen = Counter((a == b, b == c, a == c) for a, b, c in drawn)
     assert all(abs(seen[key] / len(drawn) - exact[key] / exact.total()) < 0.025 for key in exact)
     assert np.abs(np.bincount(np.ravel(drawn)) / 3 / len(drawn) - 1 / n_topics).max() < 0.025

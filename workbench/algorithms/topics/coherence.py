@@ -26,13 +26,19 @@ class Company:
         sample = matrix[:: -(-matrix.nnz // MOST_ENTRIES)]
         self.n_documents, self.presence = sample.shape[0], (sample != 0).astype(float).T.tocsr()
 
-    def coherence(self, words: Ints) -> float:
-        """The mean normalised pointwise mutual information of the pairs: -1 if never together, 1 if always."""
+    def coherences(self, lists: Ints) -> Floats:
+        """For each row of words, the mean normalised pointwise mutual information of its pairs.
+
+        That is -1 if they are never together, and 1 if always.
+        """
+        shares = np.array([self._together(words) for words in lists]) / self.n_documents
+        first, second = np.triu_indices(lists.shape[1], 1)
+        both = shares[:, first, second]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            npmi = np.log(both / shares[:, first, first] / shares[:, second, second]) / -np.log(both)
+        return np.select([both == 0, both == 1], [-1, 1], npmi).mean(axis=1)
+
+    def _together(self, words: Ints) -> Floats:
         checkpoint()
         rows = self.presence[words]
-        shares = (rows @ rows.T).toarray() / self.n_documents
-        first, second = np.triu_indices(len(words), 1)
-        both = shares[first, second]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            npmi = np.log(both / shares[first, first] / shares[second, second]) / -np.log(both)
-        return float(np.select([both == 0, both == 1], [-1, 1], npmi).mean())
+        return (rows @ rows.T).toarray()

@@ -1,4 +1,7 @@
-"""Drawing one token's topic with vector instructions, which Numba does not arrange for so few topics."""
+"""Drawing one token's topic with vector instructions, which Numba does not arrange for so few topics.
+
+Arrays are float32, padded to whole vectors, so topic k is in lane k % LANES of vector k // LANES.
+"""
 
 from typing import Any
 
@@ -9,55 +12,76 @@ from numba.extending import intrinsic
 
 LANES = 8
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+_LANE_NUMBERS, _SINGLE, _INT = _INTS(list(range(LANES))), types.float32, cgutils.int32_t
 
 
 @intrinsic
-def draw(
-    _: Any, document: Any, word: Any, inverses: Any, sums: Any, alpha: Any, beta: Any, old: Any, weight: Any, u: Any
-) -> Any:
-    """The first topic at which the running sum of weights exceeds the share `u` of their total.
+def weigh_others(_: Any, document: Any, word: Any, inverses: Any, sums: Any, alpha: Any, beta: Any, old: Any) -> Any:
+    """The total of (document + alpha) × (word + beta) × inverses over all topics but the `old` one.
 
-    A topic weighs (document + alpha) × (word + beta) × inverses, except that the `old` one has the given `weight`.
-    So no count is written unless the topic changes. Arrays are float32, padded to whole vectors; `sums` is scratch.
+    Each lane's running sums are left in `sums`.
     """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        arrays = [context.make_array(signature.args[i])(context, builder, values[i]) for i in range(4)]
-        documents, words, inverses, sums = (builder.bitcast(one.data, _FLOATS.as_pointer()) for one in arrays)
-        alpha, beta, old, weight, u = (_spread(builder, value) for value in values[4:])
-        n_vectors = builder.udiv(arrays[3].nitems, arrays[3].nitems.type(LANES))
-        total = cgutils.alloca_once_value(builder, _FLOATS(None))
-        below = cgutils.alloca_once_value(builder, cgutils.int32_t(0))
+        arrays = [_Vectors(context, builder, signature.args[i], values[i]) for i in range(4)]
+        documents, words, inverses, sums = arrays
+        alpha, beta, old = (_spread(builder, value) for value in values[4:])
+        lanes, topics = (cgutils.alloca_once_value(builder, start) for start in (_FLOATS(None), _LANE_NUMBERS))
+        with cgutils.for_range(builder, sums.count) as loop:
+            counts = builder.fadd(documents[loop.index], alpha), builder.fadd(words[loop.index], beta)
+            is_old = builder.icmp_signed("==", builder.load(topics), old)
+            weights = builder.fmul(builder.select(is_old, _FLOATS(None), builder.fmul(*counts)), inverses[loop.index])
+            sums[loop.index] = running = builder.fadd(builder.load(lanes), weights)
+            builder.store(running, lanes)
+            builder.store(builder.add(builder.load(topics), _INTS([LANES] * LANES)), topics)
+        total = builder.load(lanes)
+        for step in 4, 2, 1:
+            total = builder.fadd(total, builder.shuffle_vector(total, total, _INTS([i ^ step for i in range(LANES)])))
+        return builder.extract_element(total, _INT(0))
 
-        def fetch(vectors: Any, place: Any) -> Any:
-            return builder.load(builder.gep(vectors, [place]), align=4)
+    return _SINGLE(document, word, inverses, sums, _SINGLE, _SINGLE, types.int32), emit
 
-        with cgutils.for_range(builder, n_vectors) as loop:
-            first = builder.mul(builder.trunc(loop.index, cgutils.int32_t), cgutils.int32_t(LANES))
-            topics = builder.add(_spread(builder, first), _INTS(list(range(LANES))))
-            counts = builder.fadd(fetch(documents, loop.index), alpha), builder.fadd(fetch(words, loop.index), beta)
-            weights = builder.fmul(builder.fmul(*counts), fetch(inverses, loop.index))
-            weights = builder.select(builder.icmp_signed("==", topics, old), weight, weights)
-            running = builder.fadd(_running_sums(builder, weights), builder.load(total))
-            builder.store(running, builder.gep(sums, [loop.index]), align=4)
-            builder.store(builder.shuffle_vector(running, running, _INTS([LANES - 1] * LANES)), total)
-        cut = builder.fmul(builder.load(total), u)
-        with cgutils.for_range(builder, n_vectors) as loop:
-            flags = builder.bitcast(builder.fcmp_ordered("<=", fetch(sums, loop.index), cut), ir.IntType(LANES))
-            builder.store(builder.add(builder.load(below), builder.ctpop(builder.zext(flags, cgutils.int32_t))), below)
-        return builder.load(below)
 
-    single = types.float32
-    return types.int32(document, word, inverses, sums, single, single, types.int32, single, single), emit
+@intrinsic
+def topic_at(_: Any, sums: Any, cut: Any) -> Any:
+    """Where `cut` falls, when the weights in `sums` are laid end to end, one lane after another."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, cut = _Vectors(context, builder, signature.args[0], values[0]), _spread(builder, values[1])
+        last = builder.sub(sums.count, sums.count.type(1))
+        starts = _shifted(builder, sums[last], 1)
+        for step in 1, 2, 4:
+            starts = builder.fadd(starts, _shifted(builder, starts, step))
+        reached = builder.bitcast(builder.fcmp_ordered("<=", starts, cut), ir.IntType(LANES))
+        lane = builder.sub(builder.ctpop(builder.zext(reached, _INT)), _INT(1))
+        rest, topics = builder.fsub(cut, starts), cgutils.alloca_once_value(builder, _LANE_NUMBERS)
+        with cgutils.for_range(builder, last) as loop:
+            is_passed = builder.fcmp_ordered("<=", sums[loop.index], rest)
+            steps = builder.select(is_passed, _INTS([LANES] * LANES), _INTS(None))
+            builder.store(builder.add(builder.load(topics), steps), topics)
+        return builder.extract_element(builder.load(topics), lane)
+
+    return types.uint32(sums, _SINGLE), emit
+
+
+class _Vectors:
+    def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
+        array = context.make_array(kind)(context, builder, value)
+        self.builder, self.first = builder, builder.bitcast(array.data, _FLOATS.as_pointer())
+        self.count = builder.udiv(array.nitems, array.nitems.type(LANES))
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.builder.load(self.builder.gep(self.first, [place]), align=4)
+
+    def __setitem__(self, place: Any, vector: Any) -> None:
+        self.builder.store(vector, self.builder.gep(self.first, [place]), align=4)
 
 
 def _spread(builder: Any, value: Any) -> Any:
-    vector = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, cgutils.int32_t(0))
+    vector = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INT(0))
     return builder.shuffle_vector(vector, vector, _INTS(None))
 
 
-def _running_sums(builder: Any, vector: Any) -> Any:
-    for shift in 1, 2, 4:
-        places = [lane - shift if lane >= shift else LANES for lane in range(LANES)]
-        vector = builder.fadd(vector, builder.shuffle_vector(vector, _FLOATS(None), _INTS(places)))
-    return vector
+def _shifted(builder: Any, vector: Any, step: int) -> Any:
+    places = [lane - step if lane >= step else LANES for lane in range(LANES)]
+    return builder.shuffle_vector(vector, _FLOATS(None), _INTS(places))

@@ -12,16 +12,19 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.blockwise import summed
-from workbench.algorithms.kernels import kernel
+from workbench.algorithms.kernels import inner, kernel, prefetch
 from workbench.algorithms.parallel import each
-from workbench.algorithms.topics.documents import Documents, Topics, is_shown
-from workbench.algorithms.topics.drawing import LANES, draw
+from workbench.algorithms.topics.documents import Documents, Topics, arrays, is_shown
+from workbench.algorithms.topics.drawing import LANES, topic_at, weigh_others
 from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
 
 WORK_PER_CELL = 4_000_000
 """Tokens × topics."""
+FEW_TOKENS = 30_000
+"""A sweep of fewer is not worth sharing with a second core."""
 TOKENS_PER_CALL = 100_000
+_ONE, _NO_TOPIC = np.float32(1), -1
 
 
 class Cell(NamedTuple):
@@ -40,15 +43,27 @@ def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, se
 
     def sample(cell: Cell) -> Ints:
         """Returns the change in the totals."""
-        own, scratch = totals.copy(), np.zeros((2, width), np.float32)
+        own, scratch = totals.copy(), np.zeros((4, width), np.float32)
         for start in range(0, len(cell.topics), TOKENS_PER_CALL):
             tokens = [column[start : start + TOKENS_PER_CALL] for column in cell[:3]]
-            draws = cell.random.random(len(tokens[0]), np.float32)
-            _sample(*tokens, draws, by_document, by_word, own, *priors, *scratch)
+            state = np.uint64(cell.random.bit_generator.random_raw())
+            _sample(*tokens, state, by_document, by_word, own, *priors, scratch)
         return own - totals
 
     def snapshot(sweep: int) -> Topics:
-        return documents.snapshot(by_word[:, :n_topics] + beta, by_document[:, :n_topics] + alpha, sweep)
+        inverses, theta = np.zeros(width, np.float32), np.empty((documents.n_documents, n_topics), np.float32)
+        inverses[:n_topics] = 1 / (totals + documents.n_words * beta)
+
+        def log_likelihood(part: slice) -> Floats:
+            starts, words, counts = arrays(documents[part])
+            chances, sums = np.empty(len(words), np.float32), np.empty(width, np.float32)
+            _estimate(starts, words, by_document[part], by_word, inverses, *priors, sums, theta[part], chances)
+            return counts @ np.log(chances)
+
+        score = summed(log_likelihood, documents.parts) / documents.lengths.sum()
+        phi = by_word[:, :n_topics] + priors[1]
+        phi *= inverses[:n_topics]
+        return Topics(phi, theta, sweep, float(score))
 
     grid = _grid(documents, seed)
     diagonals = [[row[(place + shift) % len(grid)] for place, row in enumerate(grid)] for shift in range(len(grid))]
@@ -65,8 +80,9 @@ def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, se
 
 def _grid(documents: Documents, seed: int) -> list[list[Cell]]:
     """Every token, with a random topic."""
-    work = documents.lengths.sum() * (documents.n_topics + 16) / WORK_PER_CELL
-    size = 1 if work <= 1 else 2 * ceil(sqrt(work) / 2)
+    n_tokens = documents.lengths.sum()
+    work = n_tokens * (documents.n_topics + 16) / WORK_PER_CELL
+    size = 1 if work <= 1 and n_tokens < FEW_TOKENS else 2 * ceil(sqrt(work) / 2)
     columns = _even_parts(summed(lambda part: documents[part].sum(axis=0), documents.parts), size)
 
     def cells(rows: slice, random: np.random.Generator) -> Iterator[Cell]:
@@ -98,36 +114,73 @@ def _count(documents: Ints, words: Ints, topics: Ints, by_document: Floats, by_w
 
 
 @kernel
+def _estimate(
+    starts: Ints,
+    words: Ints,
+    by_document: Floats,
+    by_word: Floats,
+    inverses: Floats,
+    alpha: float,
+    beta: float,
+    sums: Floats,
+    theta: Floats,
+    chances: Floats,
+) -> None:
+    """Fills in θ, and P(w | d) for each entry of the matrix."""
+    for document in range(len(theta)):
+        counts, length = by_document[document], np.float32(0)
+        for topic in range(theta.shape[1]):
+            length += counts[topic] + alpha
+        for topic in range(theta.shape[1]):
+            theta[document, topic] = (counts[topic] + alpha) / length
+        for entry in range(np.uint32(starts[document]), np.uint32(starts[document + 1])):
+            word = by_word[np.uint32(words[entry])]
+            chances[entry] = weigh_others(counts, word, inverses, sums, alpha, beta, _NO_TOPIC) / length
+
+
+@kernel
 def _sample(
     documents: Ints,
     words: Ints,
     topics: Ints,
-    draws: Floats,
+    state: np.uint64,
     by_document: Floats,
     by_word: Floats,
     totals: Ints,
     alpha: float,
     beta: float,
-    inverses: Floats,
-    sums: Floats,
+    scratch: Floats,
 ) -> None:
-    """P(z = k | the rest) ∝ (n(d, k) + α) (n(w, k) + β) / (n(k) + Vβ), where no count includes this token."""
-    one, smoothing, last = np.float32(1), np.float32(len(by_word)) * beta, len(totals) - 1
-    for topic in range(len(totals)):
-        inverses[topic] = one / (np.float32(totals[topic]) + smoothing)
+    """P(z = k | the rest) ∝ (n(d, k) + α) (n(w, k) + β) / (n(k) + Vβ), where no count includes this token.
+
+    Most tokens keep their topic, so that is tried first, and needs neither a search nor a write.
+    """
+    smoothing, last = np.float32(len(by_word)) * beta, np.uint32(len(totals) - 1)
+    # 1 / (n(k) + Vβ) is also kept for one token fewer and one more, so that no draw waits for a division.
+    fewer, inverses, more, sums = scratch[0], scratch[1], scratch[2], scratch[3]
+    for topic, total in enumerate(totals):
+        fewer[topic], more[topic] = _inverse(total - 1, smoothing), _inverse(total + 1, smoothing)
+        inverses[topic] = _inverse(total, smoothing)
     for token in range(len(topics)):
-        document, word, old = documents[token], words[token], topics[token]
-        without = one / (np.float32(totals[old] - 1) + smoothing)
-        weight = (by_document[document, old] - one + alpha) * (by_word[word, old] - one + beta) * without
-        drawn = draw(by_document[document], by_word[word], inverses, sums, alpha, beta, old, weight, draws[token])
-        new = np.uint16(min(drawn, last))
-        if new != old:
-            topics[token] = new
-            by_document[document, old] -= one
-            by_document[document, new] += one
-            by_word[word, old] -= one
-            by_word[word, new] += one
+        prefetch(by_word, words[np.uintp(min(token + 4, len(words) - 1))] * len(sums))
+        document, word, old = by_document[documents[token]], by_word[words[token]], topics[token]
+        # Knuth's linear congruential generator, of which only the top bits are good.
+        state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        share = np.float32(np.int32(state >> np.uint64(40))) * np.float32(2**-24)
+        weight = (document[old] - _ONE + alpha) * (word[old] - _ONE + beta) * fewer[old]
+        cut = share * weigh_others(document, word, inverses, sums, alpha, beta, old) - (_ONE - share) * weight
+        if cut > 0:
+            document[old] -= _ONE
+            word[old] -= _ONE
             totals[old] -= 1
+            more[old], inverses[old], fewer[old] = inverses[old], fewer[old], _inverse(totals[old] - 1, smoothing)
+            topics[token] = new = min(topic_at(sums, cut), last)
+            document[new] += _ONE
+            word[new] += _ONE
             totals[new] += 1
-            inverses[old] = without
-            inverses[new] = one / (np.float32(totals[new]) + smoothing)
+            fewer[new], inverses[new], more[new] = inverses[new], more[new], _inverse(totals[new] + 1, smoothing)
+
+
+@inner
+def _inverse(total: int, smoothing: float) -> np.float32:
+    return _ONE / (np.float32(total) + smoothing)

@@ -21,7 +21,7 @@ class Digest:
 
     @cached_property
     def coherences(self) -> Floats:
-        return np.array([self.library.company.coherence(words) for words in self.top])
+        return self.library.company.coherences(self.top)
 
     @cached_property
     def main_topics(self) -> Ints:
