@@ -66,7 +66,8 @@ def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, se
         return Topics(phi, theta, sweep, float(score))
 
     grid = _grid(documents, seed)
-    diagonals = [[row[(place + shift) % len(grid)] for place, row in enumerate(grid)] for shift in range(len(grid))]
+    # Each place keeps its words, so that their counts tend to stay in one core's cache.
+    diagonals = [[grid[place - shift][place] for place in range(len(grid))] for shift in range(len(grid))]
     for row in grid:
         for cell in row:
             _count(*cell[:3], by_document, by_word, totals)
