@@ -59,12 +59,20 @@ def attempt(work: Work, task: Any, stop: Stop) -> Any:
 @contextmanager
 def on_threads(work: Work, cells: int) -> Iterator[Crew]:
     size, stop = _n_threads(cells), Stop((current_cancel.get() or Event()).is_set)
+    if not cells:
+        yield Crew(1, lambda task: _finished(attempt(work, task, stop)))
+        return
     pool = ThreadPoolExecutor(size, thread_name_prefix="farm")
     try:
         yield Crew(size, lambda task: pool.submit(attempt, work, task, stop))
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _finished(answer: Any) -> Future[Any]:
+    (future := Future[Any]()).set_result(answer)
+    return future
 
 
 def _n_threads(cells: int) -> int:

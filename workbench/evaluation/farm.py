@@ -33,9 +33,10 @@ def in_order(
     soon rests. Cancelling, or closing this generator, ends the running tasks at their next `checkpoint`.
 
     `shared` is the large part that all tasks read, and `cells` the size of the matrix that one fit works on, which
-    decides how many run at once. Work that `travels` goes to the user's cluster, if there is one. So `work` must be a
-    module-level function that changes nothing, and `shared`, the tasks and the answers must be picklable. Keep the last
-    two small: a `Fitted` holds the whole problem. Trouble with the cluster itself is raised, not yielded.
+    decides how many run at once; 0 is for fits too quick to be worth a thread. Work that `travels` goes to the user's
+    cluster, if there is one. So `work` must be a module-level function that changes nothing, and `shared`, the tasks
+    and the answers must be picklable. Keep the last two small: a `Fitted` holds the whole problem. Trouble with the
+    cluster itself is raised, not yielded.
 
     >>> [outcome for outcome in in_order(pow, 2, range(5), cells=1) if outcome is not None]
     [1, 2, 4, 8, 16]

@@ -1,10 +1,12 @@
 """What the process does for itself: loading libraries ahead of need, and collecting garbage."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from threading import Event, Thread
+from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,17 +14,21 @@ from workbench.algorithms import kernel_cache
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
 from workbench.engine.worker import busy_workers, libraries_loaded, lower_priority
 from workbench.methods.catalogue import METHODS
+from workbench.ui.widgets import SECONDS_PER_TURN
 
 FIRST_NEEDED = [
     "numpy",
     "pandas",
     "workbench.data.files",
     "workbench.engine.renderer",
+    "workbench.workspace.edits.columns",
     "workbench.ui.data.grid",
     "workbench.ui.data.inspector",
     "workbench.workspace.edits.drawing",
     "workbench.workspace.edits.generate",
 ]
+QT_MODULES = "QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"
+"""Those that pyqtgraph goes through."""
 
 
 class Housekeeping(QObject):
@@ -31,7 +37,7 @@ class Housekeeping(QObject):
     def __init__(self, parent: QObject, is_busy: Callable[[], bool]) -> None:
         super().__init__(parent)
         self._is_busy, self._partial_collections = is_busy, 0
-        self._quitting = Event()
+        self._quitting, self._has_qt_classes = Event(), Event()
         self._loader = Thread(target=self._load, name="loader", daemon=True)
 
     @property
@@ -41,6 +47,7 @@ class Housekeeping(QObject):
     def start(self) -> None:
         libraries_loaded.clear()
         self._loader.start()
+        self._make_qt_classes(_qt_classes())
         timer = QTimer(self, interval=500)
         timer.timeout.connect(self._collect)
         timer.start()
@@ -50,6 +57,14 @@ class Housekeeping(QObject):
         self._loader.join()
         kernel_cache.stop_filling()
 
+    def _make_qt_classes(self, classes: Iterator[object]) -> None:
+        """PySide makes a class on first use, and can crash if another thread does that while events are handled."""
+        deadline = perf_counter() + SECONDS_PER_TURN
+        if any(perf_counter() > deadline for _ in classes):
+            QTimer.singleShot(1, self, partial(self._make_qt_classes, classes))
+        else:
+            self._has_qt_classes.set()
+
     def _load(self) -> None:
         current_cancel.set(self._quitting)
         lower_priority()
@@ -58,6 +73,8 @@ class Housekeeping(QObject):
                 kernel_cache.fill_in_background()
                 for name in FIRST_NEEDED:
                     checkpoint()
+                    while name.startswith("workbench.ui") and not self._has_qt_classes.wait(0.02):
+                        checkpoint()
                     import_module(name)
                 gc.freeze()  # the libraries' own objects would make every full collection a stall
             finally:
@@ -89,3 +106,10 @@ class Housekeeping(QObject):
         if libraries_loaded.is_set() and (gc.get_count()[0] > 700 or (is_full and self._partial_collections)):
             gc.collect(2 if is_full else 1)
             self._partial_collections = 0 if is_full else self._partial_collections + 1
+
+
+def _qt_classes() -> Iterator[object]:
+    for name in QT_MODULES:
+        with suppress(ImportError):  # pyqtgraph does without those whose system libraries are missing
+            module = import_module(f"PySide6.{name}")
+            yield from (getattr(module, member, None) for member in dir(module))

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
+from time import perf_counter
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -37,6 +38,7 @@ from workbench.methods.supervised.on_request import OnRequest
 from workbench.methods.supervised.score_tabs import score_tabs
 from workbench.methods.supervised.settings import SupervisedSettings
 
+QUICK_SECONDS = 0.005
 OwnSettings = TypeVar("OwnSettings", bound=SupervisedSettings)
 
 
@@ -137,10 +139,12 @@ class Supervised(Analysis[OwnSettings]):
         training, n_fits = Training(self.problem, self.plan.train, self.recipe), 1 + self.plan.n_folds
         if not training.can_learn:
             raise InputError(msg("The training rows are too few to learn from. Set validation to none."), "validation")
+        started = perf_counter()
         for fitted in training.steps():
             yield Step(State(fitted), fitted.model.progress / n_fits, *self.record(fitted.model))
         folds: list[Trial] = []
-        shared, cells = (self.problem, self.recipe), training.examples.X.size
+        is_quick = perf_counter() - started < QUICK_SECONDS
+        shared, cells = (self.problem, self.recipe), 0 if is_quick else training.examples.X.size
         for outcome in in_order(refitted_trial, shared, self.plan.folds(), cells):
             if isinstance(outcome, InputError):
                 raise outcome
