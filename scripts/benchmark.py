@@ -1,4 +1,4 @@
-"""Set up whatever is missing, then run the benchmarks: all, or some of `fits`, `loading`, `launch` and `window`."""
+"""Set up whatever is missing, then run the benchmarks: all, or the parts that are named."""
 
 import os
 import sys

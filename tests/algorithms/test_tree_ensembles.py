@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -232,7 +233,7 @@ def test_the_slopes_of_two_classes_match_scipy():
 @pytest.mark.parametrize("estimator", [forest.RandomForest(5), boosting.GradientBoosting("huber", 5, subsample=0.7)])
 def test_the_prediction_kept_from_the_fit_is_what_predicting_again_gives(estimator, rows, n_classes):
     examples = data(n_classes, rows, gaps=0.1, levels=7)._replace(origin=np.arange(rows) // 2)
-    model = estimator.set_params(categorical_features=[0]).drain(examples)
+    model = replace(estimator, categorical_features=[0]).drain(examples)
     np.testing.assert_array_equal(model.on_examples.values, model.predict(examples.X).values)
     np.testing.assert_allclose(outputs(model.on_examples), outputs(model.predict(examples.X)), atol=1e-14)
 

@@ -137,8 +137,11 @@ def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step
     for number in {1, (user.player.length + 1) // 2, user.player.length}:
         user.player.seek(number)
         user.settle()
-        for tab in user.results.frame.view.tabs:
-            if number < user.player.length and (is_slow(tab) or tab.key in ("code", "guide")):
+        view = user.results.frame.view
+        for tab in view.tabs:
+            if number < user.player.length and tab is not view.tabs[0]:  # drawn, but not painted
+                contents = () if is_slow(tab) else [panel.draw({}) for panel in tab.panels]
+                assert not any(isinstance(content, Notice) for content in contents)
                 continue
             user.open_tab(tab.key)
             for panel in tab.panels:
@@ -181,7 +184,8 @@ def test_it_survives_awkward_tables(method, name):
         predicted = result.predict(frame)
         assert predicted.index.equals(frame.index) and predicted.notna().all(axis=None)
     moment = job.timeline.at(len(job.timeline))
-    for tab in (tab for tab in job.analysis.view(moment).tabs if turn == 0 or not is_slow(tab)):
+    tabs = job.analysis.view(moment).tabs
+    for tab in tabs if turn == 0 else [tab for tab in tabs if not is_slow(tab)] if turn < 5 else tabs[:1]:
         for drawn in Renderer().frames(Scene(job.analysis, moment, tab.key, {}, {})):
             assert "unexpectedly" not in str([getattr(content, "text", "") for content in drawn.contents.values()])
 

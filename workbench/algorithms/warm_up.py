@@ -29,7 +29,7 @@ from workbench.algorithms.sampling.envelopes import Steps
 from workbench.algorithms.sampling.program import Op, Program
 from workbench.algorithms.sampling.survey import Survey
 from workbench.algorithms.svm.estimators import SupportVectorMachine
-from workbench.algorithms.topics.documents import Documents
+from workbench.algorithms.topics.documents import Documents, ratios
 from workbench.algorithms.topics.em import folded_in
 from workbench.algorithms.topics.gibbs import gibbs_steps
 from workbench.algorithms.tree.estimators import DecisionTree
@@ -79,6 +79,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "topics": lambda: (
         list(gibbs_steps(Documents(sparse.csr_array(np.eye(2)), 2), 1, 1, 1, 0)),
         folded_in(sparse.csr_array(np.eye(2)), np.eye(2), 1),
+        ratios(sparse.csr_array(np.eye(2)), np.eye(2), np.eye(2)),
     ),
     "graphs": _graphs,
     "sampling": _sampling,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +18,7 @@ from workbench.data.source import Source
 from workbench.engine.job import Job
 from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
-from workbench.ui.relay import Relay
+from workbench.ui.errands import Errands, Loading
 from workbench.workspace.project.about import is_project, stamp
 from workbench.workspace.session import Project, Session, no_table
 
@@ -33,19 +32,7 @@ GRACE_MILLISECONDS = 150
 """How long a fit may go on after a newer request. Cancelling each at once would show nothing during a drag."""
 
 
-@dataclass
-class Loading:
-    text: Message
-    must_finish: bool
-    brings_data: bool = False
-    """The user's own, for which a method that is chosen meanwhile is meant."""
-    progress: float = 0.0
-
-    def report(self, progress: float) -> None:
-        self.progress = progress
-
-
-class Controller(QObject):
+class Controller(Errands):
     opened = Signal()
     """Another dataset."""
     table_changed = Signal()
@@ -54,25 +41,18 @@ class Controller(QObject):
     """Another method."""
     restored = Signal()
     """A project that was saved with no result on screen."""
-    changed = Signal()
-    """Any of these, or a change in the settings, the job or the error."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.session = Session()
-        self.loading: Loading | None = None
         self.running: Job | None = None
         self.finished: Job | None = None
         """The last good result, which survives a failure or a cancel."""
-        self.error: InputError | None = None
-        self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
-        """The last source that failed to open, its options and its error."""
         self.refits = True
         self.before_replacing: Callable[[Callable[[], None], bool], None] = lambda action, can_undo: action()
         """Gives the user the chance to save first."""
-        self._waiting: deque[Callable[[], object]] = deque()
         self._announced: Table | None = None
-        self._worker, self._loader, self._relay = Worker("jobs"), Worker("files"), Relay(self)
+        self._worker = Worker("jobs")
         self._overdue = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
         self._overdue.timeout.connect(self.run)
 
@@ -82,11 +62,6 @@ class Controller(QObject):
         if shown is None or self._overdue.isActive():
             return False
         return shown.request != session.request or (session.needs_data and shown.table is not session.table)
-
-    @property
-    def is_tied_up(self) -> bool:
-        """Whether work that must finish is under way."""
-        return self.loading is not None and self.loading.must_finish
 
     @property
     def error_text(self) -> str:
@@ -263,59 +238,17 @@ class Controller(QObject):
             self.running = None
         self.announce()
 
-    def show_error(self, error: InputError | None) -> None:
-        self.error = error
-        self.announce()
-
-    def dismiss_error(self) -> None:
-        self.show_error(None)
-
-    def when_free(self, action: Callable[[], object]) -> None:
-        """Now, or after the work that must finish. If that fails or is cancelled, what relied on it is dropped."""
-        self._waiting.append(action) if self.is_tied_up else action()
-
-    def in_background(
-        self, text: Message, work: Callable[[Loading], Any], then: Callable[[Any], None], must_finish: bool = False
-    ) -> None:
-        """With progress and Cancel. It replaces any such work that is under way, unless that must finish."""
-        self.when_free(partial(self._load, Loading(text, must_finish), work, then))
-
     def announce(self) -> None:
         if self.session.table is not self._announced:
             self._announced = self.session.table
             self.table_changed.emit()
-        self.changed.emit()
+        super().announce()
 
     def close(self) -> None:
         self.loading = self.running = None
         self._overdue.stop()
         self._worker.close()
         self._loader.close()
-
-    def _load(self, loading: Loading, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
-        def task() -> None:
-            try:
-                outcome = work(loading)
-            except Exception as error:
-                outcome = explained(error)
-            self._relay.post(finish, outcome)
-
-        def finish(outcome: Any) -> None:
-            if loading is self.loading:
-                self.loading = None
-                if isinstance(outcome, InputError):
-                    self.error = outcome
-                    self._waiting.clear()
-                else:
-                    then(outcome)
-                while self._waiting and not self.is_tied_up:
-                    self._waiting.popleft()()
-                self.announce()
-
-        self.loading = loading
-        self.error = self.unopened = None
-        self._loader.submit(task)
-        self.announce()
 
     def _start_afresh(self) -> None:
         self._worker.cancel()

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.core.messages import Text, msg, tr
 from workbench.ui import file_dialogs
-from workbench.ui.controller import Controller, Loading
+from workbench.ui.controller import Controller
+from workbench.ui.errands import Loading
 from workbench.ui.widgets import tooltip
 
 Write = Callable[[Path, Callable[[float], None]], object]
