@@ -27,7 +27,8 @@ def prepare(extra: str = "") -> None:
     print("Setting up .venv; this takes a minute or two, once.", flush=True)
     if not any(VENV.glob("installed-*")) and subprocess.run([sys.executable, "-m", "venv", VENV]).returncode:
         sys.exit("Python could not make an environment. On Debian or Ubuntu: sudo apt-get install -y python3-venv")
-    run("-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
+    hurry = ["--no-compile"] if extra == "dev" else []  # the tests compile the few modules that they import
+    run("-m", "pip", "install", "--quiet", *hurry, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
     run("-m", "compileall", "-q", ROOT / "workbench")
     run("-m", "workbench.ui.system_libraries")
     stamp.write_text(recipe)

@@ -10,6 +10,7 @@ COMPILE = "from workbench.algorithms.warm_up import PARTS; [part() for part in l
 
 prepare("dev")
 os.chdir(ROOT)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if not sys.argv[1:]:  # or each test process would compile every kernel; these two meet in the middle
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
     with ThreadPoolExecutor() as pool:

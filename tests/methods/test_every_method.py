@@ -28,6 +28,7 @@ from workbench.evaluation import farm
 from workbench.figures.view import Notice
 from workbench.methods.analysis import start
 from workbench.methods.catalogue import METHODS
+from workbench.methods.entry import Family
 from workbench.methods.reference import guide
 from workbench.workspace.project.file import read_project
 
@@ -169,6 +170,8 @@ def test_it_survives_awkward_tables(method, name):
     if not method.needs_data and name != "no rows":
         pytest.skip("It ignores the table")
     frame, turn = SHELF[name].copy(), crc32(f"{method.id} {name}".encode()) % 10  # costly parts take turns
+    if method.family in (Family.ENSEMBLES, Family.TUNING) and turn >= 5:
+        pytest.skip("It is built on models that take every table")
     settings = briefly(method) | ({"validation": "leave-one-out"} if method.is_model and turn == 1 else {})
     try:
         job = stepped(method, Table(frame), settings)

@@ -22,7 +22,7 @@ _WORK_PER_CALL = 4e8
 
 class Scan:
     def __init__(self, points: Floats, rows: Ints, p: float) -> None:
-        self.points, self.rows, self.p, width = points, rows, p, points.shape[1]
+        self.points, self.rows, self.p, width = points, rows, float(p), points.shape[1]
         self.by_squares = p not in (1, inf)
         self.centre = np.median(points[rows[:99]], axis=0)
         self.rounding = (width + 8) * 2.0**-22
