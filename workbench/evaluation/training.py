@@ -23,6 +23,12 @@ class Recipe(NamedTuple):
     threshold: float | None
     seed: int
     estimator: Callable[[Preparation, Examples], SteppedEstimator]
+    inputs: Callable[[Problem], Problem] | None = None
+    """For a model that reads texts, pictures or sounds in its own way. Applying it twice changes nothing more."""
+
+    def posed(self, problem: Problem, rows: Ints) -> Problem:
+        """The problem as this model sees it, when it learns from these rows."""
+        return (self.inputs(problem) if self.inputs else problem).learned_from(rows)
 
 
 class Constant(NamedTuple):
@@ -49,7 +55,7 @@ class Training:
     """The prepared rows that a model learns from."""
 
     def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
-        problem = problem.learned_from(rows)
+        problem = recipe.posed(problem, rows)
         self.problem, self.recipe = problem, recipe
         X, y = take_rows(problem.X, rows), problem.y[rows]
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)

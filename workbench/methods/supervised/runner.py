@@ -123,7 +123,7 @@ class Supervised(Analysis[OwnSettings]):
         super().__init__(method, table, settings)
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
-        self.problem = self.problem.learned_from(self.plan.train)
+        self.problem = self.recipe_for(settings).posed(self.problem, self.plan.train)
         self.notes += [*self.plan.notes, *columns.vocabulary_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
         self.recipe = self.recipe_for(self.settings)
