@@ -8,6 +8,7 @@ PARTS = {
     "tests": ["hypothesis", "description"],
     "regression": ["regression", "descent"],
     "window": ["latency"],
+    "every": ["every_method"],
 } | {
     name: [name]
     for name in (

@@ -103,13 +103,17 @@ class Latencies(Driver):
         seconds = [self.until_painted(partial(pan, 0.05 * (-1) ** turn)) for turn in range(15)]
         report_time("Scatter of 1,000,000 points: pan, drawn anew", median(seconds), 0.025)
 
-    def longest_stall(self, action: Callable[[], object]) -> float:
-        beats, timer = [perf_counter()], QTimer(interval=1)
-        timer.timeout.connect(lambda: beats.append(perf_counter()))
+    def gaps(self, action: Callable[[], object]) -> list[tuple[float, float]]:
+        """The time between turns of the event loop, and the CPU time that the process used meanwhile."""
+        beats, timer = [(perf_counter(), process_time())], QTimer(interval=1)
+        timer.timeout.connect(lambda: beats.append((perf_counter(), process_time())))
         timer.start()
         action()
         self.rest(0.05)
-        return max(later - earlier for earlier, later in pairwise(beats))
+        return [(later[0] - earlier[0], later[1] - earlier[1]) for earlier, later in pairwise(beats)]
+
+    def longest_stall(self, action: Callable[[], object]) -> float:
+        return max(self.gaps(action))[0]
 
     def stalls(self) -> None:
         path = self.saved(classes(1_000_000))
