@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
     parser.add_argument("--language", choices=language.LANGUAGES, default="en")
     parser.add_argument(
-        "--tabs", type=int, metavar="N", help="only the first N tabs; -2 leaves out the code and the guide"
+        "--tabs", type=int, metavar="N", help="the first N tabs; -2 omits the code and the guide"
     )
     parser.add_argument("--step", type=float, metavar="SHARE", help="show the step this far along the timeline")
     options = parser.parse_intermixed_args()
