@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from workbench.core.resources import RESOURCES
+from workbench.data.media import open_picture, open_sound
 from workbench.data.pixels import COLOURS, picture_in
 from workbench.data.samples import SAMPLES
 from workbench.figures.charts import jitter
@@ -33,6 +34,11 @@ def coordinates(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if name == "digits":  # the dark pixels of the first three
         digit, row, column = np.nonzero(table.frame.iloc[:3, :64].to_numpy().reshape(3, 8, 8) > 7)
         return 7 * digit + column, -row, digit
+    if name == "sounds":  # the outlines of two clips
+        clips = np.array([open_sound(path).samples for path in table.frame["audio"].iloc[[0, 45]]])
+        peaks = np.abs(clips).reshape(2, 50, -1).max(axis=2)
+        clip, moment, level = np.indices((2, 50, 9)).reshape(3, -1)
+        return moment, peaks[clip, moment] * (level / 4 - 1) - 1.2 * clip, clip
     if name == "balls":  # its trellis
         position, state = np.divmod(np.arange(9), 3)
         return position, state, table.columns["ball"].codes[position]
@@ -69,7 +75,17 @@ def photograph(name: str) -> QImage:
     return ImageOps.fit(Image.fromarray(pixels), (WIDTH, HEIGHT)).toqimage()
 
 
+def mosaic(name: str) -> QImage:
+    sheet = Image.new("RGBA", (WIDTH, HEIGHT))
+    for place, path in enumerate(SAMPLES[name].make()["image"].sample(15, random_state=0)):
+        tile = open_picture(path, 40).resize((40, 40), Image.Resampling.NEAREST)
+        sheet.paste(tile, (2 + 44 * (place % 5), 44 * (place // 5)))
+    return sheet.toqimage()
+
+
 def draw(name: str) -> QImage:
+    if name in ("digit-pictures", "shapes"):
+        return mosaic(name)
     if name == "photograph":
         return photograph(name)
     x, y, codes = coordinates(name)

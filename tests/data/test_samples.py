@@ -10,7 +10,7 @@ from workbench.data.samples import SAMPLES, Shelf
 def test_a_sample_runs_and_has_its_thumbnail_and_credit(sample):
     assert workbench.run(sample.first_run.method, sample.make(), **sample.first_run.settings).values
     assert (RESOURCES / "thumbnails" / f"{sample.id}.png").exists()
-    assert bool(sample.credit) == (sample.shelf is not Shelf.GENERATORS)
+    assert bool(sample.credit) == (sample.shelf is not Shelf.GENERATORS and sample.id not in ("shapes", "sounds"))
 
 
 @pytest.mark.parametrize("make", [generators.moons, generators.circles, generators.spirals, generators.xor])

@@ -31,6 +31,8 @@ class Role(Enum):
     VARIABLE = "variable"
     """Numbers or categories."""
     TEXT = "text"
+    MEDIA = "media"
+    """Pictures or sounds. No other role lists them."""
     ANY = "any"
 
 

@@ -1,7 +1,9 @@
 """One column: its kind, and its values as numbers or as labels."""
 
+import os
 import re
 from enum import Enum
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from pandas.api import types
 from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
 from workbench.core.controls import Role
+from workbench.data.source import PICTURES, SOUNDS
 
 MOST_LEVELS = 1000
 FEW_VALUES = 10
@@ -18,6 +21,7 @@ OUTLINE_ROWS, OUTLINE_BARS = 5000, 16
 LARGEST_NUMBER = 1e150  # beyond this a square overflows
 HAN = "\u3400-\u9fff"
 PROSE_ROWS, PROSE_WORDS = 200, 3
+PATH_ROWS = 20
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|(?<!\S)[^\W\d_]+")
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|key|no|number|row|rownames|unnamed)($|[\W_]))|[a-z]I[dD]$|编号|序号|学号"
@@ -34,6 +38,12 @@ class Kind(Enum):
     TEXT = "text"
     DATE = "date"
     ID = "id"
+    IMAGE = "image"
+    """Each cell is the absolute path of a file, as for `AUDIO`."""
+    AUDIO = "audio"
+
+
+MEDIA = {Kind.IMAGE: PICTURES, Kind.AUDIO: SOUNDS}
 
 
 class Column:
@@ -117,6 +127,8 @@ class Column:
             return self.declared
         if self.declared is Kind.CATEGORY and self.variety <= MOST_LEVELS:
             return self.declared
+        if self._media:
+            return self._media
         present = len(self.series) - self.n_missing
         if isinstance(self.series.dtype, pd.CategoricalDtype) and self.variety <= MOST_LEVELS:
             return Kind.ORDERED if self.series.dtype.ordered else Kind.CATEGORY
@@ -127,6 +139,10 @@ class Column:
         if self.variety == present >= 8:
             return Kind.ID
         return Kind.TEXT if self.variety > min(max(20, present / 2), MOST_LEVELS) else Kind.CATEGORY
+
+    @property
+    def is_media(self) -> bool:
+        return self._media is not None
 
     @property
     def is_category(self) -> bool:
@@ -151,7 +167,7 @@ class Column:
     @cached_property
     def is_prose(self) -> bool:
         """Declared as text, or with several words to a cell."""
-        if self.has_numbers or self.declared is not None:
+        if self.has_numbers or self.declared is not None or self.is_media:
             return self.declared is Kind.TEXT
         sample = self.series.iloc[:: len(self.series) // PROSE_ROWS + 1].dropna()
         return sum(len(_WORD.findall(str(cell)[:200])) for cell in sample) >= PROSE_WORDS * max(len(sample), 1)
@@ -171,6 +187,8 @@ class Column:
         return np.bincount(np.minimum(places, OUTLINE_BARS - 1).astype(int))
 
     def suits(self, role: Role) -> bool:
+        if role is Role.MEDIA or self.is_media:
+            return role is Role.MEDIA and self.is_media
         if role is Role.LABEL:
             return self.is_category or (self.variety <= 100 and self.kind is not Kind.ID)
         if role is Role.TEXT:
@@ -178,6 +196,19 @@ class Column:
         if role is Role.ORDINAL:
             return self.has_numbers or self.is_ordered
         return role is Role.ANY or self.has_numbers or (role is Role.VARIABLE and self.is_category)
+
+    @cached_property
+    def _media(self) -> Kind | None:
+        """Told from the cells, since pandas drops a frame's `attrs` at many turns."""
+        if self.series.dtype.kind != "O" or self.declared not in (None, *MEDIA):
+            return None
+        if self.declared:
+            return self.declared
+        cells = [str(cell) for cell in self.series.array[: PATH_ROWS * 10].dropna()[:PATH_ROWS]]
+        if not all(map(os.path.isabs, cells)):
+            return None
+        endings = [Path(cell).suffix.lower() for cell in cells]
+        return next((kind for kind in MEDIA if 2 * sum(map(MEDIA[kind].__contains__, endings)) > len(cells)), None)
 
     @cached_property
     def _hashable(self) -> pd.Series:

@@ -9,4 +9,6 @@ KINDS = {
     "text": msg("text"),
     "date": msg("date"),
     "id": msg("id"),
+    "image": msg("image"),
+    "audio": msg("audio"),
 }

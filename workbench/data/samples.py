@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Shelf(Enum):
     GENERATORS = msg("Generated, with sliders")
     REAL = msg("Real data")
+    MEDIA_SAMPLES = msg("Pictures and sounds")
     STUDIES = msg("Classic studies")
     TEXTBOOK = msg("Textbook examples")
 
@@ -56,6 +57,10 @@ def _real(name: str, title: Message, description: Message, credit: str, method: 
 
 def _study(name: str, title: Message, description: Message, credit: str, method: str, **settings: Any) -> Sample:
     return Sample(name, Shelf.STUDIES, title, description, Request(method, settings), credit)
+
+
+def _media(name: str, title: Message, description: Message, credit: str = "") -> Sample:
+    return Sample(name, Shelf.MEDIA_SAMPLES, title, description, Request("describe"), credit)
 
 
 def _textbook(name: str, title: Message, description: Message, example: str, method: str, **settings: Any) -> Sample:
@@ -132,6 +137,11 @@ SAMPLES = {
             "danielbuechele on Flickr, CC BY 2.0",
             "svd",
         ),
+        _media(
+            "digit-pictures", msg("Digit pictures"), msg("1,797 files in ten folders"), "E. Alpaydin, C. Kaynak; UCI"
+        ),
+        _media("shapes", msg("Shapes"), msg("300 drawings in colour")),
+        _media("sounds", msg("Sounds"), msg("160 made-up clips of four kinds")),
         _study(
             "sleep",
             msg("Sleep"),

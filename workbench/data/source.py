@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from workbench.core.messages import Message
 
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp")
+PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".tif", ".tiff", ".bmp", ".webp")
+SOUNDS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au")
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gz"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),

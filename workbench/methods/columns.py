@@ -54,7 +54,13 @@ Weighting = Annotated[
 ]
 
 _CONSTANT = msg("constant or empty")
-_REASONS = {Kind.ID: msg("identifies rows"), Kind.TEXT: msg("free text"), Kind.DATE: msg("dates")}
+_REASONS = {
+    Kind.ID: msg("identifies rows"),
+    Kind.TEXT: msg("free text"),
+    Kind.DATE: msg("dates"),
+    Kind.IMAGE: msg("pictures"),
+    Kind.AUDIO: msg("sounds"),
+}
 _NOT_NUMERIC = msg("not numeric")
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.data.column import MEDIA
 from workbench.data.readers import limits
 from workbench.data.readers.task import Columns, Task
 from workbench.data.readers.text import BLOCK_BYTES, ENCODINGS
@@ -20,6 +21,11 @@ FILES_PER_CHUNK = 200
 
 def read(task: Task) -> Columns:
     """A file's class is the subfolder that it is in."""
+    found = list(_files(task, []))
+    for kind, endings in MEDIA.items():
+        if 2 * len(paths := [path for path in found if path.suffix.lower() in endings]) > len(found):
+            names = [_name(task, path) for path in paths]
+            return _columns(names, kind.value, [str(path.absolute()) for path in paths])
     unreadable, others, paths, size = list[str](), list[str](), list[Path](), 0
     for path in _files(task, unreadable):
         if path.suffix.lower() in TEXT_SUFFIXES:
@@ -43,9 +49,13 @@ def read(task: Task) -> Columns:
         task.notes.append(msg("These could not be read as text and were skipped: {names}.", names=unreadable))
     if others:
         task.notes.append(msg("These are not text files and were skipped: {names}.", names=others))
+    return _columns(names, "text", texts)
+
+
+def _columns(names: list[str], kind: str, cells: list[str]) -> Columns:
     classes = [name.rpartition("/")[0] or None for name in names]
-    columns = {"file": names, "text": texts} | ({"class": classes} if any(classes) else {})
-    return Columns(list(columns), list(map(_cells, columns.values())), True, {"file": "id", "text": "text"})
+    columns = {"file": names, kind: cells} | ({"class": classes} if any(classes) else {})
+    return Columns(list(columns), list(map(_cells, columns.values())), True, {"file": "id", kind: kind})
 
 
 def _files(task: Task, unreadable: list[str]) -> Iterator[Path]:

@@ -5,18 +5,17 @@ from math import sqrt
 
 import numpy as np
 import pyarrow as pa
-from PIL import Image, ImageOps
+from PIL import Image
 
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.data.media import FORMATS, plain
 from workbench.data.pixels import pixel_columns
 from workbench.data.readers import limits
 from workbench.data.readers.task import Columns, Task
 
 MOST_PIXELS = 2_100_000
 """Enough for a 1920 × 1080 screen."""
-FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP")
-"""Pillow knows more, but runs other programs for some of them."""
 
 
 class _Watched(io.FileIO):
@@ -56,15 +55,10 @@ def _upright(task: Task, picture: Image.Image) -> Image.Image:
         task.notes.append(msg("The file holds several pictures. The first was read."))
     shrink = min(sqrt(MOST_PIXELS / n_pixels), 1)
     size = max(int(picture.width * shrink), 1), max(int(picture.height * shrink), 1)
-    picture.draft(None, size)  # a JPEG can be decoded straight to a fraction of its size
-    picture.load()
-    is_turned = picture.getexif().get(0x0112) in (5, 6, 7, 8) and picture.format != "TIFF"
-    ImageOps.exif_transpose(picture, in_place=True)
-    picture = _opaque(task, _eight_bit(picture))
+    picture, was_transparent = plain(picture, size)
+    if was_transparent:
+        task.notes.append(msg("Transparent parts of the picture were laid over white."))
     if shrink < 1:
-        task.advance(1)
-        size = size[::-1] if is_turned else size
-        picture = picture.resize(size, Image.Resampling.HAMMING, reducing_gap=1.5)
         note = msg(
             "The picture was reduced from {millions:.1f} megapixels to {width} × {height}.",
             millions=n_pixels / 1e6,
@@ -72,22 +66,4 @@ def _upright(task: Task, picture: Image.Image) -> Image.Image:
             height=picture.height,
         )
         task.notes.append(note)
-    return picture
-
-
-def _eight_bit(picture: Image.Image) -> Image.Image:
-    """Pillow's own conversion would turn everything above 255 white."""
-    if not picture.mode.startswith(("I", "F")):
-        return picture
-    values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0, neginf=0)
-    low, high = (0, 65535) if picture.mode.startswith("I;16") else (values.min(), values.max())
-    return Image.fromarray(np.rint((values - low) * (255 / (high - low or 1))).astype(np.uint8))
-
-
-def _opaque(task: Task, picture: Image.Image) -> Image.Image:
-    if picture.has_transparency_data and (picture := picture.convert("RGBA")).getchannel("A").getextrema()[0] != 255:
-        task.notes.append(msg("Transparent parts of the picture were laid over white."))
-        paper = Image.new("RGB", picture.size, "white")
-        paper.paste(picture, mask=picture)
-        return paper
     return picture if picture.mode == "RGB" else picture.convert("RGB")

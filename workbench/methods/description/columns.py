@@ -21,7 +21,13 @@ OptionalGroup = Annotated[
     Name | None,
     ColumnChoice(msg("Split by"), msg("The column that says which group a row is in."), Role.LABEL, optional=True),
 ]
-_REASONS = {Kind.ID: msg("identifies rows"), Kind.TEXT: msg("free text"), Kind.DATE: msg("dates")}
+_REASONS = {
+    Kind.ID: msg("identifies rows"),
+    Kind.TEXT: msg("free text"),
+    Kind.DATE: msg("dates"),
+    Kind.IMAGE: msg("pictures"),
+    Kind.AUDIO: msg("sounds"),
+}
 
 
 class Split(NamedTuple):
