@@ -63,7 +63,7 @@ def _block(texts: pa.ChunkedArray, sizes: Ints) -> Corpus:
     rows, found = [], []
     for owners, pieces in _pieces(texts.combine_chunks().fill_null(""), sizes):
         checkpoint()
-        places, words = _split(pieces)
+        places, words = split_words(pieces)
         rows.append(owners[places])
         found.append(words)
     coded = pa.concat_arrays(found).dictionary_encode()
@@ -80,7 +80,7 @@ def _pieces(texts: pa.Array, sizes: Ints) -> Iterator[tuple[Ints, pa.Array]]:
     yield np.arange(is_long, len(texts)), texts[is_long:]
 
 
-def _split(texts: pa.Array) -> tuple[Ints, pa.Array]:
+def split_words(texts: pa.Array) -> tuple[Ints, pa.Array]:
     """Every word, and the place of the text that it is from."""
     if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
         texts = pa.array(map(_spaced, texts.to_pylist()), pa.large_string())

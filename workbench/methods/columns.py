@@ -162,9 +162,9 @@ def usable_rows(table: Table, features: list[Feature], missing: str, wanted: Mas
     return np.flatnonzero(complete), [note]
 
 
-def words_in(table: Table, name: str) -> Corpus:
+def words_in(table: Table, name: str, needs_words: bool = True) -> Corpus:
     """Of a column that the setting `text` names."""
     column = table.column(name, "text")
-    if column.has_numbers or not len((corpus := corpus_of(column)).words):
+    if column.has_numbers or (not len((corpus := corpus_of(column)).words) and needs_words):
         raise InputError(msg("“{name}” holds no words. Choose a column of text.", name=name), "text")
     return corpus

@@ -123,7 +123,7 @@ def _features(
     features, notes = others(names, optional=bool(names))
     if not names:
         return features, None, notes
-    corpora = {name: words_in(table, name) for name in names}
+    corpora = {name: words_in(table, name, settings.needs_words) for name in names}
     return features, Texts(corpora, settings.weighting, settings.max_words or USUAL_WORDS), notes
 
 

@@ -119,14 +119,18 @@ class Supervised(Analysis[OwnSettings]):
             estimator=partial(cls.estimator, settings),
         )
 
+    def own_recipe(self, settings: OwnSettings) -> Recipe:
+        """The same, for a model that must also see the table, as to know the order of words or of columns."""
+        return self.recipe_for(settings)
+
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
         super().__init__(method, table, settings)
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
-        self.problem = self.recipe_for(settings).posed(self.problem, self.plan.train)
+        self.problem = self.own_recipe(settings).posed(self.problem, self.plan.train)
         self.notes += [*self.plan.notes, *columns.vocabulary_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
-        self.recipe = self.recipe_for(self.settings)
+        self.recipe = self.own_recipe(self.settings)
         names = {feature.name for feature in self.problem.features}
         if strangers := [name for name in settings.dependence if name not in names]:
             message = msg("These are not among the features: {names}. Choose features.", names=strangers)

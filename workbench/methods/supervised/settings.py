@@ -1,7 +1,7 @@
 """The settings that every supervised model shares."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
@@ -33,6 +33,9 @@ _K_FOLD: dict[str, Any] = {"section": Section.VALIDATION, "when": {"validation":
 
 class ProblemSettings(Settings):
     """The columns, their preparation and the folds: all that is needed to try any model."""
+
+    needs_words: ClassVar[bool] = True
+    """Whether a column of text is of no use without them."""
 
     target: Annotated[Name | None, ColumnChoice(msg("Target"), msg("The column to predict."), Role.VARIABLE)] = None
     features: Annotated[
