@@ -77,9 +77,7 @@ def main() -> None:
     parser.add_argument("--file", type=Path, help="use this table in place of each method's example")
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
     parser.add_argument("--language", choices=language.LANGUAGES, default="en")
-    parser.add_argument(
-        "--tabs", type=int, metavar="N", help="the first N tabs; -2 omits the code and the guide"
-    )
+    parser.add_argument("--tabs", type=int, metavar="N", help="the first N tabs; -2 omits the code and the guide")
     parser.add_argument("--step", type=float, metavar="SHARE", help="show the step this far along the timeline")
     options = parser.parse_intermixed_args()
     options.folder.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,9 @@
 """A network at one epoch."""
 
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,11 +34,10 @@ class Sample(NamedTuple):
     shares: Floats
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Plan(ABC):
     """What was given or chosen before the first epoch."""
 
-    sizes: tuple[int, ...]
-    activation: str
     n_classes: int
     centre: float
     scale: float
@@ -48,28 +49,16 @@ class Plan(NamedTuple):
     n_set_aside: int
     """Training rows that only say when to stop."""
 
-    @property
-    def shape(self) -> Shape:
-        return Shape.of(self.sizes, self.activation)
+    @abstractmethod
+    def values(self, theta: Floats, X: Floats) -> Floats:
+        """(outputs, rows), from inputs that are `single`."""
 
     def sample(self, X: Floats, y: Floats | Ints, weights: Floats) -> Sample:
         return Sample(single(X), y if self.n_classes else (y - self.centre) / self.scale, weights / weights.sum())
 
-    def values(self, theta: Floats, X: Floats, layer: int = -1) -> Floats:
-        """(units, rows), from inputs that are `single`."""
-        shape, theta, layer = self.shape, plain(theta, np.float32), layer % len(self.sizes)
-
-        def some(part: slice) -> Floats:
-            rows = np.arange(part.start, part.stop)
-            work = np.empty((2, shape.units_at[-1] * shape.chunk), np.float32)
-            out = np.empty((shape.sizes[layer], len(rows)))
-            respond(shape, theta, X, rows, work, layer, out)
-            return out
-
-        chunks = blocks(-(-len(X) // shape.chunk), shape.chunk * (len(theta) + 2000), WORK_PER_CALL / 4)
-        parts = [slice(one.start * shape.chunk, min(one.stop * shape.chunk, len(X))) for one in chunks]
-        found = np.concatenate(each(some, parts or [slice(0, 0)]), axis=1)
-        return found if np.isfinite(found).all() else np.nan_to_num(found, posinf=_LARGEST, neginf=-_LARGEST)
+    def answers(self, outputs: Floats) -> Floats:
+        """(rows, classes) of probabilities, or one column of numbers."""
+        return (softmax(outputs, self.n_classes)[0] if self.n_classes else outputs * self.scale + self.centre).T
 
     def loss(self, theta: Floats, sample: Sample) -> float:
         """The mean log loss, or half the mean squared error of the scaled target."""
@@ -82,8 +71,37 @@ class Plan(NamedTuple):
         return float(sample.shares @ (normaliser - outputs[sample.y, np.arange(len(sample.y))]))
 
 
+@dataclass(frozen=True, eq=False)
+class Layered(Plan):
+    """A multilayer perceptron's."""
+
+    sizes: tuple[int, ...]
+    activation: str
+
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.sizes, self.activation)
+
+    def values(self, theta: Floats, X: Floats, layer: int = -1) -> Floats:
+        """Of any layer's units."""
+        shape, theta, layer = self.shape, plain(theta, np.float32), layer % len(self.sizes)
+
+        def some(part: slice) -> Floats:
+            rows = np.arange(part.start, part.stop)
+            work = np.empty((2, shape.units_at[-1] * shape.chunk), np.float32)
+            out = np.empty((shape.sizes[layer], len(rows)))
+            respond(shape, theta, X, rows, work, layer, out)
+            return out
+
+        chunks = blocks(-(-len(X) // shape.chunk), shape.chunk * (len(theta) + 2000), WORK_PER_CALL / 4)
+        parts = [slice(one.start * shape.chunk, min(one.stop * shape.chunk, len(X))) for one in chunks]
+        found = np.concatenate(each(some, parts or [slice(0, 0)]), axis=1)
+        return finite(found)
+
+
 class Network(NamedTuple):
-    plan: Plan
+    plan: Any
+    """A `Plan`. Only one that is `Layered` has `layers` and `units`."""
     theta: Floats
     epoch: int
     """That of the weights."""
@@ -112,8 +130,7 @@ class Network(NamedTuple):
         plan = self.plan
 
         def outputs(part: slice) -> Floats:
-            found = self.units(X[part], -1)
-            return (softmax(found, plan.n_classes)[0] if plan.n_classes else found * plan.scale + plan.centre).T
+            return plan.answers(plan.values(self.theta, single(X[part])))
 
         found = filled(outputs, (len(X), max(plan.n_classes, 1)), width=max(X.shape[1], 32))
         return Prediction(found.argmax(axis=1), found) if plan.n_classes else Prediction(found[:, 0])
@@ -121,3 +138,12 @@ class Network(NamedTuple):
 
 def single(X: Floats) -> Floats:
     return filled(lambda part: np.clip(X[part], -_LARGEST, _LARGEST), (len(X), X.shape[1]), np.float32)
+
+
+def finite(values: Floats) -> Floats:
+    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=_LARGEST, neginf=-_LARGEST)
+
+
+def n_outputs(n_classes: int) -> int:
+    """Two classes share one, the log odds of the second."""
+    return n_classes if n_classes > 2 else 1

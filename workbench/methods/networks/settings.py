@@ -1,4 +1,4 @@
-"""The settings of the multilayer perceptron."""
+"""The settings of any network's training, and of the multilayer perceptron."""
 
 from typing import Annotated
 
@@ -10,22 +10,15 @@ from workbench.core.settings import Count, Positive, as_list
 from workbench.methods.descent.settings import TITLES, Share
 from workbench.methods.supervised.settings import SupervisedSettings
 
+Dropout = Annotated[
+    Share, Slider(msg("Dropout"), msg("The share of hidden units that are silenced at random in training."), 0, 0.8)
+]
+Tolerance = Annotated[
+    Share, Typed(msg("Tolerance"), msg("A smaller fall in the loss does not count as progress."), rare=True)
+]
 
-class NetworkSettings(SupervisedSettings):
-    hidden_layer_sizes: Annotated[
-        list[Annotated[int, Field(ge=1, le=4096)]],
-        Field(max_length=12),
-        BeforeValidator(as_list),
-        Typed(msg("Hidden layers"), msg("The units in each layer, such as 8, 8. With none the model is linear.")),
-    ] = [64, 64]  # noqa: RUF012
-    activation: Annotated[
-        str,
-        Choice(
-            msg("Activation"),
-            msg("What a unit does to its weighted sum. ReLU gives straight pieces, and tanh smooth curves."),
-            {"relu": "ReLU", "tanh": "tanh", "logistic": msg("Sigmoid"), "identity": msg("Linear")},
-        ),
-    ] = "relu"
+
+class TrainingSettings(SupervisedSettings):
     solver: Annotated[
         str,
         BeforeValidator(lambda value: "momentum" if value == "sgd" else value),
@@ -46,9 +39,7 @@ class NetworkSettings(SupervisedSettings):
         Field(ge=0, le=1e6),
         Slider(msg("L2 penalty"), msg("Pulls the weights towards zero, for a smoother model."), 0.00001, 10, log=True),
     ] = 1e-4
-    dropout: Annotated[
-        Share, Slider(msg("Dropout"), msg("The share of hidden units that are silenced at random in training."), 0, 0.8)
-    ] = 0.0
+    dropout: Dropout = 0.0
     early_stopping: Annotated[
         bool,
         Toggle(msg("Early stopping"), msg("Set some training rows aside, and keep the epoch that does best on them.")),
@@ -72,9 +63,7 @@ class NetworkSettings(SupervisedSettings):
     n_iter_no_change: Annotated[
         Count | None, Typed(msg("Patience"), msg("Stop after this many epochs without progress."), rare=True)
     ] = None
-    tol: Annotated[
-        Share, Typed(msg("Tolerance"), msg("A smaller fall in the loss does not count as progress."), rare=True)
-    ] = 1e-4
+    tol: Tolerance = 1e-4
     batch_size: Annotated[
         Count | None,
         Typed(
@@ -95,3 +84,24 @@ class NetworkSettings(SupervisedSettings):
             when={"solver": ["momentum", "adam", "nadam"]},
         ),
     ] = 0.9
+
+
+class _Layers(SupervisedSettings):
+    hidden_layer_sizes: Annotated[
+        list[Annotated[int, Field(ge=1, le=4096)]],
+        Field(max_length=12),
+        BeforeValidator(as_list),
+        Typed(msg("Hidden layers"), msg("The units in each layer, such as 8, 8. With none the model is linear.")),
+    ] = [64, 64]  # noqa: RUF012
+    activation: Annotated[
+        str,
+        Choice(
+            msg("Activation"),
+            msg("What a unit does to its weighted sum. ReLU gives straight pieces, and tanh smooth curves."),
+            {"relu": "ReLU", "tanh": "tanh", "logistic": msg("Sigmoid"), "identity": msg("Linear")},
+        ),
+    ] = "relu"
+
+
+class NetworkSettings(TrainingSettings, _Layers):
+    """The last base's settings come first in the form."""
