@@ -37,17 +37,38 @@ class Feature(NamedTuple):
         return np.array([*(codes.get(label, np.nan) for label in column.labels), np.nan])[column.codes]
 
 
-class Word(Feature):
-    """The weight of one word in a column of text."""
+class Part(Feature):
+    """One of the many features that a column of texts, pictures or sounds gives."""
 
     column: str
+    shares_unit = True
+    """If so it is never scaled: stretching the parts that seldom vary would drown the rest."""
+
+    @classmethod
+    def of(cls, column: str, name: str) -> Self:
+        feature = cls(f"{column}[{name}]")
+        feature.column = column
+        return feature
+
+
+class Pixel(Part):
+    pass
+
+
+class Band(Part):
+    shares_unit = False
+
+
+class Word(Part):
+    """The weight of one word in a column of text."""
+
     word: str
     is_count: bool
 
     @classmethod
-    def of(cls, column: str, word: str, is_count: bool) -> Self:
-        feature = cls(f"{column}[{word}]")
-        feature.column, feature.word, feature.is_count = column, word, is_count
+    def of(cls, column: str, name: str, is_count: bool = False) -> Self:
+        feature = super().of(column, name)
+        feature.word, feature.is_count = name, is_count
         return feature
 
     @property
@@ -92,7 +113,7 @@ def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats
         return []
     notes = []
     for feature, count in zip(features, is_unknown.sum(axis=0), strict=True):
-        if isinstance(feature, Word):
+        if isinstance(feature, Part):
             continue
         n_missing = int(table.columns[feature.name].series.isna().sum())
         if count > n_missing:

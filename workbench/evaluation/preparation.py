@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import require_memory
 from workbench.core.messages import msg
-from workbench.evaluation.features import Feature, Word
+from workbench.evaluation.features import Feature, Part
 from workbench.evaluation.scaling import fit_scaler
 
 Encoding = Literal["codes", "one-hot", "baseline", "no-intercept"]
@@ -20,8 +20,7 @@ needs every level of its first category."""
 
 class Preparation:
     """A missing number becomes the median. A missing or unseen category becomes the commonest code, or each
-    indicator's share. Without `impute`, which only goes with codes, both stay NaN. Words share a unit, and
-    stretching the rare ones would drown the rest, so they are neither centred nor stretched."""
+    indicator's share. Without `impute`, which only goes with codes, both stay NaN."""
 
     def __init__(self, X: Floats, features: Sequence[Feature], encoding: Encoding, scaling: str, impute: bool) -> None:
         self.features, self.encoding, self.impute = features, encoding, impute
@@ -29,10 +28,10 @@ class Preparation:
         self.shares = {index: _shares(X[:, index], f) for index, f in enumerate(features) if f.levels}
         self._training, self._medians = X, dict[int, float]()
         self.scaler = None
-        is_word = np.array([isinstance(features[index], Word) for index in self.numeric], bool)
-        if scaling != "none" and (scaling in ("log", "box-cox") or not is_word.any() or not is_word.all()):
+        is_kept = np.array([isinstance(f, Part) and f.shares_unit for f in features if not f.levels], bool)
+        if scaling != "none" and (scaling in ("log", "box-cox") or not is_kept.any() or not is_kept.all()):
             self.scaler = fit_scaler(filled(lambda part: self._numbers(X[part]), (len(X), len(self.numeric))), scaling)
-            self.scaler.centre[is_word], self.scaler.scale[is_word] = 0, 1
+            self.scaler.centre[is_kept], self.scaler.scale[is_kept] = 0, 1
         n_whole = {"baseline": 0, "no-intercept": 1}.get(encoding, len(self.shares))
         self.indicators = {
             index: np.flatnonzero(shares)[int(place >= n_whole) :]

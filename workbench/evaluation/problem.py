@@ -9,7 +9,8 @@ from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.caching import cached_property
 from workbench.core.messages import Message
 from workbench.data.table import Table
-from workbench.evaluation.features import Feature, Word, matrix, word_columns
+from workbench.evaluation.features import Feature, Part, Word, matrix, word_columns
+from workbench.evaluation.media import Media
 from workbench.evaluation.texts import Texts, wordless
 
 
@@ -27,41 +28,58 @@ class Problem:
     texts: Texts | None = None
     """Their words follow the other features. Which words depends on the training rows, so a fitted model must be given
     rows of its own `training.problem`."""
+    media: Media | None = None
+    """Their features follow the whole columns, and come before any words."""
 
     def learned_from(self, rows: Ints) -> Self:
         """With the vocabulary of these training rows."""
         if self.texts is None or np.array_equal(self.positions[rows], self.texts.learned_from):
             return self
-        texts, others = self.texts.fitted(self.positions[rows]), self.whole_columns
+        return self.with_texts(self.texts.fitted(self.positions[rows]))
+
+    def with_texts(self, texts: Texts) -> Self:
+        others = [feature for feature in self.features if not isinstance(feature, Word)]
         X = texts.beside(self.X[:, : len(others)], self.positions)
         return replace(self, features=[*others, *texts.features], X=X, texts=texts)
 
+    def in_detail(self) -> Self:
+        """With larger pictures, or whole spectrograms."""
+        if self.media is None or (media := self.media.in_detail()) is self.media:
+            return self
+        whole = self.whole_columns
+        X = media.beside(self.X[:, : len(whole)], self.positions)
+        detailed = replace(self, features=[*whole, *media.features], X=X, media=media)
+        return detailed.with_texts(self.texts) if self.texts else detailed
+
     def recast(self, X: Floats, source: "Problem") -> Floats:
         """Rows of another vocabulary's problem, in this one's columns. Words that it lacks count as absent."""
-        if self.texts is source.texts:
+        if self.texts is source.texts and self.media is source.media:
             return X
         places = {feature: place for place, feature in enumerate(source.features)}
         columns = np.array([places.get(feature, -1) for feature in self.features])
         return np.where(columns >= 0, X[:, columns], 0)
 
     def read(self, table: Table) -> tuple[Floats, list[Message]]:
-        """A new table's raw features, and notes on its texts."""
-        X = matrix(table, self.whole_columns)
-        if self.texts is None:
-            return X, []
-        X, spans = self.texts.of(table).beside(X, np.arange(len(table))), word_columns(self.features)
-        empty = {name: int((~X[:, span[0] : span[-1] + 1].any(axis=1)).sum()) for name, span in spans.items()}
-        return X, [note for name, n in empty.items() for note in wordless(name, n)]
+        """A new table's raw features, and notes on its texts and files."""
+        X, rows, notes = matrix(table, self.whole_columns), np.arange(len(table)), list[Message]()
+        if self.media:
+            media = self.media.of(table)
+            X, notes = media.beside(X, rows), media.unreadable(np.ones(len(table), bool))
+        if self.texts:
+            X = self.texts.of(table).beside(X, rows)
+            for name, span in word_columns(self.features).items():
+                notes += wordless(name, int((~X[:, span[0] : span[-1] + 1].any(axis=1)).sum()))
+        return X, notes
 
     @property
     def whole_columns(self) -> list[Feature]:
-        """The features that are not words."""
-        return [feature for feature in self.features if not isinstance(feature, Word)]
+        return [feature for feature in self.features if not isinstance(feature, Part)]
 
     @property
     def inputs(self) -> list[str]:
         """The table's columns that the features come from."""
-        return [*(feature.name for feature in self.whole_columns), *(self.texts.corpora if self.texts else ())]
+        files, texts = [self.media.column.name] if self.media else [], self.texts.corpora if self.texts else ()
+        return [*(feature.name for feature in self.whole_columns), *files, *texts]
 
     @property
     def n_classes(self) -> int:

@@ -92,10 +92,11 @@ class Logistic(Supervised[LogisticSettings]):
 
     def __init__(self, method: str, table: Table, settings: LogisticSettings) -> None:
         super().__init__(method, table, settings)
-        if self.problem.texts and "penalty" not in settings.model_fields_set:
+        if (self.problem.texts or self.problem.media) and "penalty" not in settings.model_fields_set:
             self.settings = self.settings.filled(penalty="l2")
             self.recipe = self.recipe_for(self.settings)
-            self.notes.append(msg("An L2 penalty was used, since rare words would otherwise get infinite weights."))
+            words = msg("An L2 penalty was used, since rare words would otherwise get infinite weights.")
+            self.notes.append(words if self.problem.texts else msg("An L2 penalty was used, as the features are many."))
 
     def record(self, model: LogisticModel) -> tuple[Mapping[str, float], int]:
         return {"iteration": model.iterations, "loss": model.loss}, 2 * model.weights.nbytes

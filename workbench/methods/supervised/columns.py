@@ -12,6 +12,7 @@ from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.evaluation import splits
 from workbench.evaluation.features import Feature, matrix, word_columns
+from workbench.evaluation.media import Media, media_in
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.texts import Texts
 from workbench.methods.columns import choose_features, usable_rows, words_in
@@ -33,7 +34,8 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
     reserved = [target.name, settings.fold_groups]
-    features, texts, left_out = _features(table, settings, reserved, drops_gaps=missing == "drop")
+    media = _media(table, settings)
+    features, texts, left_out = _features(table, settings, reserved, media, drops_gaps=missing == "drop")
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
     if n := int((~known).sum()):
         notes.append(
@@ -44,6 +46,8 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
                 name=target.name,
             )
         )
+    if media:
+        notes, known = notes + media.unreadable(known), known & media.is_readable
     rows, gaps = usable_rows(table, features, missing, known)
     y, classes = target.codes[rows] if classifies else target.numbers[rows], []
     if len(rows) < 2 or y.min() == y.max():
@@ -54,15 +58,19 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         occurs = np.bincount(y) > 0
         y, classes = (np.cumsum(occurs) - 1)[y], [target.levels[code] for code in np.flatnonzero(occurs)]
     positive = _positive([str(value) for value in classes], settings.positive)
-    problem = Problem(features, matrix(table, features, rows), target.name, y, classes, positive, rows, texts)
-    return problem, notes + left_out + gaps
+    X = matrix(table, features, rows)
+    if media:
+        X, features = media.beside(X, rows), features + media.features
+    return Problem(features, X, target.name, y, classes, positive, rows, texts, media), notes + left_out + gaps
 
 
-def vocabulary_notes(problem: Problem) -> list[Message]:
-    return [
+def input_notes(problem: Problem) -> list[Message]:
+    """How texts and files became features."""
+    notes = [
         msg("“{name}” is used as text: the {count} words in the most training rows.", name=name, count=len(words))
         for name, words in word_columns(problem.features).items()
     ]
+    return [*notes, problem.media.description] if problem.media else notes
 
 
 def unused_prose(table: Table, taken: Collection[str | None]) -> list[str]:
@@ -76,6 +84,7 @@ def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
         target=problem.target,
         features=[feature.name for feature in problem.whole_columns],
         text=list(problem.texts.corpora) if problem.texts else [],
+        media=[problem.media.column.name] if problem.media else [],
         max_words=problem.texts.max_words if problem.texts else None,
         task="classification" if problem.n_classes else "regression",
         positive=problem.labels[problem.positive] if problem.n_classes else None,
@@ -107,20 +116,30 @@ def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Pl
     return splits.no_validation(problem)
 
 
+def _media(table: Table, settings: ProblemSettings) -> Media | None:
+    named = [table.column(name, "media") for name in settings.media or ()]
+    if not (chosen := table.suiting(Role.MEDIA) if settings.media is None else named):
+        return None
+    if not chosen[0].suits(Role.MEDIA):
+        message = msg("“{name}” does not hold pictures or sounds. Open a folder of them.", name=chosen[0].name)
+        raise InputError(message, "media")
+    return media_in(chosen[0], settings.image_size)
+
+
 def _features(
-    table: Table, settings: ProblemSettings, reserved: list[str | None], drops_gaps: bool
+    table: Table, settings: ProblemSettings, reserved: list[str | None], media: Media | None, drops_gaps: bool
 ) -> tuple[list[Feature], Texts | None, list[Message]]:
     def others(text: list[str], optional: bool) -> tuple[list[Feature], list[Message]]:
-        named, taken = settings.features, [*reserved, *text]
+        named, taken = settings.features, [*reserved, *text, media and media.column.name]
         return choose_features(table, named, settings.categorical, taken, drops_gaps=drops_gaps, optional=optional)
 
     names = list(dict.fromkeys(settings.text))
     prose = [name for name in unused_prose(table, reserved) if settings.features is None or name in settings.features]
-    if prose and not names and not others([], optional=True)[0]:
+    if prose and not names and not media and not others([], optional=True)[0]:
         names = prose
     if taken := [name for name in names if name in reserved]:
         raise InputError(msg("“{name}” already has another role. Choose another column.", name=taken[0]), "text")
-    features, notes = others(names, optional=bool(names))
+    features, notes = others(names, optional=bool(names or media))
     if not names:
         return features, None, notes
     corpora = {name: words_in(table, name, settings.needs_words) for name in names}

@@ -128,7 +128,7 @@ class Supervised(Analysis[OwnSettings]):
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
         self.problem = self.own_recipe(settings).posed(self.problem, self.plan.train)
-        self.notes += [*self.plan.notes, *columns.vocabulary_notes(self.problem)]
+        self.notes += [*self.plan.notes, *columns.input_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
         self.recipe = self.own_recipe(self.settings)
         names = {feature.name for feature in self.problem.features}
@@ -276,6 +276,8 @@ def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
             f"p_{label}": column for label, column in zip(problem.labels, np.transpose(probabilities), strict=True)
         }
     frame = pd.DataFrame(answer, index=new.index)
+    if problem.media and not (is_readable := problem.media.of(table).is_readable).all():
+        frame[~is_readable] = None
     notes += unknown_values(table, problem.features, fitted.training.preparation.is_unknown(X))
     frame.attrs["notes"] = list(map(str, notes))
     return frame

@@ -63,6 +63,15 @@ class ProblemSettings(Settings):
             rare=True,
         ),
     ] = []  # noqa: RUF012
+    media: Annotated[
+        Annotated[Names, Field(max_length=1)] | None,
+        ColumnChoice(
+            msg("As files"),
+            msg("The column of pictures or sounds to learn from; by default the first."),
+            Role.MEDIA,
+            rare=True,
+        ),
+    ] = None
     positive: Annotated[
         Label | None,
         LevelChoice(
@@ -85,6 +94,18 @@ class ProblemSettings(Settings):
             10,
             5000,
             log=True,
+            section=Section.PREPARATION,
+            rare=True,
+        ),
+    ] = None
+    image_size: Annotated[
+        int | None,
+        Field(ge=2, le=256),
+        Slider(
+            msg("Picture size"),
+            msg("Pictures shrink to this many pixels along their longer side; by default 16, or 32 in a deep network."),
+            4,
+            64,
             section=Section.PREPARATION,
             rare=True,
         ),

@@ -54,7 +54,7 @@ class CompareModels(Analysis[ComparisonSettings]):
         self.problem, self.notes = columns.pose(table, settings, missing, tasks != {"classification"})
         self.plan = columns.plan(table, self.problem, settings)
         self.problem = problem = self.problem.learned_from(self.plan.train)
-        self.notes += [*self.plan.notes, *columns.vocabulary_notes(problem)]
+        self.notes += [*self.plan.notes, *columns.input_notes(problem)]
         if missing == "keep" and problem.has_gaps.any():
             self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
         settings = columns.filled(settings, problem)

@@ -1,0 +1,55 @@
+"""Small pictures in a grid."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.messages import Text
+from workbench.figures.figure import Axis, Figure
+from workbench.figures.marks import Boxes, Image, Mark
+from workbench.figures.palette import MUTED, RAMP, rgb
+
+FILL = 0.92
+"""Of a tile's square."""
+SMOOTH_FROM = 48
+"""A smaller picture shows its pixels."""
+
+
+def gallery(
+    rows: Sequence[Sequence[Floats]],
+    row_names: Sequence[Text] = (),
+    column_names: Sequence[Text] = (),
+    labels: Sequence[Sequence[Text]] = (),
+    caption: Text = "",
+) -> Figure:
+    """A picture is (height, width, 1 or 3), from 0 to 1. `labels`, shaped like `rows`, are written under them."""
+    marks, n_columns, fill = list[Mark](), max(map(len, rows)), FILL - 0.2 * bool(labels)
+    for row, pictures in enumerate(rows):
+        for column, picture in enumerate(pictures):
+            height, width = np.array(picture.shape[:2]) * fill / 2 / max(picture.shape[:2])
+            y = len(rows) - 1 - row + (FILL - fill) / 2
+            extent = column - width, column + width, y - height, y + height
+            marks.append(Image(f"tile {row} {column}", _screen(picture), extent, len(picture) >= SMOOTH_FROM))
+    places = [(column, len(rows) - 1 - row) for row, texts in enumerate(labels) for column in range(len(texts))]
+    if texts := [text for row in labels for text in row]:
+        extents = np.array([(x - 0.5, x + 0.5, y - 0.5, y - 0.24) for x, y in places])
+        marks.append(
+            Boxes("labels", extents, [MUTED] * len(texts), opacities=0, texts=texts, describe=texts.__getitem__)
+        )
+    x = Axis("", -0.5, n_columns - 0.5, tuple(column_names) or ("",))
+    y = Axis("", -0.5, len(rows) - 0.5, tuple(row_names)[::-1] or ("",))
+    return Figure(marks, x, y, caption=caption, keeps_shape=True)
+
+
+def coloured(levels: Floats) -> Floats:
+    """A spectrogram as a picture, with its first band at the bottom."""
+    ramp = np.array([rgb(colour) for colour in RAMP]) / 255
+    places = np.linspace(0, 1, len(ramp))
+    return np.stack([np.interp(levels[::-1], places, channel) for channel in ramp.T], axis=2)
+
+
+def _screen(picture: Floats) -> Ints:
+    pixels = np.full((*picture.shape[:2], 4), 255, np.uint8)
+    pixels[:, :, 2::-1] = np.rint(255 * np.clip(picture, 0, 1))
+    return pixels
