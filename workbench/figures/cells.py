@@ -8,6 +8,8 @@ import pandas as pd
 
 from workbench.core.numbers import format_number, format_p
 
+ROWS_JUDGED, MOST_DECIMALS, MOST_DIGITS = 1000, 6, 8
+
 
 def cell_text(value: Any, format_float: Callable[[float], str]) -> str:
     if pd.isna(value) is True:
@@ -23,12 +25,25 @@ def format_for(column: pd.Series) -> Callable[[float], str]:
         return format_p
     sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    if sizes.max(initial=0) > 1 and sizes.max() < 1e5 and not (sizes % 1).any():
-        return _fixed(0)
-    if not len(sizes) or 0.01 <= sizes.min() <= sizes.max() < 1000:
+    if not len(sizes):
         return _fixed(3)
-    return _fixed(2) if 1 <= sizes.min() <= sizes.max() < 1e5 else format_number
+    # Among many values a few are always near zero, and they must not lengthen all the rest.
+    smallest, largest = np.quantile(sizes[:ROWS_JUDGED], 0.05, method="lower"), sizes.max()
+    whole_digits = max(int(np.log10(largest)) + 1, 1)
+    decimals = max(3 if whole_digits <= 3 else 2 if whole_digits <= 5 else 0, 1 - int(np.floor(np.log10(smallest))))
+    if largest > 1 and not (sizes % 1).any():
+        decimals = 0
+    if decimals > MOST_DECIMALS or whole_digits + decimals > (MOST_DIGITS if decimals else 12):
+        return format_number
+    return _fixed(decimals, "," if whole_digits > 5 else "")
 
 
-def _fixed(decimals: int) -> Callable[[float], str]:
-    return lambda value: f"{value + 0.0:.{decimals}f}" if np.isfinite(value) else format_number(value)
+def _fixed(decimals: int, separator: str = "") -> Callable[[float], str]:
+    """Only zero is written as zero."""
+
+    def written(value: float) -> str:
+        if value and not 0.5 < abs(value) * 10**decimals < np.inf:
+            return format_number(value, 2)
+        return f"{value + 0.0:{separator}.{decimals}f}"
+
+    return written

@@ -69,7 +69,7 @@ class Tab(NamedTuple):
     title: Text
     panels: Sequence[Panel]
     widths: tuple[int, int] = (1, 1)
-    """Of the two columns that the panels stand in."""
+    """Of the two columns that the panels stand in, or of the two rows if they are stacked."""
     arrangement: Literal["usual", "stacked", "two then one"] = "usual"
     """Usually the first panel has the left column, unless there are four."""
 

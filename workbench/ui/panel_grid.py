@@ -35,7 +35,7 @@ def places(tab: Tab, n_panels: int) -> list[tuple[int, int, int, int]]:
 
 def stretches(tab: Tab) -> tuple[tuple[int, int], tuple[int, int]]:
     """Of the two rows, and of the two columns."""
-    return tab.widths if tab.arrangement == "two then one" else (1, 1), tab.widths
+    return (1, 1) if tab.arrangement == "usual" else tab.widths, tab.widths
 
 
 class PanelGrid(QWidget):
