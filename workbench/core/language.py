@@ -6,6 +6,8 @@ import io
 from workbench.core.resources import RESOURCES
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+HAN = "[\u4e00-\u9fff]"
+"""A pattern for a Chinese character."""
 
 code = "en"
 translations = gettext.NullTranslations()

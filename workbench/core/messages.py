@@ -1,7 +1,9 @@
 """Text for users: a message id and its arguments, translated only when shown."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any
@@ -10,6 +12,10 @@ from workbench.core import language
 from workbench.core.numbers import format_number
 
 LONGEST_LIST = 8
+_SEAM = "\ufdd0"  # not a character, so no text has it
+_BESIDE_ARGUMENT = re.compile(rf"(?<={language.HAN}) ?(?=\{{)|(?<=\}}) ?(?={language.HAN})")
+_NARROW = r"[^\s\u2e80-\uffef“”…]"
+_BESIDE_NARROW = re.compile(rf"(?<={_NARROW}){_SEAM}|{_SEAM}(?={_NARROW})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +29,11 @@ class Message:
             template = language.translations.gettext(self.template)
         else:
             template = language.translations.ngettext(self.template, self.plural, int(self.arguments["n"]))
-        return _Arguments().vformat(template, (), self.arguments)
+        if language.code == "en":
+            return _Arguments().vformat(template, (), self.arguments)
+        # Chinese has a space beside a Latin word or a number, and none beside more Chinese. An argument may be either.
+        text = _Arguments().vformat(_BESIDE_ARGUMENT.sub(_SEAM, template), (), self.arguments)
+        return _BESIDE_NARROW.sub(" ", text).replace(_SEAM, "")
 
 
 Text = Message | str
@@ -48,6 +58,33 @@ def tr(template: str, /, **arguments: Any) -> str:
     return str(Message(template, arguments))
 
 
+def listed(items: Iterable[object]) -> str:
+    return tr(", ").join(map(str, items))
+
+
+def sentences(*parts: Text) -> Text:
+    """One after another, spaced as the language does it."""
+    said = [part for part in parts if part] or [""]
+    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), said)
+
+
+def hinted(caption: Text, hint: Message) -> Message:
+    """A caption, which may be empty, and what the mouse can do. Exports leave the hint out."""
+    return msg("{caption} {hint}", caption=caption, hint=hint) if caption else msg("{hint}", hint=hint)
+
+
+def without_hints(text: Text) -> Text:
+    """
+    >>> print(without_hints(sentences("A slice.", hinted("Of two weights.", msg("Click to move it.")))))
+    A slice. Of two weights.
+    """
+    if not isinstance(text, Message):
+        return text
+    if "hint" in text.arguments:
+        return without_hints(text.arguments.get("caption", ""))
+    return replace(text, arguments={name: without_hints(value) for name, value in text.arguments.items()})
+
+
 class _Arguments(Formatter):
     def get_field(self, field_name: str, args: Any, kwargs: Mapping[str, Any]) -> tuple[Any, str]:
         return kwargs[field_name], field_name  # no attributes or items: a template may come from a project file
@@ -60,7 +97,7 @@ class _Arguments(Formatter):
         if isinstance(value, Real):
             return format_number(float(value))
         if isinstance(value, list | tuple):
-            shown = ", ".join(map(str, value[:LONGEST_LIST]))
+            shown = listed(value[:LONGEST_LIST])
             rest = len(value) - LONGEST_LIST
             return tr("{items} and {count} more", items=shown, count=rest) if rest > 0 else shown
         return str(value)

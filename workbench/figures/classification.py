@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import Text, counted, msg
+from workbench.core.messages import Text, counted, hinted, msg
 from workbench.figures.charts import unit_axis
 from workbench.figures.figure import Axis, Figure, Key, axis_of
 from workbench.figures.marks import Boxes, Line, Mark, Points, Rule
@@ -107,7 +107,7 @@ def threshold_histogram(
         unit_axis(msg("probability of {label}", label=positive)),
         Axis(msg("rows"), 0, tallest * 1.1),
         legend=[key._replace(symbol="box") for key in keys],
-        caption=msg("Drag the line to move the threshold."),
+        caption=hinted("", msg("Drag the line to move the threshold.")),
     )
 
 

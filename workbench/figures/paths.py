@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.messages import msg
+from workbench.core.messages import hinted, msg
 from workbench.figures.charts import Series, curves, sheaf
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Line, Mark, Points, Rule
@@ -38,7 +38,9 @@ def error_by_penalty(alphas: Floats, errors: Floats, std_errors: Floats, chosen:
         figure,
         marks=[*figure.marks, Points("least", x[best], errors[best], size=10), handle],
         x=axis,
-        caption=msg("Cross-validated within the training rows, ± one standard error. Drag the line to set α."),
+        caption=hinted(
+            msg("Cross-validated within the training rows, ± one standard error."), msg("Drag the line to set α.")
+        ),
     )
 
 

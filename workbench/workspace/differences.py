@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.core.controls import Choice, ModelChoice
-from workbench.core.messages import counted, msg, tr
+from workbench.core.messages import counted, listed, msg, tr
 from workbench.core.typed import to_text
 from workbench.methods.catalogue import METHODS
 from workbench.workspace.runs import Run
@@ -36,12 +36,12 @@ def _settings(method: str, given: Mapping[str, Any], prefix: str = "") -> Iterat
         control, label, value = setting.control, f"{prefix}{setting.control.label}", given[name]
         items = value if isinstance(value, list) else [value]
         if isinstance(control, ModelChoice) and value:
-            yield label, ", ".join(str(METHODS[model["method"]].title) for model in items)
+            yield label, listed(METHODS[model["method"]].title for model in items)
             for number, model in enumerate(items, 1):
                 own = f"{label} {number} · " if setting.many else f"{label} · "
                 yield from _settings(model["method"], model, own)
         elif isinstance(control, Choice):
-            yield label, ", ".join(str(control.options.get(item, item)) for item in items)
+            yield label, listed(control.options.get(item, item) for item in items)
         elif isinstance(value, bool):
             yield label, tr("yes") if value else tr("no")
         else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, Text, counted, msg
+from workbench.core.messages import Message, Text, counted, msg, sentences
 from workbench.data.column import MOST_LEVELS, Column
 from workbench.data.table import Table
 from workbench.figures.distribution import histogram, level_counts
@@ -31,7 +31,7 @@ def preview(table: Table, name: str, edit: Edit | None) -> Preview:
     remarks = edited.notes[: len(edited.notes) - len(table.notes)]
     if len(edited) != len(table):
         remarks.append(msg("{kept} of {rows} rows stay.", kept=len(edited), rows=len(table)))
-    return Preview(before, picture(edited.column(edit.writes or name)), " ".join(map(str, remarks)))
+    return Preview(before, picture(edited.column(edit.writes or name)), str(sentences(*remarks)))
 
 
 def picture(column: Column) -> Content:

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.algorithms import kmeans
 from workbench.core.arrays import Floats
-from workbench.core.messages import msg
+from workbench.core.messages import hinted, msg
 from workbench.evaluation.preparation import Preparation
 from workbench.figures.figure import Figure, Key
 from workbench.figures.marks import Field, Line, Mark, Points, Surface
@@ -48,7 +48,7 @@ def cells(
         Points("starts", x[0], y[0], [INK], symbol="ring", size=11),
         Points("centres", x[-1], y[-1], colours, np.arange(k), symbol="cross", size=18),
     ]
-    hint = {"caption": msg("Click to place a starting centre.")} if on_click else {}
+    hint = {"caption": hinted("", msg("Click to place a starting centre."))} if on_click else {}
     return plane.figure(
         marks,
         legend=[*cluster_keys(k), Key(msg("start"), INK, "ring"), Key(msg("centre"), MUTED, "cross")],

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.algorithms.clusters.hierarchy import Hierarchy
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.core.numbers import format_number
 from workbench.figures.charts import segments
 from workbench.figures.figure import Axis, Figure, Picker, axis_of
@@ -85,7 +85,9 @@ def dendrogram(tree: Hierarchy, leaves: Leaves, cut: Cut, n_merges: int | None, 
         marks,
         Axis(msg("height") if branch == root else msg("height in the branch"), -0.06 * reach, 1.08 * reach),
         axis_of("", names),
-        caption=msg("Drag the line to cut. Click a bar to open it.") if is_folded else msg("Drag the line to cut."),
+        caption=hinted(
+            "", msg("Drag the line to cut. Click a bar to open it.") if is_folded else msg("Drag the line to cut.")
+        ),
         pickers=[Picker("branch", msg("show"), options, WHOLE if branch == root else branch)],
     )
 

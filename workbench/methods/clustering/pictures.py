@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.charts import Series, curves
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Band, Mark, Rule
@@ -50,7 +50,7 @@ def by_count(counts: Floats, series: Series, caption: Text, setting: str, chosen
     return replace(
         figure,
         marks=[*figure.marks, Rule("chosen", chosen, INK)],
-        caption=msg("{caption} Click to choose.", caption=caption),
+        caption=hinted(caption, msg("Click to choose.")),
         on_click=lambda at, _: {setting: int(np.clip(round(at), x[0], x[-1]))},
     )
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.algorithms.decomposition import Decomposition
 from workbench.core.arrays import Floats
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.charts import Series, curves
 from workbench.figures.figure import Axis, Figure, Key
 from workbench.figures.marks import Boxes, Line, Points, Rule
@@ -64,6 +64,6 @@ def _counting(label: Text, n: int) -> Axis:
 def _choosing(figure: Figure, most: int) -> Figure:
     return replace(
         figure,
-        caption=msg("Click to choose how many to keep."),
+        caption=hinted("", msg("Click to choose how many to keep.")),
         on_click=lambda x, _: {"n_components": int(np.clip(round(x), 1, most))},
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.algorithms.descent.section import MOST_ROWS, Section
 from workbench.core.arrays import Floats
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.figure import Axis, Figure, Key, Picker
 from workbench.figures.marks import Band, Line, Mark, Points, Symbol
 from workbench.figures.palette import INK, MUTED
@@ -116,7 +116,7 @@ def _dots(key: str, places: Floats, colour: str, size: float, symbol: Symbol = "
 
 
 def _caption(weights: Weights, section: Section, is_through_start: bool) -> Text:
-    caption = msg("Click to start elsewhere.")
+    caption = hinted("", msg("Click to start elsewhere."))
     if weights.race.start.theta.size > 2 and is_through_start:
         caption = msg("A slice through the start; the paths are projected on it. {rest}", rest=caption)
     elif weights.race.start.theta.size > 2:

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.algorithms.statistics.multiple import holm
 from workbench.core import apa
 from workbench.core.arrays import Floats, Mask
-from workbench.core.messages import Message, counted, msg
+from workbench.core.messages import Message, counted, hinted, msg
 from workbench.core.numbers import format_number
 from workbench.data.column import Column
 from workbench.figures.association import heat_map, scatter
@@ -103,7 +103,9 @@ def _heat_map(names: list[str], r: Floats, is_significant: Mask) -> Figure:
         lambda i, j: "" if i == j else apa.fraction(r[i, j]) + "*" * int(is_significant[i, j]),
         lambda i, j: msg("{first} and {second}: {value}", first=names[i], second=names[j], value=r[i, j]),
     )
-    caption = msg("Blue is positive, orange negative, and * significant by Holm's p. Click a cell to test that pair.")
+    caption = hinted(
+        msg("Blue is positive, orange negative, and * significant by Holm's p."), msg("Click a cell to test that pair.")
+    )
     return replace(figure, caption=caption, on_click=pair_at)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.algorithms.graphs.layout import lay_out
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.figure import Axis, Figure, Picker
 from workbench.figures.marks import Arrows, Labels, Mark, Points
 from workbench.figures.palette import ACCENT, MUTED, class_colours
@@ -75,7 +75,7 @@ class Drawing:
         return Points(f"nodes {size}", x, y, size=float(size), rows=self.nodes[some], describe=describe)
 
     def _caption(self) -> Text:
-        key = msg("Area is rank, and width is the rank that flows. Click a node for its links.")
+        key = hinted(msg("Area is rank, and width is the rank that flows."), msg("Click a node for its links."))
         if len(self.nodes) == self.links.graph.n and len(self.tails) == self.n_arrows:
             return key
         return msg(

@@ -9,7 +9,7 @@ from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.dealing import deal
 from workbench.algorithms.neighbours.estimators import Memory
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import msg
+from workbench.core.messages import hinted, msg
 from workbench.evaluation.training import Fitted, Training
 from workbench.figures.charts import Series, curves
 from workbench.figures.figure import Figure
@@ -37,7 +37,7 @@ def error_by_k(fitted: Fitted, train: Ints) -> Figure:
     return replace(
         figure,
         marks=[*figure.marks, Rule("k", k, INK)],
-        caption=msg("Least at k = {k}. Click to choose.", k=ks[left_out.argmin()]),
+        caption=hinted(msg("Least at k = {k}.", k=ks[left_out.argmin()]), msg("Click to choose.")),
         on_click=chosen,
     )
 

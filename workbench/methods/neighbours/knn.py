@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.neighbours.estimators import Memory, Neighbours
 from workbench.algorithms.neighbours.nearest import Metric
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment
@@ -142,7 +142,7 @@ class Knn(Supervised[KnnSettings]):
             if figure.on_click
             else msg("Click a row to see its neighbours.")
         )
-        return replace(figure, caption=msg("{caption} {hint}", caption=figure.caption, hint=hint))
+        return replace(figure, caption=hinted(figure.caption, hint))
 
     def _cells(self, stage: Stage, choices: Choices) -> Figure:
         plane = self.boundary.space.plane(choices)

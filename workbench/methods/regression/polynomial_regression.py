@@ -14,7 +14,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.least_squares import LinearRegression
 from workbench.core.arrays import Floats
 from workbench.core.controls import Slider
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.core.request import Offer
 from workbench.core.steps import Moment
 from workbench.evaluation.assessment import trial
@@ -91,7 +91,10 @@ class Polynomial(LeastSquares[PolynomialSettings]):
             marks=[*figure.marks, Rule("degree", fitted.model.degree, INK, dashed=False, on_drag=_degree_at)],
             x=figure.x._replace(low=0.5, high=len(degrees) + 0.5, ticks=["", *map(str, range(1, len(degrees) + 1))]),
             y=figure.y._replace(low=low, high=top) if top > low else figure.y,
-            caption=msg("Least held-out error at degree {degree}. Click to choose one.", degree=held_out.argmin() + 1),
+            caption=hinted(
+                msg("Least held-out error at degree {degree}.", degree=held_out.argmin() + 1),
+                msg("Click to choose one."),
+            ),
             on_click=lambda x, _: _degree_at(x),
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.algorithms.sampling.chains import GIBBS, INDEPENDENT, WALK, Chains, scattered_starts
 from workbench.core.arrays import Floats
 from workbench.core.errors import InputError, require_memory
-from workbench.core.messages import Message, msg
+from workbench.core.messages import Message, hinted, msg
 from workbench.core.request import Offer
 from workbench.data.table import Table
 from workbench.figures.charts import segments
@@ -101,7 +101,7 @@ class MarkovSampler(Sampler[OwnSettings]):
             [*marks, Points("start", *start, [INK], symbol="ring", size=12)],
             *start,
             legend=[*legend, Key(msg("start"), INK, "ring")],
-            caption=msg("{formula}. Click to choose a start.", formula=self.density.formula),
+            caption=hinted(msg("{formula}.", formula=self.density.formula), msg("Click to choose a start.")),
             on_click=lambda *at: {"start": [float(f"{value:.6g}") for value in at[:n]]},
         )
 

@@ -9,7 +9,7 @@ from workbench.algorithms.chains.chain import padded_width
 from workbench.algorithms.chains.crf import Crf, Tokens
 from workbench.algorithms.chains.words import split_text
 from workbench.core.arrays import Ints
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.charts import ranking
 from workbench.figures.figure import Axis, Figure, Picker, TextBox, axis_of
 from workbench.figures.marks import Boxes
@@ -107,9 +107,9 @@ def _tagged(corpus: Corpus, model: Crf, words: list[str], tokens: Tokens, actual
         describe=lambda i: msg("{word}: {tag} {share:.1%}", word=words[token[i]], tag=names[label[i]], share=share[i]),
     )
     y = axis_of("", words[:n][::-1])._replace(low=n - 0.5 - np.clip(n, FEWEST_LINES, IN_VIEW))
-    caption: Text = msg("Drag the picture up for the rest.") if n > IN_VIEW else ""
+    caption: Text = hinted("", msg("Drag the picture up for the rest.")) if n > IN_VIEW else ""
     if len(words) > n:
-        caption = msg("Drag the picture up for the rest of the first {count} tokens.", count=n)
+        caption = hinted("", msg("Drag the picture up for the rest of the first {count} tokens.", count=n))
     return Figure(
         [tags, bars], Axis(msg("tag, and each label's marginal probability"), -edge, 1, [""]), y, caption=caption
     )

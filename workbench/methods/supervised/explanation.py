@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Floats
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.evaluation.dependence import dependence
 from workbench.evaluation.importance import importance_steps
 from workbench.evaluation.splits import Plan
@@ -80,8 +80,9 @@ class Explanation:
         label = msg("fall in {score} ({rows})", score=HEADINGS[self.score], rows=rows)
         for falls in self._importance():
             figure = ranking(self.names, falls.mean(axis=1), label, falls.std(axis=1, ddof=1), chooses="feature")
-            caption = msg(
-                "{caption} When the feature is shuffled. Click a bar to see its effect.", caption=figure.caption
+            caption = hinted(
+                msg("{caption} When the feature is shuffled.", caption=figure.caption),
+                msg("Click a bar to see its effect."),
             )
             yield replace(figure, caption=caption)
 

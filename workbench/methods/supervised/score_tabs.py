@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from workbench.core.messages import Message, Text, msg
+from workbench.core.messages import Message, Text, hinted, msg
 from workbench.data.table import Table
 from workbench.evaluation import curves, scores
 from workbench.evaluation.assessment import Assessment
@@ -41,7 +41,7 @@ def score_tabs(assessment: Assessment, data: Table) -> list[Tab]:
     def confusion(cell: tuple[int, int] | None, caption: Text) -> Content:
         return classification.confusion_matrix(confusion_counts(assessment), problem.labels, caption, cell)
 
-    hint = msg("{caption} Click a cell for its rows.", caption=caption)
+    hint = hinted(caption, msg("Click a cell for its rows."))
     matrix = Panel(
         "confusion", msg("Confusion matrix"), lambda choices: confusion(chosen_cell(assessment, choices), hint)
     )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.algorithms.topics.coherence import leading
 from workbench.core.arrays import Floats
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.figures.charts import jitter, ranking
 from workbench.figures.figure import Axis, Figure, Key, Picker, axis_over
 from workbench.figures.marks import Boxes, Line, Mark, Points
@@ -119,7 +119,7 @@ def one_document(digest: Digest, label: Text, choices: Choices) -> Figure:
     names, colours = [digest.label(topic, 2) for topic in topics], [digest.colours[topic] for topic in topics]
     caption = msg("Row {row}: “{text}”.", row=library.row_number(chosen or 0), text=library.excerpt(chosen or 0, 120))
     if chosen is None:
-        caption = msg("{caption} Click a point to see another.", caption=caption)
+        caption = hinted(caption, msg("Click a point to see another."))
     return replace(_bars(names, mix[topics], colours, label), caption=caption)
 
 

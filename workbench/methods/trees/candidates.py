@@ -9,7 +9,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree import candidates
 from workbench.algorithms.tree.estimators import DecisionTree
 from workbench.core.caching import cached_property
-from workbench.core.messages import msg
+from workbench.core.messages import hinted, msg
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import Series, curves, ranking
 from workbench.figures.figure import Picker
@@ -59,9 +59,9 @@ class SplitChoice:
         if self.table[column].isna().all():
             return _NO_SPLIT
         figure = ranking(list(self.table["feature"]), self.table[column].to_numpy(), label, marked=self.chosen)
-        caption = msg(
-            "At the node for {conditions}. Select a node on the Live tab to see another.",
-            conditions=Wording(self.fitted).conditions(self.node),
+        caption = hinted(
+            msg("At the node for {conditions}.", conditions=Wording(self.fitted).conditions(self.node)),
+            msg("Select a node on the Live tab to see another."),
         )
         return replace(figure, caption=caption)
 

@@ -11,7 +11,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.algorithms.tree.pruning_path import Pruned, PruningPath
 from workbench.core.arrays import Floats, Ints
 from workbench.core.controls import Choice, Slider
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, hinted, msg
 from workbench.core.numbers import p_clause
 from workbench.core.settings import Count, Settings
 from workbench.evaluation.training import Fitted
@@ -140,5 +140,5 @@ def error_by_size(table: pd.DataFrame, leaves: int, method: str, label: Text) ->
         figure,
         marks=[*figure.marks, Rule("size", np.log10(leaves), INK, dashed=False, label=f"{leaves:,}", on_drag=cut_at)],
         x=figure.x._replace(log=True),
-        caption=msg("Drag the line to prune more or less."),
+        caption=hinted("", msg("Drag the line to prune more or less.")),
     )

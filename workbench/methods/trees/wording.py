@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.tree.structure import Tree
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, listed, msg
 from workbench.core.numbers import format_number
 from workbench.evaluation.training import Fitted
 
@@ -102,7 +102,7 @@ class Wording:
 
 def _among(name: str, labels: list[str]) -> Text | None:
     if len(labels) > 1:
-        return msg("{name} is one of {labels}", name=name, labels=", ".join(labels))
+        return msg("{name} is one of {labels}", name=name, labels=listed(labels))
     return f"{name} = {labels[0]}" if labels else None
 
 

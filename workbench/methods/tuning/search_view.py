@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.messages import Text, msg
+from workbench.core.messages import Text, msg, sentences
 from workbench.core.numbers import format_score
 from workbench.evaluation.scores import LOWER_IS_BETTER
 from workbench.evaluation.search import Rung, by_rung
@@ -93,7 +93,7 @@ class SearchView:
         if len(self.rungs) > 1:
             remarks.append(msg("Scores are from the first rung, on {n} rows.", n=self.rungs[0].n_train))
         pickers = [Picker("across", "x", labels, x), Picker("up", "y", others, axes[-1])] if len(labels) > 2 else []
-        return replace(figure, caption=" ".join(map(str, remarks)), pickers=pickers)
+        return replace(figure, caption=sentences(*remarks), pickers=pickers)
 
     def _curve(self, scored: list[Point], best: Point | None, name: str) -> Figure:
         x = self._places(scored, name)

@@ -102,7 +102,7 @@ def _settings(run: Run) -> Cells:
     if len(edits) > MOST_EDITS:
         edits[MOST_EDITS:] = ["…"]
     if edits:
-        lines.insert(1, (tr("Changes to the data"), "; ".join(edits)))
+        lines.insert(1, (tr("Changes to the data"), tr("; ").join(edits)))
     half = ceil(len(lines) / 2)
     rows = [(*left, *right) for left, right in zip_longest(lines[:half], lines[half:], fillvalue=("", ""))]
     return Cells([tr("Setting"), tr("Value")] * 2, rows, [False] * 4)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from workbench.core.messages import tr
+from workbench.core.messages import sentences, tr, without_hints
 from workbench.figures.cells import cell_text, format_for
 from workbench.figures.view import Sheet
 from workbench.ui.exports.ink import LEFT, RIGHT, Ink
@@ -29,14 +29,14 @@ class Cells(NamedTuple):
         texts = [
             [cell_text(value, how) for value in column.array] for column in columns for how in [format_for(column)]
         ]
-        remarks = [str(sheet.caption)]
+        remarks = [without_hints(sheet.caption)]
         if n_rows > most_rows:
             remarks.append(tr("The first {shown} of {count} rows.", shown=most_rows, count=n_rows))
         if n_columns > most_columns:
             remarks.append(tr("The first {shown} of {count} columns.", shown=most_columns, count=n_columns))
         is_number = [column.dtype.kind in "iuf" for column in columns]
         headings = sheet.column_titles()[:most_columns]
-        return cls(headings, list(zip(*texts, strict=True)), is_number, " ".join(remarks).strip())
+        return cls(headings, list(zip(*texts, strict=True)), is_number, str(sentences(*remarks)))
 
     def taking(self, columns: Sequence[int]) -> Self:
         headings, is_number, *rows = (

@@ -1,6 +1,5 @@
 """A card's title, legend, picture and caption, painted at any size."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -11,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPaintEngine, QPainter
 
-from workbench.core.messages import Text
+from workbench.core.messages import Text, without_hints
 from workbench.engine.renderer import Renderer
 from workbench.engine.sampling import Window
 from workbench.figures.diagram import Diagram
@@ -30,8 +29,6 @@ from workbench.ui.theme import GAP, SMALL
 MOST_CAPTION_LINES, MOST_COLUMNS, SMALLEST_PLOT = 5, 12, 16
 FINEST_SCALE = 2
 """In a finer raster, a lone point would be too small to see."""
-_INVITATION = re.compile(r"(^|(?<=[.。]) ?)((Click|Drag|Select) (a|the|to|anywhere)\b|单击|点击|拖动)[^.。]*[.。]$")
-"""A caption's last sentence, if it is about the mouse."""
 
 
 class Picture(NamedTuple):
@@ -48,9 +45,7 @@ class Picture(NamedTuple):
         area.setTop(area.top() + len(title) * strong.height + SMALL)
         legend = KeyLines(getattr(content, "legend", ()), font(), area.width())
         legend.paint(painter, area.topLeft())
-        caption = small.wrapped(
-            _INVITATION.sub("", str(getattr(content, "caption", ""))), area.width(), MOST_CAPTION_LINES
-        )
+        caption = small.wrapped(without_hints(getattr(content, "caption", "")), area.width(), MOST_CAPTION_LINES)
         area.adjust(0, legend.height + GAP, 0, -len(caption) * small.height - SMALL)
         small.lines(painter, area.translated(0, area.height() + SMALL), caption)
         with restoring(painter):

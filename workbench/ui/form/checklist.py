@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from workbench.core.messages import Text, msg, tr
+from workbench.core.messages import Text, listed, msg, tr
 from workbench.ui.theme import GAP
 from workbench.ui.widgets import STRETCH, ComboBox, button, column, row, tooltip
 
@@ -23,7 +23,7 @@ class Checklist(ComboBox):
 
     def show_names(self, names: list[str], chosen: list[str], blank: Text) -> None:
         self._names, self._chosen = names, chosen
-        summary = ", ".join(chosen) if len(chosen) < 3 else tr("{chosen} of {all}", chosen=len(chosen), all=len(names))
+        summary = listed(chosen) if len(chosen) < 3 else tr("{chosen} of {all}", chosen=len(chosen), all=len(names))
         self.show_options({0: summary or blank}, 0)
         self.setToolTip(tooltip(msg("{items}", items=chosen) if chosen else ""))
 

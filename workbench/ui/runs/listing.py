@@ -62,7 +62,9 @@ class Listing(QTableWidget):
                     run.name,
                     str(run.title),
                     f"{headline.value}  {headline.label}" if headline else "",
-                    "; ".join(f"{label}: {own[label]}" for label in labels if label in own),
+                    tr("; ").join(
+                        tr("{name}: {value}", name=label, value=own[label]) for label in labels if label in own
+                    ),
                     f"{datetime.fromisoformat(run.kept_at).astimezone():%Y-%m-%d %H:%M}",
                 ]
                 for place, text in enumerate(texts):

@@ -16,7 +16,7 @@ from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Floats
 from workbench.core.controls import Choice, Slider
 from workbench.core.errors import InputError, require_memory
-from workbench.core.messages import Message, Text, msg
+from workbench.core.messages import Message, Text, hinted, msg
 from workbench.core.result import Result
 from workbench.core.steps import Moment
 from workbench.data.table import Table
@@ -182,7 +182,7 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         if (row := choices.get("row")) is not None and row < len(self.problem.y):
             return row_evidence(fitted, self.table, row)
         figure = row_evidence(fitted, self.table, int(rows[0]))
-        return replace(figure, caption=msg("{caption} Click a point to see another.", caption=figure.caption))
+        return replace(figure, caption=hinted(figure.caption, msg("Click a point to see another.")))
 
     def _remarks(self, fitted: Fitted) -> Iterator[Message]:
         model: NaiveModel = fitted.model
