@@ -6,6 +6,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
+from workbench.core import language
 from workbench.ui.launch import open_window
 
 
@@ -14,7 +15,7 @@ class Driver:
         self._preferences = tempfile.TemporaryDirectory()
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, self._preferences.name)
-        self.window = open_window()
+        self.window = open_window(language.code)
         self.window.showNormal()
         self.window.resize(width, height)
         self.controller, self.player, self.results = self.window.controller, self.window.player, self.window.results

@@ -15,7 +15,9 @@ def launched() -> None:
     from PySide6.QtCore import QTimer
 
     from benchmarks.driver import Driver
+    from workbench.core import language
 
+    language.use(language.SYSTEM)
     driver = Driver()
     driver.wait(driver.window.windowHandle().isExposed)
     beats, timer = [time()], QTimer(interval=1)
@@ -38,8 +40,9 @@ def main() -> None:
     from benchmarks.tables import report_time
 
     subprocess.run([sys.executable, "-m", "workbench.algorithms.warm_up"], check=True)
-    usable, result, stall = map(median, zip(*(launch() for _ in range(5)), strict=True))
+    usable, result, stall = map(median, zip(*(launch(LANGUAGE="en") for _ in range(5)), strict=True))
     report_time("Launch to a usable window", usable, 0.8)
+    report_time("The same, in Chinese", median(launch(LANGUAGE="zh_CN")[0] for _ in range(5)), 0.8)
     report_time("Launch to the first result on a sample", result, 3)
     report_time("Longest stall while the libraries load", stall)
     if sys.platform == "linux":

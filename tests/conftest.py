@@ -16,7 +16,8 @@ def table():
 
 
 @pytest.fixture(autouse=True)
-def english():
+def english(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
     yield
     language.use("en")
 

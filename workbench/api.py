@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from workbench.core import language
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.core.request import Request
@@ -67,3 +68,10 @@ def open_project(path: str | PathLike[str]) -> dict[str, Result]:
     from workbench.workspace.project.outside import runs_in
 
     return {name: run.result for name, run in runs_in(Path(path)).items()}
+
+
+def use_language(code: str) -> None:
+    """For sentences, notes and errors: "en", which it starts as, "zh_CN" or "system"."""
+    if code not in (known := [*language.LANGUAGES, language.SYSTEM]):
+        raise InputError(msg("There is no language “{name}”. {remedy}", name=code, remedy=suggestion(str(code), known)))
+    language.use(code)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.cli.file_options import add_file_options
+from workbench.cli.languages import CHOICES, choose_language
 from workbench.cli.printing import method_list, method_settings
-from workbench.core import language
 from workbench.core.errors import InputError
 from workbench.core.messages import tr
 from workbench.core.scheduler import use_scheduler
@@ -24,10 +24,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
+    choose_language(arguments)
     parser = argparse.ArgumentParser("workbench", USAGE, tr("Open a table, pick a method, watch it fit."))
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help=tr("print JSON"))
-    parser.add_argument("--language", choices=language.LANGUAGES, help=tr("the language of titles and messages"))
+    parser.add_argument("--language", choices=CHOICES, help=tr("the language of titles and messages"))
     parser.add_argument("--save", metavar="STUDY.wbp", type=Path, help=tr("add the run to this project"))
     parser.add_argument("--report", metavar="OUT.html", type=Path, help=tr("write a report, as HTML or PDF"))
     parser.add_argument("--script", metavar="OUT.py", type=Path, help=tr("write a script that repeats the run"))
@@ -36,7 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--scheduler", metavar="ADDRESS", help=tr("run folds on this Dask cluster"))
     file_options = add_file_options(parser)
     options = parser.parse_intermixed_args(arguments)
-    language.use(options.language or "en")
     reading = {name: value for name in file_options if (value := getattr(options, name)) is not None}
     reading |= {name: dict(reading[name]) for name in ("kinds", "column_missing") if name in reading}
     try:
@@ -57,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             case [] | [_] if options.words not in (["run"], ["predict"]):
                 from workbench.ui.launch import launch
 
-                return launch(options.words[0] if options.words else None, reading)
+                return launch(options.words[0] if options.words else None, reading, options.language)
             case _:
                 parser.error(tr("these arguments match none of the forms above"))
     except InputError as error:

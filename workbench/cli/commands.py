@@ -39,7 +39,9 @@ def run(method: str, words: list[str], reading: dict[str, Any], options: Namespa
     result = replace(result, messages=state.table.notes + result.messages)
     try:
         if outputs:
-            _write(job, state._replace(method=method, settings={method: request.settings}), **outputs)
+            title = METHODS[method].title
+            name = str(title) if options.language or not options.save else title.template  # programs look it up
+            _write(job, name, state._replace(method=method, settings={method: request.settings}), **outputs)
     finally:  # last, since a reader that has seen enough ends the program
         print(result.to_json() if options.json else as_text(result))
 
@@ -80,7 +82,7 @@ def _check_output(path: Path, suffixes: list[str]) -> None:
 
 
 def _write(
-    job: Job, state: State, save: Path | None = None, report: Path | None = None, script: Path | None = None
+    job: Job, name: str, state: State, save: Path | None = None, report: Path | None = None, script: Path | None = None
 ) -> None:
     from workbench.ui.exports.report import write_report
     from workbench.workspace.project.outside import add_run
@@ -89,7 +91,7 @@ def _write(
 
     assert job.result
     if save or report:
-        run = kept(job, str(METHODS[job.request.method].title), state)
+        run = kept(job, name, state)
     if save:
         add_run(run, state, save)
     if script:

@@ -1,6 +1,7 @@
 """Methods and results as text."""
 
 import json
+from unicodedata import east_asian_width
 
 from workbench.core.messages import tr
 from workbench.core.numbers import format_number
@@ -16,7 +17,7 @@ def method_list(as_json: bool) -> str:
     ]
     if as_json:
         return json.dumps(rows, ensure_ascii=False)
-    return "\n".join(f"{row['id']:<22}{row['title']:<26}{row['family']}" for row in rows)
+    return "\n".join(_padded(row["id"], 24) + _padded(row["title"], 26) + row["family"] for row in rows)
 
 
 def method_settings(name: str, as_json: bool) -> str:
@@ -26,7 +27,7 @@ def method_settings(name: str, as_json: bool) -> str:
     described = describe(find(name))
     if as_json:
         return json.dumps(described, ensure_ascii=False)
-    lines = [f"{described['title']}: {described['summary']}"]
+    lines = [tr("{name}: {value}", name=described["title"], value=described["summary"])]
     for setting in described["settings"]:
         options = f"  ({' | '.join(setting['options'])})" if "options" in setting else ""
         lines += ["", f"  {setting['name']}={to_text(setting['default'])}{options}", f"      {setting['help']}"]
@@ -34,17 +35,29 @@ def method_settings(name: str, as_json: bool) -> str:
 
 
 def as_text(result: Result) -> str:
-    width = max(map(len, result.values))
+    from pandas import option_context
+
+    width = max(map(_width, result.values))
     values = (
-        f"{name:<{width}}  {format_number(value, 6) if isinstance(value, float) else value}"
+        f"{_padded(name, width)}  {format_number(value, 6) if isinstance(value, float) else value}"
         for name, value in result.values.items()
     )
     parts = [str(result.sentence), "\n".join(tr("Note: {note}", note=note) for note in result.notes), "\n".join(values)]
     for name, table in result.tables.items():
-        text = table.head(MOST_ROWS_PRINTED).to_string(index=False, float_format=format_number, na_rep="–")
+        with option_context("display.unicode.east_asian_width", True):
+            text = table.head(MOST_ROWS_PRINTED).to_string(index=False, float_format=format_number, na_rep="–")
         rest = len(table) - MOST_ROWS_PRINTED
         parts.append(
             f"{name}\n{text}"
             + ("\n" + tr("… and {count} more; --json prints them all.", count=rest) if rest > 0 else "")
         )
     return "\n\n".join(part for part in parts if part)
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two cells."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
 
-def launch(path: str | None = None, options: Mapping[str, Any] = {}) -> int:
-    window = open_window()
+def launch(path: str | None = None, options: Mapping[str, Any] = {}, language: str | None = None) -> int:
+    window = open_window(language)
     if path:
         window.controller.open_file(path, options)
     from PySide6.QtWidgets import QApplication
@@ -25,7 +25,8 @@ def launch(path: str | None = None, options: Mapping[str, Any] = {}) -> int:
     return status
 
 
-def open_window() -> MainWindow:
+def open_window(language: str | None = None) -> MainWindow:
+    """In that language, or else the one that the user has chosen."""
     require_display()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for drawing too; see `parallel.serial_blas`
     gc.disable()  # see `housekeeping`
@@ -33,12 +34,16 @@ def open_window() -> MainWindow:
 
     from PySide6.QtWidgets import QApplication
 
+    from workbench.ui.languages import saved_choice, speak
     from workbench.ui.window import MainWindow
 
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setOrganizationName("StatLearn")
     application.setApplicationName("StatLearn Workbench")
+    problem = speak(language or saved_choice())
     window = MainWindow()
+    if problem:
+        window.controller.show_error(problem)
     window.show()
     application.processEvents()
     window.housekeeping.start()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.core.messages import Text, msg, tr
 from workbench.data.samples import SAMPLES, Shelf
+from workbench.ui.languages import add_language_menu
 from workbench.ui.preferences import Preferences
 from workbench.ui.sidebar import PAGES
 from workbench.ui.theme import theme
@@ -64,6 +65,7 @@ def add_menus(window: MainWindow) -> None:
         action = group.addAction(_add(themes, title, partial(_use_theme, choice)))
         action.setCheckable(True)
         action.setChecked(choice == theme().choice)
+    add_language_menu(view, window)
 
     fit = bar.addMenu(tr("F&it"))
     run = _add(fit, msg("&Run"), controller.run, "Ctrl+R")

@@ -13,7 +13,7 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.apa import italicised
-from workbench.core.messages import Text, msg, tr
+from workbench.core.messages import Text, msg, sentences, tr
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip, without_flags
 
@@ -43,7 +43,7 @@ class Notes(QFrame):
         self.hide()
 
     def show_notes(self, notes: Sequence[Text]) -> None:
-        if (text := _unbroken("  ".join(map(without_flags, notes)))) != self.text.text():
+        if (text := _unbroken(without_flags(sentences(*notes)))) != self.text.text():
             self.text.setText(text)
             self.setVisible(bool(notes))
             self._fit()
@@ -60,7 +60,8 @@ class Notes(QFrame):
         self.text.ensurePolished()
         metrics, width = self.text.fontMetrics(), self.width() - 3 * GAP - self._more.sizeHint().width()
         needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
-        two_lines = metrics.size(0, "A\nA").height()
+        sample = "A" + max(self.text.text(), default="")  # a Chinese character makes its line taller
+        two_lines = metrics.size(0, f"{sample}\n{sample}").height()
         self._more.setVisible(needed > two_lines)
         self.text.setFixedHeight(needed if self._is_open else min(needed, two_lines))
 

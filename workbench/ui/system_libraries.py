@@ -31,6 +31,7 @@ LIBRARIES = [
     ("libxcb-xfixes.so.0", "libxcb-xfixes0", "libxcb"),
     ("libxcb-xkb.so.1", "libxcb-xkb1", "libxcb"),
 ]
+CHINESE_FONT = ("font(:lang=zh-cn)", "fonts-noto-cjk", "noto-fonts-cjk")
 
 
 def missing() -> list[tuple[str, str, str]]:
@@ -39,7 +40,7 @@ def missing() -> list[tuple[str, str, str]]:
 
 def install_commands(libraries: list[tuple[str, str, str]]) -> list[list[str]]:
     names, debian, arch = zip(*libraries, strict=True)
-    provides = [f"{name}()(64bit)" for name in names]
+    provides = [f"{name}()(64bit)" if ".so" in name else name for name in names]
     by_manager = {
         "dnf": [["dnf", "install", "-y", *provides]],
         "zypper": [["zypper", "install", "-y", *provides]],
@@ -73,10 +74,29 @@ def install() -> None:
 
 
 def lacking(libraries: list[tuple[str, str, str]]) -> InputError:
-    command = " && ".join(f"sudo {shlex.join(command)}" for command in install_commands(libraries))
     return InputError(
-        msg("Qt needs system libraries that are not installed. Run this, then try again:\n{command}", command=command)
+        msg(
+            "Qt needs system libraries that are not installed. Run this, then try again:\n{command}",
+            command=_as_typed(libraries),
+        )
     )
+
+
+def lacking_font() -> InputError:
+    if sys.platform != "linux":
+        return InputError(
+            msg("This computer has no Chinese font. Install one, such as Noto Sans SC, then start again.")
+        )
+    return InputError(
+        msg(
+            "This computer has no Chinese font. Run this, then start again:\n{command}",
+            command=_as_typed([CHINESE_FONT]),
+        )
+    )
+
+
+def _as_typed(libraries: list[tuple[str, str, str]]) -> str:
+    return " && ".join(f"sudo {shlex.join(command)}" for command in install_commands(libraries))
 
 
 def _loads(name: str) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget
 
 from workbench.core.resources import RESOURCES
 from workbench.ui.banner import Banner
@@ -19,6 +19,7 @@ from workbench.ui.data.shaping import DrawingTools, GeneratorSliders
 from workbench.ui.exports.report import ask_for_report
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
+from workbench.ui.languages import check_font
 from workbench.ui.menus import add_menus
 from workbench.ui.player import Player
 from workbench.ui.preferences import use_saved_scheduler
@@ -43,9 +44,47 @@ class MainWindow(QMainWindow):
         theme().use(str(QSettings().value("theme", "system")))
         use_saved_scheduler()
         self.housekeeping = Housekeeping(self, self._is_busy)
-        self.controller, self.player = Controller(self), Player(self)
+        self.controller = Controller(self)
+        self.changes, self._is_closed = Changes(self.controller), False
+        self.setAcceptDrops(True)
+        self.setWindowTitle("StatLearn Workbench")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "workbench.svg")))
+        self.setMinimumSize(1000, 600)
+        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        if self.size() != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._lasting = {*self.children(), *self.controller.children()}
+        self._build()
+
+    def rebuild(self) -> None:
+        """Make every part anew, as for another language. The table, the history, the runs and any fit carry on."""
+        controller = self.controller
+        page = next(name for name, page in self._pages.items() if page is self._stack.currentWidget())
+        self._stop_parts()
+        signals = (
+            controller.changed,
+            controller.table_changed,
+            controller.opened,
+            controller.chosen,
+            controller.restored,
+        )
+        for signal in *signals, self.changes.applied, self.changes.exported:
+            signal.disconnect()
+        self.setMenuBar(QMenuBar())
+        for part in {*self.children(), *controller.children()} - self._lasting - {self.menuBar()}:
+            part.deleteLater()
+        self._build()
+        if controller.session.table is not None:
+            controller.table_changed.emit()
+        if controller.session.method:
+            controller.chosen.emit()
+        controller.announce()
+        self.show_page(page)
+
+    def _build(self) -> None:
+        self.player = Player(self)
         self.player.replays = bool(QSettings().value("replays", True, bool))
-        self.changes, self.opener = Changes(self.controller), Opener(self, self.controller)
+        self.opener = Opener(self, self.controller)
         self.pen = Pen(self.controller, self.changes)
         self.sliders, self.drawing = (
             GeneratorSliders(self.controller, self.changes),
@@ -62,20 +101,13 @@ class MainWindow(QMainWindow):
         )
         self.runs = RunsPage(self.controller, self.keeper, self.predict_with)
         self._pages = {"start": self.start, "data": self.data, "analysis": self.results, "runs": self.runs}
-        self._stack, self._is_closed = QStackedWidget(), False
+        self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
         centre = column(self.recovery, self.banner, self._stack, margin=GAP + SMALL)
         centre.setStretch(2, 1)
         self.setCentralWidget(framed(row(self.sidebar, framed(centre, "canvas"), self.settings, gap=0)))
         add_menus(self)
-        self.setAcceptDrops(True)
-        self.setWindowTitle("StatLearn Workbench")
-        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "workbench.svg")))
-        self.setMinimumSize(1000, 600)
-        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.92))
-        if self.size() != USUAL_SIZE:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.sidebar.page_picked.connect(self.show_page)
         self.results.summary.buttons.predict.clicked.connect(self.predict)
         self.results.summary.buttons.add.clicked.connect(self._add_result)
@@ -84,6 +116,7 @@ class MainWindow(QMainWindow):
         self.controller.restored.connect(self._show_opened)
         self.controller.opened.connect(self._show_opened)
         self.controller.chosen.connect(lambda: self.show_page("analysis"))
+        self.controller.opened.connect(lambda: check_font(self.controller))
         self.show_page("start")
         self.start.browse.setFocus()
 
@@ -136,11 +169,14 @@ class MainWindow(QMainWindow):
             self.quit()
         elif not self._is_closed:
             self._is_closed = True
-            self.player.show(None)
+            self._stop_parts()
             self.controller.close()
-            self.results.stage.close()
-            self.data.stop()
-            self.recovery.stop()
+
+    def _stop_parts(self) -> None:
+        self.player.show(None)
+        self.results.stage.close()
+        self.data.stop()
+        self.recovery.stop()
 
     def _add_result(self) -> None:
         self.changes.add_result()

@@ -48,7 +48,8 @@ def as_svg(draw: Draw, size: QSizeF, title: str) -> bytes:
         painter.fillRect(area, theme().colour("surface"))
         draw(painter, area)
     # Qt names its font by an alias that no other program knows.
-    alias, real = f'font-family="{font().family()}"', f"font-family=\"'{QFontInfo(font()).family()}', sans-serif\""
+    families = "".join(f"'{name}', " for name in [QFontInfo(font()).family(), *font().families()[1:]])
+    alias, real = f'font-family="{font().family()}"', f'font-family="{families}sans-serif"'
     return _NOT_XML.sub(b" ", bytes(buffer.data().data())).replace(alias.encode(), real.encode())
 
 

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.core import language
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
-from workbench.ui.system_libraries import lacking, missing
+from workbench.ui.system_libraries import lacking, lacking_font, missing
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -56,8 +57,13 @@ def _start_qt() -> None:
         if libraries := missing():
             raise lacking(libraries) from None
         raise
+    from workbench.ui.languages import chinese_fonts, choose_fonts
+
     if QApplication.instance() is None:
         # Elsewhere the usual platform needs no display, and is the one that knows the system's fonts.
         QApplication(["workbench", "-platform", "offscreen"] if sys.platform == "linux" else [])
         if not QFontDatabase.families():
             raise InputError(msg("This computer has no fonts to write a report in. Install one, such as DejaVu Sans."))
+        choose_fonts()
+    if language.code == "zh_CN" and not chinese_fonts():
+        raise lacking_font()
