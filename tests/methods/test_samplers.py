@@ -1,6 +1,7 @@
 """The samplers against known distributions, and their diagnostics against ArviZ."""
 
 import json
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from workbench.algorithms.sampling.diagnostics import diagnose
 from workbench.algorithms.sampling.envelopes import Steps
 from workbench.cli import main
 from workbench.core.request import Request
+from workbench.core.steps import Moment
 from workbench.data.table import Table
 from workbench.methods.analysis import start
 from workbench.methods.sampling.density import compiled
@@ -59,6 +61,27 @@ def test_known_moments(target, method, settings):
 )
 def test_typed_densities(density, cdf, method):
     assert stats.kstest(run(method, density=density).tables["samples"]["x"], cdf).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("density", "share"),
+    [
+        ("exp(-x^2) + 1000 / 7 * exp(-(1000 * (x / 7 - 123))^2)", 1 / 2),
+        ("max(exp(-x^2), 3 * exp(-x^2 + 2470 * x - 1525225))", 3 / 4),
+        ("(0 < x < 1) + 100 * (100 < x / 7 < 100 + 0.01 / 7)", 1 / 2),
+        ("exp(-x^2 - y^2) + exp(-(x + y - 2000)^2 - (x - y - 400)^2)", 1 / 3),
+        ("exp(-x^2 - y^2) + 2 * pi * (1230 < 2 * x < 1231) * (500 < 3 * y < 503)", 1 / 2),
+    ],
+)
+def test_a_narrow_peak_is_found_far_from_every_number_in_the_formula(density, share):
+    assert (run(REJECTION, density=density).tables["samples"]["x"] > 100).mean() == pytest.approx(share, abs=0.01)
+
+
+def test_the_first_steps_give_the_acceptance_of_the_chain_that_they_follow():
+    sampler = start(Request(METROPOLIS), Table.of(None))
+    views = [sampler.view(Moment(step.state, 1, {})) for step in islice(sampler.steps(), 10)]
+    shares = np.cumsum(["accepted" in str(view.caption) for view in views]) / np.arange(1, 11)
+    assert [view.headlines[1].value for view in views] == [f"{share:.1%}" for share in shares]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A density as a list of instructions, which one kernel carries out for many points at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal
 
@@ -36,6 +36,11 @@ class Program:
 
     def registers(self, lanes: int) -> Floats:
         return np.repeat(self.constants[:, None], lanes, axis=1)
+
+    def part(self, register: int) -> "Program":
+        """Its `log_density` gives what this register holds."""
+        n_needed = int(np.count_nonzero(self.code[:, 3] <= register))
+        return replace(self, code=self.code[:n_needed], outline=(n_needed, register, register))
 
     def log_density(self, x: Floats, y: Floats) -> Floats:
         """NaN where the density is negative or undefined."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.algorithms.sampling.peaks import edges_around_peaks
 from workbench.algorithms.sampling.program import BadDensity, Program
 from workbench.core.arrays import Floats
 from workbench.core.caching import cached_property
@@ -114,7 +115,7 @@ def survey(program: Program) -> tuple[Survey, bool]:
     """Also whether the mass has settled: the last refinement found about as much as the one before."""
     ladder = _ladder(program.landmarks)
     for edges in ladder, _split(ladder, np.full(len(ladder) - 1, 5)):
-        found = Survey(program, [edges, edges if program.n_variables == 2 else np.array([0.0, 1.0])])
+        found = _with_peaks(Survey(program, [edges, edges if program.n_variables == 2 else np.array([0.0, 1.0])]))
         if found.log_mass > -np.inf:
             break
     else:
@@ -140,6 +141,18 @@ def _ladder(landmarks: Floats) -> Floats:
     rungs = np.concatenate([2.0 ** np.r_[-30:-6:4, -6:12, 12:45:2], np.outer(largest, nearby).ravel()])
     rungs = rungs[rungs <= FARTHEST]
     return np.unique(np.concatenate([-rungs, [0], rungs]))
+
+
+def _with_peaks(found: Survey) -> Survey:
+    def notable(x: Floats, y: Floats) -> Floats:
+        """Well above the middle of its cell, and enough to matter if it filled that."""
+        cell = np.searchsorted(found.edges[0][1:-1], x), np.searchsorted(found.edges[1][1:-1], y)
+        return np.maximum(found.logs[cell] + 1, found.log_mass - 20 - found.log_areas[cell])
+
+    edges = list(found.edges)
+    for axis, more in enumerate(edges_around_peaks(found.program, _ladder(np.empty(0)), notable)):
+        edges[axis] = np.union1d(edges[axis], more[np.abs(more) < FARTHEST])
+    return Survey(found.program, edges) if sum(map(len, edges)) > sum(map(len, found.edges)) else found
 
 
 def _split(edges: Floats, pieces: Floats) -> Floats:

@@ -111,6 +111,8 @@ class _Writer:
         match node:
             case ast.Call(ast.Name(name), [power], []) if self._word(name) == "exp":
                 return self.value(power)
+            case ast.Call(ast.Name(name), [_, _, *_] as parts, []) if self._word(name) == "max":
+                return self._joined(Op.MAX, list(map(self.log, parts)))
             case ast.Constant(int() | float() as number) if number > 0:
                 return self.constant(np.log(float(number)))
             case ast.BinOp(left, ast.Mult() | ast.Add() as sign, right):

@@ -42,6 +42,11 @@ class Draws:
         return min(self.kept[0].size, self.n_wanted)
 
     @property
+    def is_followed(self) -> bool:
+        """Whether every round so far is in `tried`."""
+        return len(self.tried) == self.n_rounds
+
+    @property
     def is_quick(self) -> bool:
         """Whether the diagnoses can be had within a frame. The last snapshot comes with them."""
         return self.is_last or self.n_kept <= QUICK_DRAWS

@@ -16,7 +16,7 @@ from workbench.figures.charts import segments
 from workbench.figures.figure import Figure, Key
 from workbench.figures.marks import Line, Mark, Points
 from workbench.figures.palette import ACCENT, DANGER, INK, class_colours
-from workbench.figures.view import Choices, Panel
+from workbench.figures.view import Choices, Headline, Panel
 from workbench.methods.sampling import advice, pictures
 from workbench.methods.sampling.density import place
 from workbench.methods.sampling.draws import Draws
@@ -78,7 +78,7 @@ class MarkovSampler(Sampler[OwnSettings]):
         return msg("These {n:,} samples are worth about {size:,.0f} independent ones.", **numbers)
 
     def caption(self, draws: Draws) -> Message:
-        if draws.is_single and len(draws.tried) == draws.n_rounds:
+        if draws.is_single and draws.is_followed:
             return self.move(draws)
         if draws.n_rounds <= self.settings.burn_in:
             return msg("burn-in: {n:,} draws in each chain", n=draws.n_rounds)
@@ -86,7 +86,7 @@ class MarkovSampler(Sampler[OwnSettings]):
 
     def picture(self, draws: Draws, _: Choices) -> Figure:
         n, start = len(draws.points), self._placed(draws.points[:, 0, :1])
-        if len(draws.tried) == draws.n_rounds and not draws.is_last:
+        if draws.is_followed and not draws.is_last:
             marks, legend = self.path(draws)
         else:
             shown = draws.thinned(MOST_SCATTERED if n == 2 else 2500) if draws.n_kept else draws.points[:, :, -600:]
@@ -144,6 +144,12 @@ class MetropolisHastings(MarkovSampler[MetropolisSettings]):
         remarks, changes = advice.on_proposal(draws, self.settings, is_poor=bool(notes))
         better = [self.rerun(label, **change) for label, change in changes]
         return {"step_size": draws.proposal}, [*notes, *remarks], [*better, *offers]
+
+    def acceptance(self, draws: Draws) -> Headline:
+        """While the picture and the caption follow the first chain, so does this."""
+        if not draws.is_followed or draws.is_last:
+            return super().acceptance(draws)
+        return Headline(msg("Acceptance"), f"{draws.tried[:, 3].mean():.1%}", msg("chain {n}", n=1))
 
 
 class Gibbs(MarkovSampler[ChainSettings]):

@@ -59,7 +59,7 @@ class Rejection(Sampler[RejectionSettings]):
         return msg("{n:,} of {tried:,} proposals were accepted, as independent samples.", **numbers)
 
     def caption(self, draws: Draws) -> Message:
-        if not (draws.is_single and len(draws.tried) == draws.n_rounds):
+        if not (draws.is_single and draws.is_followed):
             return counted("{n} proposal", "{n} proposals", draws.n_rounds)
         return self.move(draws)
 

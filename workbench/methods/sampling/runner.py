@@ -69,6 +69,9 @@ class Sampler(Analysis[OwnSettings]):
             return msg("propose {place}: chance {chance:.0%}, accepted", **facts)
         return msg("propose {place}: chance {chance:.0%}, refused", **facts)
 
+    def acceptance(self, draws: Draws) -> Headline:
+        return Headline(msg("Acceptance"), f"{draws.acceptance:.1%}")
+
     def side_panels(self, draws: Draws) -> list[Panel]:
         return self._marginals(draws)
 
@@ -104,14 +107,14 @@ class Sampler(Analysis[OwnSettings]):
         is_known = draws.is_quick and not np.isnan(draws.r_hat)
         headlines = [
             Headline(msg("Samples"), f"{draws.n_kept:,}"),
-            Headline(msg("Acceptance"), f"{draws.acceptance:.1%}"),
+            self.acceptance(draws),
             Headline(msg("Effective size"), f"{draws.effective_size:,.0f}" if is_known else "…"),
             Headline(msg("R-hat"), f"{draws.r_hat:.3f}".replace("inf", "∞") if is_known else "…"),
         ]
 
         def summary(_: Choices) -> Sheet:
             caption = msg("The standard error is that of the mean. True values come from numerical integration.")
-            return Sheet(self._summary(draws), caption, headings=_HEADINGS)
+            return Sheet(self._summary(draws).round({"effective_size": 0}), caption, headings=_HEADINGS)
 
         def first_samples(_: Choices) -> Sheet:
             first = replace(draws, n_wanted=min(draws.n_wanted, MOST_LISTED))

@@ -45,7 +45,7 @@ class SamplerSettings(Settings):
         Field(ge=1, le=MOST_SAMPLES),
         Slider(msg("Samples"), msg("How many to keep in all."), 100, 1_000_000, log=True),
     ] = 40_000
-    seed: Seed = 0
+    seed: Annotated[Seed, Typed(msg("Seed"), msg("The same seed gives the same random choices."))] = 0
 
     @property
     def formula(self) -> str:
