@@ -113,6 +113,36 @@ def test_three_factors_match_statsmodels(table):
     np.testing.assert_allclose(ours[["ss", "df", "statistic", "p"]], peer.iloc[1:-1])
 
 
+@pytest.mark.parametrize(
+    ("settings", "formula", "errors"),
+    [
+        ({}, "supplement * C(dose)", "nonrobust"),
+        ({"interactions": False}, "supplement + C(dose)", "nonrobust"),
+        ({"equal_variance": False}, "supplement * C(dose)", "HC3"),
+    ],
+)
+def test_marginal_means_are_compared_as_contrasts_of_statsmodels_fit(settings, formula, errors):
+    data = studies.tooth_growth().drop([0, 1, 2, 14, 40, 41, 59]).astype({"supplement": str})
+    fit, cells = ols(f"length ~ {formula}", data).fit(cov_type=errors), data.groupby(["supplement", "dose"]).head(1)
+    coded = pd.DataFrame(fit.model.exog, data.index).loc[cells.index]
+    for term, ours in factorial(data, **settings).tables["post_hoc"].groupby("term"):
+        means = coded.groupby([cells[factor] for factor in term.split(":")]).mean().to_numpy()
+        first, second = np.triu_indices(len(means), 1)
+        peer, ranges = fit.t_test(means[first] - means[second]), stats.studentized_range(len(means), fit.df_resid)
+        np.testing.assert_allclose(ours[["difference", "std_error"]].T, [peer.effect, np.ravel(peer.sd)])
+        assert ours["p"].iloc[-1] == approx(ranges.sf(2**0.5 * abs(peer.tvalue.flat[-1])), rel=1e-5)
+        assert ranges.sf(2**0.5 * (ours["ci_high"].iloc[0] - peer.effect[0]) / peer.sd.flat[0]) == approx(0.05)
+
+
+def test_a_mean_that_rests_on_an_empty_cell_is_not_compared():
+    data = studies.tooth_growth()[10:]
+    pairs = factorial(data).tables["post_hoc"]
+    assert pairs["term"].value_counts().to_dict() == {"supplement:dose": 10, "dose": 1}
+    assert pairs.loc[0, ["first", "second"]].tolist() == ["1", "2"]
+    cells = stats.tukey_hsd(*(lengths for _, lengths in data.groupby(["supplement", "dose"]).length))
+    assert list(pairs["p"][1:]) == approx(cells.pvalue[np.triu_indices(5, 1)], abs=1e-7)
+
+
 def test_an_empty_cell_gives_type_two_effects():
     result = factorial(studies.tooth_growth()[10:])
     assert list(result.tables["effects"]["statistic"]) == approx([5.97636058, 43.0975158, 6.3077432])  # type=2

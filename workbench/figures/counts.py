@@ -61,7 +61,7 @@ def against_expected(observed: Ints, expected: Floats, name: Text, labels: Seque
             *figure.marks,
             Line("expected", segments(due, due), segments(at - 0.44, at + 0.44), INK, name=msg("expected")),
         ],
-        figure.x._replace(high=max(figure.x.high, 1.05 * due.max())),
+        figure.x._replace(label=msg("cases"), high=max(figure.x.high, 1.05 * due.max())),
         figure.y,
         legend=[Key(msg("observed"), colour, "box"), Key(msg("expected"), INK, "line")],
         caption=figure.caption,

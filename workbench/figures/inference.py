@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
+from workbench.figures.charts import size_in_line
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Band, Boxes, Line, Mark, Points, Rule
 from workbench.figures.palette import ACCENT, DANGER, MUTED
@@ -130,7 +131,7 @@ def normal_quantiles(expected: Sequence[Floats], observed: Sequence[Floats], key
     return Figure(
         [
             Line("normal", ends, ends, MUTED, width=1, dashed=True),
-            Points("values", x, y, [key.colour for key in keys], group, size=7),
+            Points("values", x, y, [key.colour for key in keys], group, size=size_in_line(len(x))),
         ],
         axis_over(msg("normal quantile"), x),
         axis_over(msg("standardised value"), x, y),

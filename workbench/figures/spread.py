@@ -10,7 +10,7 @@ from scipy import special
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Text, msg
-from workbench.figures.charts import segments, unit_axis
+from workbench.figures.charts import segments, size_in_line, unit_axis
 from workbench.figures.distribution import histogram_bars
 from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
 from workbench.figures.marks import Band, Boxes, Line, Mark, Points
@@ -127,7 +127,7 @@ def _against_shares(scores: Sequence[Floats], keys: Sequence[Key]) -> tuple[Floa
         observed.append(sample[places])
     group = np.repeat(np.arange(len(scores)), [len(part) for part in shares])
     x, y = np.concatenate(shares), np.concatenate(observed)
-    return x, y, Points("values", x, y, [key.colour for key in keys], group, size=7)
+    return x, y, Points("values", x, y, [key.colour for key in keys], group, size=size_in_line(len(x)))
 
 
 def _box(sample: Floats) -> tuple[list[float], Floats]:

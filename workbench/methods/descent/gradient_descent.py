@@ -175,7 +175,7 @@ class GradientDescent(Supervised[DescentSettings]):
             "coefficients", msg("Coefficients, in the data's units"), lambda _: Sheet(weights.coefficients(), caption)
         )
         return [
-            Tab("race", msg("Race"), standings, arrangement="stacked"),
+            Tab("race", msg("Race"), standings, (1, 2 if len(race.racers) < 3 else 1), "stacked"),
             Tab("coefficients", msg("Coefficients"), [coefficients]),
         ]
 

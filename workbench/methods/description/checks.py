@@ -11,7 +11,7 @@ from workbench.core.messages import Message, msg
 from workbench.data.column import Column
 from workbench.methods.description.columns import complete
 from workbench.methods.hypothesis import assumptions
-from workbench.methods.hypothesis.runner import Check
+from workbench.methods.hypothesis.runner import LEVEL, Check
 
 MOST_LEVERAGE = 0.1
 """The share of a column's variance beyond which one outlier can sway a correlation."""
@@ -30,7 +30,7 @@ def pearson_checks(names: Sequence[str], samples: Sequence[Floats]) -> list[Chec
             deviations = sample - sample.mean()
             leverage = max(deviations.max(), -deviations.min()) ** 2 / (deviations @ deviations)
             p = min(n * special.betaincc(0.5, n / 2 - 1, min(leverage * n / (n - 1), 1)), 1)
-            holds = bool(p >= assumptions.LEVEL or leverage < MOST_LEVERAGE)
+            holds = bool(p >= LEVEL or leverage < MOST_LEVERAGE)
             checks.append(Check("grubbs", msg("No outlier (Grubbs)"), name, n, np.sqrt(leverage * (n - 1)), p, holds))
     return checks
 

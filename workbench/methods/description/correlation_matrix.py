@@ -21,6 +21,8 @@ from workbench.methods.description.tables import HEADINGS, wide
 from workbench.methods.hypothesis import wording
 from workbench.methods.hypothesis.runner import Outcome, Report, panel
 
+_LEADING = ["first", "second", "estimate", "ci_low", "ci_high", "p", "holm_p"]
+
 
 def matrix_outcome(
     columns: list[Column], found: dict[str, Floats], title: Message, symbol: str, alpha: float
@@ -45,7 +47,10 @@ def matrix_outcome(
         first=strongest[0].name,
         second=strongest[1].name,
     )
-    pairs = Report(HEADINGS["pairs"], Sheet(frame, headings=HEADINGS), is_placed=True)
+    shown = frame[[*_LEADING, *frame.columns.drop(_LEADING)]]
+    pairs = Report(HEADINGS["pairs"], Sheet(frame), True, Sheet(shown, headings={**HEADINGS, "estimate": symbol}))
+    square = wide("column", names, names, matrix)
+    square = replace(square, verbatim=names, headings={square.frame.columns[0]: HEADINGS["column"]})
     scattered = Panel("scatter", msg("Scatter plot"), partial(_picked_scatter, columns, strongest, symbol == "r"))
     values = {"pairs": len(r), "significant": n_significant, "strongest": r[best]}
     return Outcome(
@@ -57,7 +62,7 @@ def matrix_outcome(
         Panel("heat", msg("Heat map"), lambda _: _heat_map(names, matrix, _square(adjusted, len(names)) < alpha)),
         None,
         undefined=msg("No pair has three rows in which both values vary.") if is_undefined.all() else None,
-        tables={"pairs": pairs, "matrix": Report(title, wide("column", names, names, matrix))},
+        tables={"pairs": pairs, "matrix": Report(msg("Correlation matrix"), square)},
         tabs=[Tab("scatter", scattered.title, [scattered]), Tab("pairs", pairs.title, [panel("pairs", pairs)])],
         notes=_notes(n, len(columns[0].series), int(is_undefined.sum())),
     )

@@ -37,6 +37,7 @@ from workbench.methods.hypothesis.settings import Confidence
 
 MOST_TABLE_ROWS = 2_000_000
 MATRIX_SIDE = 5
+_FURTHER = ["skewness", "kurtosis", "std_error", "ci_low", "ci_high"]
 _NO_VALUES = msg("Every value is missing.")
 
 
@@ -88,11 +89,11 @@ class Describe(Analysis[DescribeSettings]):
         state: Summary = moment.state
         tables, tabs, sheet = [], [], partial(Sheet, headings=HEADINGS)
         if self.numeric:
-            caption = msg("Kurtosis is 0 for normal data. The interval is the mean's.")
-            tables.append(Panel("summary", msg("Numbers"), lambda _: sheet(state.numbers(), caption)))
+            tables.append(Panel("summary", msg("Numbers"), lambda _: sheet(state.numbers().drop(columns=_FURTHER))))
             histogram = Panel("histogram", msg("Histogram"), self._histogram)
             boxes = Panel("boxes", msg("Box plot"), self._boxes)
             tabs.append(Tab("numbers", msg("Distributions"), [histogram, boxes], (3, 2)))
+            tabs.append(Tab("shape", msg("Shape"), [Panel("shape", msg("Shape"), partial(_shape, state))]))
         if self.labelled:
             tables.append(Panel("categories", msg("Categories"), lambda _: sheet(state.categories())))
             bars = Panel("bars", msg("Bar chart"), partial(self._bars, state))
@@ -157,6 +158,11 @@ class Describe(Analysis[DescribeSettings]):
         figure = scatter_matrix({one.name: one.numbers for one in pages[at]}, self.split.codes, self.split.keys)
         picker = Picker("page", msg("Columns"), dict(enumerate(titles)), at)
         return replace(figure, pickers=[picker] if len(pages) > 1 else [])
+
+
+def _shape(state: Summary, _: Choices) -> Sheet:
+    frame = state.numbers().filter(["column", "group", *_FURTHER[:2], "mean", *_FURTHER[2:]])
+    return Sheet(frame, msg("Kurtosis is 0 for normal data. The interval is the mean's."), headings=HEADINGS)
 
 
 def _unless_empty(column: Column) -> Message | None:

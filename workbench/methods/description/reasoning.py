@@ -7,6 +7,7 @@ from workbench.core.arrays import Floats
 from workbench.core.messages import Message, msg
 from workbench.core.numbers import p_clause
 from workbench.methods.hypothesis import assumptions
+from workbench.methods.hypothesis.runner import LEVEL
 
 
 class Reasoning:
@@ -27,7 +28,7 @@ class Reasoning:
             answer = msg("Not in {labels} (Shapiro–Wilk, {p}), so a test that does not need it is safer.", **facts)
         elif not found:
             answer = msg("There are too few different values to tell.")
-        elif least >= assumptions.LEVEL:
+        elif least >= LEVEL:
             answer = msg("Yes: Shapiro–Wilk finds no departure ({p}).", **facts)
         else:
             answer = msg("Not quite normal (Shapiro–Wilk, {p}), but near enough for this much data.", **facts)

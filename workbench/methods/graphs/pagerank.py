@@ -1,5 +1,6 @@
 """PageRank."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -128,7 +129,8 @@ class PageRank(Analysis[PageRankSettings]):
         guide, drawn = self._guide, self._drawn
         if drawn is None or drawn[0] is not guide or drawn[1] != count:
             self._drawn = drawn = guide, count, Drawing(self.links, guide, count)
-        picker = Picker("nodes", msg("nodes"), {one: str(one) for one in COUNTS}, count)
+        offered = COUNTS[: max(bisect_left(COUNTS, self.graph.n), COUNTS.index(count)) + 1]
+        picker = Picker("nodes", msg("nodes"), {one: str(min(one, self.graph.n)) for one in offered}, count)
         return drawn[2].figure(now.ranks, choices, [picker] if self.graph.n > COUNTS[0] else [])
 
 

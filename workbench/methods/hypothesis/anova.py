@@ -153,7 +153,9 @@ def _sources(values: dict[str, float], groups: Moments) -> Report:
         "df": [len(groups.n) - 1, groups.df],
         "ms": [values["ms_between"], values["ms_within"]],
     }
-    return Report(msg("Sums of squares"), Sheet(pd.DataFrame(columns), headings=HEADINGS))
+    frame = pd.DataFrame(columns)
+    shown = Sheet(frame.assign(source=[msg("Between groups"), msg("Within groups")]), headings=HEADINGS)
+    return Report(msg("Sums of squares"), Sheet(frame), shown=shown)
 
 
 def _no_welch(flat: list[str]) -> Message:

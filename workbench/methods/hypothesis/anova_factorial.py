@@ -20,7 +20,7 @@ from workbench.data.table import Table
 from workbench.figures.figure import Key
 from workbench.figures.palette import ACCENT
 from workbench.figures.view import Headline, Panel, Sheet, Tab
-from workbench.methods.hypothesis import assumptions, centres, effects, wording
+from workbench.methods.hypothesis import assumptions, centres, effects, margins, wording
 from workbench.methods.hypothesis.anova import HEADINGS
 from workbench.methods.hypothesis.cells import cells, interaction_plot
 from workbench.methods.hypothesis.groups import grouping, likely_groups, numeric, rows_left_out
@@ -60,6 +60,15 @@ class FactorialSettings(Settings):
             when={"equal_variance": [True]},
         ),
     ] = 3
+    post_hoc: Annotated[
+        str,
+        Choice(
+            msg("Post hoc"),
+            msg("Compares the levels of each factor, and the cells of each two that interact."),
+            {"tukey": msg("Tukey"), "none": msg("None")},
+            section=Section.TEST,
+        ),
+    ] = "tukey"
     confidence: Confidence = 0.95
 
 
@@ -102,7 +111,7 @@ class FactorialAnova(HypothesisTest[FactorialSettings]):
         checks, doubts, offers = self._checks(design, residuals, is_robust)
         if is_robust and table["p"].isna().any():
             offers.append(self.rerun(msg("Assume equal variances"), equal_variance=True))
-        return Outcome(
+        outcome = Outcome(
             msg("The whole model"),
             values,
             effects.sentence(data.value, tested, alpha),
@@ -131,6 +140,9 @@ class FactorialAnova(HypothesisTest[FactorialSettings]):
             notes=notes + doubts,
             offers=[*offers, self.main_effects] if data.n_empty and settings.interactions else offers,
         )
+        if undefined or settings.post_hoc == "none":
+            return outcome
+        return margins.followed_up(outcome, data, design, is_robust, settings.confidence)
 
     def _design(self) -> tuple[Design, list[Message]]:
         """Interactions are given up, from the highest order down, until some rows are left to estimate the error."""

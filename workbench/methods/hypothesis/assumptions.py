@@ -15,11 +15,10 @@ from workbench.core.request import Offer
 from workbench.figures.figure import Key
 from workbench.figures.inference import normal_quantiles
 from workbench.figures.view import Content, Notice, Panel
-from workbench.methods.hypothesis.runner import Check
+from workbench.methods.hypothesis.runner import LEVEL, Check
 
 MOST_FOR_SHAPIRO = 5000
 SMALL_GROUP = 30
-LEVEL = 0.05
 RANKS_ARE_SAFER = msg("A rank test is safer.")
 WELCH_ALLOWS = msg("Welch's test allows for that.")
 TOLERATED_BY_RANKS = 4

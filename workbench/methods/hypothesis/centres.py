@@ -52,15 +52,15 @@ def picture(data: Groups | Measures, estimates: Estimates) -> Panel:
         return Panel(
             "data", msg("The groups"), lambda _: strips(data.samples, data.keys, estimates, (data.group, data.value))
         )
-    return Panel("data", msg("The measurements"), lambda _: strips(data.samples, data.keys, estimates, ("", ""), True))
+    axes = "", msg("value")
+    return Panel("data", msg("The measurements"), lambda _: strips(data.samples, data.keys, estimates, axes, True))
 
 
 def picture_of_one(data: Measures, sample: Floats, estimates: Estimates, mu: float) -> Panel:
     """One column, or the differences between two, against the value that is claimed."""
-    title = msg("The differences") if len(data.labels) == 2 else msg("The values")
-    return Panel(
-        "single", title, lambda _: against(strips([sample], [Key(data.subject, ACCENT)], estimates, ("", "")), mu)
-    )
+    title, label = (msg("The differences"), msg("difference")) if data.labels[1:] else (msg("The values"), msg("value"))
+    keys = [Key(data.subject, ACCENT)]
+    return Panel("single", title, lambda _: against(strips([sample], keys, estimates, ("", label)), mu))
 
 
 def apa_means(groups: Moments) -> list[Text]:

@@ -70,7 +70,8 @@ class FTest(GroupTest[FTestSettings]):
         for name in "levene", "bartlett":
             values[f"{name}_statistic"], values[f"{name}_p"], _ = tests[name]
         rows = [(name, *one[:2], ", ".join(map(str, one[2]))) for name, one in tests.items() if np.isfinite(one[1])]
-        sheet = Sheet(pd.DataFrame(rows, columns=["test", "statistic", "p", "df"]), headings={"test": msg("Test")})
+        frame = pd.DataFrame(rows, columns=["test", "statistic", "p", "df"])
+        shown = Sheet(frame.assign(test=[TESTS[name] for name in frame["test"]]), headings={"test": msg("Test")})
 
         def claim(details: Iterable[Text | float]) -> Message:
             verdict = wording.among(p < 1 - confidence, data.group)
@@ -104,7 +105,10 @@ class FTest(GroupTest[FTestSettings]):
             centres.picture(data, spread),
             Null(lambda: family(*df), symbol, statistic, alternative if test == "f" else "greater", 1 - confidence),
             undefined=undefined,
-            tables={"test": Report(msg("Tests"), sheet), "groups": centres.table_of_means(data.labels, groups)},
+            tables={
+                "test": Report(msg("Tests"), Sheet(frame), shown=shown),
+                "groups": centres.table_of_means(data.labels, groups),
+            },
             checks=checks,
             diagnostics=[assumptions.quantile_panel(data.samples, data.keys)],
             notes=[*gaps.values(), *notes],

@@ -49,7 +49,7 @@ class Smirnov(GroupTest[SmirnovSettings]):
             p = family.sf(d, scale=width)
         # By the inequality of Dvoretzky, Kiefer and Wolfowitz, each curve is this near its population's.
         reach = np.sqrt(np.log(4 / alpha) / 2) * (n**-0.5 + m**-0.5)
-        values = {"statistic": d, "p": p, "ci_low": max(d - reach, 0), "ci_high": min(d + reach, 1)}
+        values = {"statistic": d, "p": p, "ci_low": max(d - reach, 0.0), "ci_high": min(d + reach, 1.0)}
         values |= {"location": gap.at, "n": n + m}
 
         def distribution() -> Any:

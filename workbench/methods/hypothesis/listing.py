@@ -34,7 +34,7 @@ LISTING: list[Method] = [
         "hypothesis.t_test_independent.IndependentTTest",
         msg("Do two groups have the same mean?"),
         sample="breast-cancer",
-        example={"value": "mean texture", "group": "diagnosis"},
+        example={"value": "worst texture", "group": "diagnosis"},
         aliases="welch student two-sample ttest t检验",
     ),
     Method(

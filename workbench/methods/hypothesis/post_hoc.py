@@ -32,18 +32,44 @@ class Pairs(NamedTuple):
     columns: dict[str, Floats]
     """For each pair, in the order of `np.triu_indices`."""
 
+    def frame(self, labels: Sequence[str]) -> pd.DataFrame:
+        return pd.DataFrame(dict(zip(("first", "second"), _sides(labels), strict=True)) | self.columns)
+
+    def figure(self, labels: Sequence[str], alpha: float) -> Figure:
+        differences, differs = self.columns["difference"], self.columns["p"] < alpha
+        if len(differences) > MOST_IN_FOREST:
+            return pair_grid(labels, differences, differs)
+        (first, second), ends = _sides(labels), (self.columns.get(end, differences) for end in ("ci_low", "ci_high"))
+        return forest(list(first + " − " + second), Estimates(self.measure, differences, *ends), differs)
+
 
 def tukey(groups: Moments, confidence: float) -> Pairs:
     first, second = np.triu_indices(len(groups.n), 1)
     errors = np.sqrt(groups.pooled_variance * (1 / groups.n[first] + 1 / groups.n[second]))
-    return _studentized(msg("Tukey's test"), groups, errors, np.full(len(first), groups.df or np.nan), confidence)
+    return _of_groups(msg("Tukey's test"), groups, errors, np.full(len(first), groups.df or np.nan), confidence)
 
 
 def games_howell(groups: Moments, confidence: float) -> Pairs:
     both = np.array(np.triu_indices(len(groups.n), 1))
     parts = (groups.variances / groups.n)[both]
     df = 1 / ((parts / parts.sum(axis=0)) ** 2 / (groups.n[both] - 1)).sum(axis=0)
-    return _studentized(msg("Games–Howell test"), groups, np.sqrt(parts.sum(axis=0)), df, confidence)
+    return _of_groups(msg("Games–Howell test"), groups, np.sqrt(parts.sum(axis=0)), df, confidence)
+
+
+def studentized(title: Message, means: Floats, errors: Floats, df: Floats, sd: float, confidence: float) -> Pairs:
+    """`errors` and `df` are the pairs'. A mean that is NaN does not count towards the range."""
+    first, second = np.triu_indices(len(means), 1)
+    differences, k = means[first] - means[second], max(int(np.count_nonzero(~np.isnan(means))), 2)
+    t = differences / np.where(errors > 0, errors, np.nan)
+    reach = studentized_range.critical(1 - confidence, k, df) / np.sqrt(2) * errors
+    columns = {"difference": differences, "ci_low": differences - reach, "ci_high": differences + reach}
+    columns |= {"p": studentized_range.tail(np.sqrt(2) * np.abs(t), k, df), "std_error": errors, "df": df}
+    return Pairs(
+        title,
+        msg("difference in means, with its {level:g}% interval", level=100 * confidence),
+        msg("The intervals and p allow for the number of pairs."),
+        columns | {"cohens_d": differences / sd},
+    )
 
 
 def dunn(mean_ranks: Floats, variances: Floats) -> Pairs:
@@ -64,31 +90,17 @@ def followed_up(outcome: Outcome, data: Groups | Measures, compare: Callable[[],
     if len(labels) > MOST_GROUPS:
         note = msg("Pairs are compared for up to {limit} groups. Merge or filter some to see them.", limit=MOST_GROUPS)
         return replace(outcome, notes=[*outcome.notes, note])
-    pairs, both = compare(), np.array(np.triu_indices(len(labels), 1))
-    first, second = np.array(labels, object)[both]
+    pairs = compare()
     differences, p = pairs.columns["difference"], pairs.columns["p"]
-    frame = pd.DataFrame({"first": first, "second": second, **pairs.columns})
-    report = Report(pairs.title, Sheet(frame, pairs.caption, headings={"unadjusted_p": msg("Unadjusted p")}), True)
-
-    is_many = len(p) > MOST_IN_FOREST
-
-    def draw(_: object) -> Figure:
-        if is_many:
-            return pair_grid(labels, differences, p < alpha)
-        ends = (pairs.columns.get(end, differences) for end in ("ci_low", "ci_high"))
-        return forest(list(first + " − " + second), Estimates(pairs.measure, differences, *ends), p < alpha)
-
-    tab = Tab(
-        "post_hoc",
-        msg("Post hoc"),
-        [Panel("pairs", msg("Pairs"), draw), panel("post_hoc", report)],
-        widths=(2, 3),
-        arrangement="usual" if is_many else "stacked",
-    )
+    sheet = Sheet(pairs.frame(labels), pairs.caption, headings={"unadjusted_p": msg("Unadjusted p")})
+    report = Report(pairs.title, sheet, True)
+    panels = [Panel("pairs", msg("Pairs"), lambda _: pairs.figure(labels, alpha)), panel("post_hoc", report)]
+    tab = Tab("post_hoc", msg("Post hoc"), panels, arrangement="stacked")
+    tab = tab._replace(widths=(2, 3), arrangement="usual") if len(p) > MOST_IN_FOREST else tab
     sentence, notes = outcome.sentence, list(outcome.notes)
     if len(labels) > 2 and outcome.values["p"] < alpha:
-        names = np.array(data.names if isinstance(data, Groups) else labels, object)
-        higher, lower = names[np.where(differences > 0, both, both[::-1])[:, p < alpha]]
+        sides = _sides(data.names if isinstance(data, Groups) else labels)
+        higher, lower = np.where(differences > 0, sides, sides[::-1])[:, p < alpha]
         sentence = msg(
             "{sentence} {pairs}", sentence=sentence, pairs=_findings(pairs.title, higher + " > " + lower, len(p))
         )
@@ -96,6 +108,11 @@ def followed_up(outcome: Outcome, data: Groups | Measures, compare: Callable[[],
         notes.append(msg("A pair has no test if one of its groups has a single value, or neither varies."))
     tables = {**outcome.tables, "post_hoc": report}
     return replace(outcome, sentence=sentence, tables=tables, tabs=[tab, *outcome.tabs], notes=notes)
+
+
+def _sides(labels: Sequence[str]) -> np.ndarray:
+    """(2, pairs)"""
+    return np.array(labels, object)[np.array(np.triu_indices(len(labels), 1))]
 
 
 def _findings(test: Message, differing: Sequence[str], n_pairs: int) -> Message:
@@ -106,17 +123,5 @@ def _findings(test: Message, differing: Sequence[str], n_pairs: int) -> Message:
     return msg("{test} finds that {count} of the {all} pairs differ.", test=test, count=len(differing), all=n_pairs)
 
 
-def _studentized(title: Message, groups: Moments, errors: Floats, df: Floats, confidence: float) -> Pairs:
-    k = len(groups.n)
-    first, second = np.triu_indices(k, 1)
-    differences = groups.offsets[first] - groups.offsets[second]
-    t = differences / np.where(errors > 0, errors, np.nan)
-    reach = studentized_range.critical(1 - confidence, k, df) / np.sqrt(2) * errors
-    columns = {"difference": differences, "ci_low": differences - reach, "ci_high": differences + reach}
-    columns |= {"p": studentized_range.tail(np.sqrt(2) * np.abs(t), k, df), "std_error": errors, "df": df}
-    return Pairs(
-        title,
-        msg("difference in means, with its {level:g}% interval", level=100 * confidence),
-        msg("The intervals and p allow for the number of pairs."),
-        columns | {"cohens_d": differences / np.sqrt(groups.pooled_variance)},
-    )
+def _of_groups(title: Message, groups: Moments, errors: Floats, df: Floats, confidence: float) -> Pairs:
+    return studentized(title, groups.offsets, errors, df, np.sqrt(groups.pooled_variance), confidence)

@@ -19,6 +19,9 @@ from workbench.methods.analysis import Analysis, OwnSettings
 from workbench.methods.catalogue import find
 from workbench.methods.hypothesis.ordinal import numbered
 
+LEVEL = 0.05
+"""Of the checks of assumptions."""
+
 
 class Check(NamedTuple):
     """A row of the table `assumptions`."""
@@ -40,6 +43,8 @@ class Report(NamedTuple):
     sheet: Sheet
     is_placed: bool = False
     """Whether one of the test's own tabs shows it, in place of the Tables tab."""
+    shown: Sheet | None = None
+    """What the window shows of it, if that differs: names in place of ids, or another order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +112,11 @@ class HypothesisTest(Analysis[OwnSettings]):
     def view(self, moment: Moment) -> View:
         state: Outcome = moment.state
         tables = [panel(name, report) for name, report in self._reports(state).items() if not report.is_placed]
+        heights = (1, 1) if "test" in state.tables else (1, 3)
         tabs = [
             Tab("live", msg("Result"), [state.picture, *_beside(state)]),
             *state.tabs,
-            Tab("tables", msg("Tables"), tables, arrangement="stacked"),
+            Tab("tables", msg("Tables"), tables, heights, "stacked"),
         ]
         if state.checks is not None:
             checks = Panel("checks", msg("Checks"), lambda _: _checklist(state))
@@ -129,7 +135,7 @@ class HypothesisTest(Analysis[OwnSettings]):
 
 
 def panel(key: str, report: Report) -> Panel:
-    return Panel(key, report.title, lambda _: report.sheet)
+    return Panel(key, report.title, lambda _: report.shown or report.sheet)
 
 
 def _beside(state: Outcome) -> list[Panel]:
@@ -146,10 +152,15 @@ def _frame(state: Outcome) -> pd.DataFrame:
 def _checklist(state: Outcome) -> Content:
     if not state.checks:
         return Notice(msg("There are too few different values to check."))
-    frame = _frame(state)
-    shown = frame.assign(check=frame["title"], holds=[msg("fine") if ok else msg("doubtful") for ok in frame["holds"]])
-    return Sheet(
-        shown[["check", *["group"] * any(frame["group"]), "holds", "p", "statistic"]].dropna(axis=1, how="all"),
-        msg("A small p speaks against an assumption. It is doubtful only if the departure could mislead this test."),
-        headings={"holds": msg("Verdict")},
+    frame = _frame(state).assign(check=[check.title for check in state.checks], holds=list(map(_verdict, state.checks)))
+    frame = frame.iloc[np.argsort([check.holds for check in state.checks], kind="stable")]
+    has_p = frame["p"].notna().any()
+    columns = ["check", *["group"] * (frame["group"].nunique() > 1), "holds", "p" if has_p else "n", "statistic"]
+    caption = msg(
+        "A small p speaks against an assumption. It is doubtful only if the departure could mislead this test."
     )
+    return Sheet(frame[columns].dropna(axis=1, how="all"), caption if has_p else "", headings={"holds": msg("Verdict")})
+
+
+def _verdict(check: Check) -> Message:
+    return msg("doubtful") if not check.holds else msg("harmless") if check.p < LEVEL else msg("fine")

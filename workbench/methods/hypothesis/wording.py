@@ -13,13 +13,16 @@ WIDEST_HEADLINE = 21
 
 
 def statistic_headlines(symbol: str, statistic: float, p: float, *df: float) -> list[Headline]:
-    degrees = msg("df {df}", df=", ".join(map(format_number, df))) if df and not isnan(sum(df)) else ""
-    return [Headline(symbol, format_number(statistic), degrees), Headline("p", format_p(p))]
+    """Two degrees of freedom would crowd the statistic, so they go with its name."""
+    degrees, value = ", ".join(map(format_number, df)) if not isnan(sum(df)) else "", format_number(statistic)
+    found = Headline(symbol, value, msg("df {df}", df=degrees) if degrees else "")
+    return [Headline(f"{symbol}({degrees})", value) if degrees and df[1:] else found, Headline("p", format_p(p))]
 
 
 def interval_headline(name: Text, estimate: float, values: Mapping[str, float], confidence: float) -> Headline:
     """The interval is `ci_low` to `ci_high`."""
-    value, level, low, high = format_number(estimate), 100 * confidence, values["ci_low"], values["ci_high"]
+    value = format_number(estimate, 3 if abs(estimate) < 1 else 4)
+    level, low, high = 100 * confidence, values["ci_low"], values["ci_high"]
     if isnan(low):
         return Headline(name, value)
     interval = f"[{format_number(low, 3)}, {format_number(high, 3)}]"

@@ -187,7 +187,7 @@ class LeastSquares(Regression[OwnSettings]):
         def anova(_: Choices) -> Content:
             table = coefficients.anova().assign(source=list(SOURCES.values()))
             if has_errors:
-                table = pd.concat([table, coefficients.effects().rename(columns={"term": "source"})])
+                table = pd.concat([table[:1], coefficients.effects().rename(columns={"term": "source"}), table[1:]])
             return sheet(table, msg("Each feature is tested as a whole, with the others kept.") if has_errors else "")
 
         tables = [Panel("anova", msg("Analysis of variance"), anova)]
@@ -195,7 +195,7 @@ class LeastSquares(Regression[OwnSettings]):
             tables.append(Panel("influence", msg("Most influential rows"), lambda _: sheet(diagnostics.influence())))
         return [
             Tab("coefficients", msg("Coefficients"), [Panel("terms", msg("Coefficients, in the data's units"), terms)]),
-            Tab("tables", msg("ANOVA"), tables, arrangement="stacked"),
+            Tab("tables", msg("ANOVA"), tables, (3, 2), "stacked"),
             diagnostics.tab() if has_errors else NO_RESIDUALS,
         ]
 

@@ -86,10 +86,11 @@ class Polynomial(LeastSquares[PolynomialSettings]):
         # Past the best degree the error can explode, which would flatten everything else.
         top = min(figure.y.high, 1.05 * max(held_out[0], 3 * held_out.min())) or figure.y.high
         low = max(0, self._errors.min() - (top - self._errors.min()) / 15)
+        ticks = ["", *map(str, range(1, len(degrees) + 1))] if len(degrees) < 8 else []
         yield replace(
             figure,
             marks=[*figure.marks, Rule("degree", fitted.model.degree, INK, dashed=False, on_drag=_degree_at)],
-            x=figure.x._replace(low=0.5, high=len(degrees) + 0.5, ticks=["", *map(str, range(1, len(degrees) + 1))]),
+            x=figure.x._replace(low=0.5, high=len(degrees) + 0.5, ticks=ticks),
             y=figure.y._replace(low=low, high=top) if top > low else figure.y,
             caption=hinted(
                 msg("Least held-out error at degree {degree}.", degree=held_out.argmin() + 1),
