@@ -1,4 +1,4 @@
-"""Draw the start page's sample thumbnails into resources/thumbnails."""
+"""Draw the start page's thumbnails, of samples and of demos, into resources/thumbnails."""
 
 import os
 
@@ -7,17 +7,27 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPainterPath
 
 from workbench.core.resources import RESOURCES
 from workbench.data.media import open_picture, open_sound
 from workbench.data.pixels import COLOURS, picture_in
 from workbench.data.samples import SAMPLES
+from workbench.engine.job import Job
+from workbench.engine.renderer import Renderer
+from workbench.engine.sampling import Window
+from workbench.engine.scene import Scene
 from workbench.figures.charts import jitter
+from workbench.figures.figure import Figure
+from workbench.figures.marks import Labels
 from workbench.figures.palette import class_colours
+from workbench.ui.exports.ink import coloured
+from workbench.ui.pictures.painting import Mapping, paint_marks
+from workbench.workspace.demos.demo import read_demo
+from workbench.workspace.demos.listing import demos
 
-WIDTH, HEIGHT = 220, 128
+WIDTH, HEIGHT, DEMO_WIDTH, DEMO_HEIGHT = 220, 128, 120, 96
 AXES = {
     "iris": ("petal length (cm)", "petal width (cm)"),
     "breast-cancer": ("mean radius", "mean texture"),
@@ -103,7 +113,32 @@ def draw(name: str) -> QImage:
     return image
 
 
+def draw_demo(name: str) -> QImage:
+    """The marks of the first plot in its cover stage, on white, which suits either theme."""
+    demo = read_demo(name)
+    stage = demo.stages[demo.cover - 1]
+    data = stage.data()
+    job = Job(stage.request, data.table or data.original, lambda _: None)
+    job.run()
+    renderer = Renderer()
+    *_, frame = renderer.frames(Scene(job.analysis, job.timeline.at(len(job.timeline)), stage.tab, {}, {}))
+    plots = [one for key, one in frame.originals.items() if isinstance(one, Figure) and stage.panel in (key, None)]
+    area, outline = QRectF(0, 0, 2 * DEMO_WIDTH, 2 * DEMO_HEIGHT), QPainterPath()
+    extent = plots[0].extent_in(area.width(), area.height())
+    marks = renderer.finished(plots[0], Window(extent, 2 * DEMO_WIDTH, 2 * DEMO_HEIGHT), 1).marks
+    image = QImage(area.size().toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    outline.addRoundedRect(area, 16, 16)
+    with coloured("light"), QPainter(image) as painter:
+        painter.setClipPath(outline)
+        painter.fillRect(area, Qt.GlobalColor.white)
+        paint_marks([mark for mark in marks if not isinstance(mark, Labels)], painter, Mapping(extent, area), ([], []))
+    return image.scaledToWidth(DEMO_WIDTH, Qt.TransformationMode.SmoothTransformation)
+
+
 if __name__ == "__main__":
     application = QGuiApplication([])
     for sample in SAMPLES:
         draw(sample).save(str(RESOURCES / "thumbnails" / f"{sample}.png"))
+    for demo in demos():
+        draw_demo(demo).save(str(RESOURCES / "thumbnails" / f"demo-{demo}.png"))

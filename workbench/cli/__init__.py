@@ -12,9 +12,11 @@ from workbench.cli.printing import method_list, method_settings
 from workbench.core.errors import InputError
 from workbench.core.messages import tr
 from workbench.core.scheduler import use_scheduler
+from workbench.workspace.demos.listing import demos
 
 USAGE = """
   workbench [FILE] [FILE OPTIONS]
+  workbench --demo NAME
   workbench methods [METHOD] [--json]
   workbench run METHOD [FILE] [NAME=VALUE ...] [FILE OPTIONS] [--json] [--save STUDY.wbp] [--report OUT.html] [--script OUT.py]
   workbench predict STUDY.wbp NEW_FILE -o OUT.csv [--run NAME] [FILE OPTIONS]"""  # noqa: E501
@@ -35,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, help=tr("where to write the predictions"))
     parser.add_argument("--run", metavar="NAME", help=tr("the run to predict with; by default the latest"))
     parser.add_argument("--scheduler", metavar="ADDRESS", help=tr("run folds on this Dask cluster"))
+    parser.add_argument("--demo", metavar="NAME", choices=demos(), help=tr("open the window on a guided demo"))
     file_options = add_file_options(parser)
     options = parser.parse_intermixed_args(arguments)
     reading = {name: value for name in file_options if (value := getattr(options, name)) is not None}
@@ -54,10 +57,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 from workbench.cli.commands import predict
 
                 predict(project, Path(new), reading, options)
+            case [_] if options.demo:
+                parser.error(tr("a demo brings its own data, so give no file"))
             case [] | [_] if options.words not in (["run"], ["predict"]):
                 from workbench.ui.launch import launch
 
-                return launch(options.words[0] if options.words else None, reading, options.language)
+                return launch(options.words[0] if options.words else None, reading, options.language, options.demo)
             case _:
                 parser.error(tr("these arguments match none of the forms above"))
     except InputError as error:

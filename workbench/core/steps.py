@@ -17,6 +17,10 @@ class Step(NamedTuple):
     """The step of highest merit survives thinning."""
 
 
+SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
+"""At which a timeline can be played."""
+
+
 class Moment(NamedTuple):
     """A point on a timeline."""
 

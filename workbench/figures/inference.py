@@ -70,6 +70,7 @@ def null_distribution(null: Null) -> Figure:
         legend=[
             Key(msg("rejection region, α = {alpha}", alpha=null.alpha), DANGER, "box"),
             Key(msg("observed"), ACCENT, "line"),
+            *([] if isinstance(distribution, Exact) else [Key(msg("at least as extreme"), ACCENT, "box")]),
         ],
         caption=msg("{caption} {remark}", caption=caption, remark=null.remark) if null.remark else caption,
     )
@@ -95,13 +96,27 @@ def _curve(distribution: Any, null: Null, lower: float, upper: float) -> _Shape:
     # A density that is infinite where it starts runs off the top.
     top = 1.15 * (density.max() if density.argmax() else max(density[x >= first].max(), 2 * density[x >= median].max()))
     density = np.minimum(density, 2 * top)
-    marks: list[Mark] = [Band("body", x, 0 * x, density, MUTED, 0.12)]
+    marks: list[Mark] = [Band("body", x, 0 * x, density, MUTED, 0.12), *_as_extreme(distribution, null, axis, 2 * top)]
     for key, tail in ("lower tail", x <= bounds[0]), ("upper tail", x >= bounds[1]):
         if tail.any():
             marks.append(Band(key, x[tail], 0 * x[tail], density[tail], DANGER, 0.55))
     marks.append(Line("density", x, density, MUTED, name=msg("density")))
     marks += [Rule(f"critical {side}", bound, DANGER) for side, bound in enumerate(critical)]
     return _Shape(marks, axis, Axis(msg("density"), 0, top), critical)
+
+
+def _as_extreme(distribution: Any, null: Null, axis: Axis, top: float) -> list[Mark]:
+    """The tails whose area is the p-value."""
+    below, above = distribution.cdf(null.observed), distribution.sf(null.observed)
+    rarer, (start, end) = min(below, above), distribution.support()
+    shares = {"two-sided": (rarer, rarer), "less": (below, 0), "greater": (0, above)}[null.alternative]
+    first, last = max(axis.low, start), min(axis.high, end)
+    spans = (first, min(distribution.ppf(shares[0]), last)), (max(distribution.isf(shares[1]), first), last)
+    tails = [np.linspace(low, high, 100) for low, high in spans if low < high]
+    return [
+        Band(f"as extreme {side}", x, 0 * x, np.minimum(distribution.pdf(x), top), ACCENT, 0.45)
+        for side, x in enumerate(tails)
+    ]
 
 
 def _bars(distribution: Exact, null: Null, lower: float, upper: float) -> _Shape:

@@ -14,9 +14,13 @@ if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
 
 
-def launch(path: str | None = None, options: Mapping[str, Any] = {}, language: str | None = None) -> int:
+def launch(
+    path: str | None = None, options: Mapping[str, Any] = {}, language: str | None = None, demo: str | None = None
+) -> int:
     window = open_window(language)
-    if path:
+    if demo:
+        window.tour.start(demo)
+    elif path:
         window.controller.open_file(path, options)
     from PySide6.QtWidgets import QApplication
 

@@ -16,6 +16,7 @@ from workbench.ui.languages import add_language_menu
 from workbench.ui.preferences import Preferences
 from workbench.ui.sidebar import PAGES
 from workbench.ui.theme import theme
+from workbench.workspace.demos.listing import demos, worded
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -60,6 +61,8 @@ def add_menus(window: MainWindow) -> None:
     for number, (page, title) in enumerate(PAGES.items(), 1):
         _add(view, title, window.sidebar.pages[page].click, f"Ctrl+{number}")
     view.addSeparator()
+    present = _add(view, msg("&Present"), window.presentation.toggle)
+    present.setShortcuts([QKeySequence("F5"), *QKeySequence.keyBindings(Standard.FullScreen)])
     themes, group = view.addMenu(tr("&Theme")), QActionGroup(window)
     for choice, title in THEMES.items():
         action = group.addAction(_add(themes, title, partial(_use_theme, choice)))
@@ -84,6 +87,10 @@ def add_menus(window: MainWindow) -> None:
     replay.setCheckable(True)
     replay.setChecked(player.replays)
     replay.toggled.connect(partial(_set_replays, window))
+
+    lessons = bar.addMenu(tr("&Demos"))
+    for name, demo in demos().items():
+        _add(lessons, worded(demo.title), partial(window.tour.start, name))
 
     def refresh() -> None:
         session, job = controller.session, window.keeper.job

@@ -49,7 +49,7 @@ class PanelGrid(QWidget):
         self._pen = pen
         self.cards: dict[str, Card] = {}
         self._frame: Frame | None = None
-        self._arranged: list[str] = []
+        self._arranged: tuple[list[str], list[str]] = [], []
         self._maximised: str | None = None
         self._grid = QGridLayout(self)
         self._grid.setSpacing(GAP)
@@ -72,12 +72,18 @@ class PanelGrid(QWidget):
         if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled & set(self.cards)):
             self.moved.emit()
 
+    def reset_views(self, maximised: str | None) -> None:
+        self._maximised = maximised
+        self._arrange()
+        for card in self.cards.values():
+            card.reset_view()
+
     def clear(self) -> None:
         for card in self.cards.values():
             self._grid.removeWidget(card)
             card.hide()
             card.deleteLater()
-        self.cards, self._frame, self._arranged, self._maximised = {}, None, [], None
+        self.cards, self._frame, self._arranged, self._maximised = {}, None, ([], []), None
 
     def _build_next(self) -> None:
         """One card per turn of the event loop."""
@@ -109,9 +115,10 @@ class PanelGrid(QWidget):
         tab = self._frame.tab
         keys = [panel.key for panel in tab.panels]
         keys = [self._maximised] if self._maximised in keys else keys
-        if (built := [key for key in keys if key in self.cards]) == self._arranged:
+        built = [key for key in keys if key in self.cards]
+        if (built, keys) == self._arranged:
             return
-        self._arranged = built
+        self._arranged = built, keys
         for key, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(key in keys)

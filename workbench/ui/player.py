@@ -71,6 +71,10 @@ class Player(QObject):
             self._go(1)
         self._set_mode("live" if self._mode == "live" else "playing")
 
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.ticked.emit()
+
     def seek(self, number: int) -> None:
         self._go(number)
         self._set_mode("live" if self._is_running and number >= self.length else "still")

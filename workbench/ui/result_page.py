@@ -36,9 +36,11 @@ class ResultPage(QWidget):
         self.tabs.setAccessibleName(tr("Result tabs"))
         self._tab, self._tab_keys, self._choices = "", list[str](), dict[str, Any]()
         self._opened_tabs: set[str] = set()
-        layout = column(self.summary, self.tabs, self.grid, self.timeline)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self._panel_to_show: list[str | None] = []
+        """Waits here for the pictures that it is among."""
+        self._layout = column(self.summary, self.tabs, self.grid, self.timeline)
+        self._layout.setStretch(2, 1)
+        self.setLayout(self._layout)
         self.tabs.currentChanged.connect(self._open_tab)
         self.grid.chosen.connect(self._choose)
         self.grid.edited.connect(self._edit)
@@ -62,6 +64,14 @@ class ResultPage(QWidget):
     def looked_at(self) -> tuple[dict[str, Any], set[str]]:
         """What the user has chosen in the pictures, and the tabs that they have opened."""
         return self._choices, self._opened_tabs | {self._tab}
+
+    def put_on_top(self, bar: QWidget) -> None:
+        self._layout.insertWidget(0, bar)
+
+    def look_at(self, tab: str, panel: str | None) -> None:
+        """With nothing zoomed or selected, and that panel maximised."""
+        self._tab, self._panel_to_show, self._choices = tab, [panel], {}
+        self._request()
 
     def _follow_controller(self) -> None:
         controller = self._controller
@@ -88,7 +98,7 @@ class ResultPage(QWidget):
         self._choices, self._kept = {}, None
 
     def _start_afresh(self) -> None:
-        self._tab = ""
+        self._tab, self._panel_to_show = "", []
 
     def _clear(self) -> None:
         method = self._controller.session.method
@@ -145,6 +155,8 @@ class ResultPage(QWidget):
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(self._tab_keys.index(self._tab if self._tab in self._tab_keys else frame.tab.key))
         self.grid.show_frame(frame)
+        if self._panel_to_show and job and job.analysis is analysis:
+            self.grid.reset_views(self._panel_to_show.pop())
 
     def _show_tabs(self, keys: list[str], titles: list[str]) -> None:
         if keys != self._tab_keys:

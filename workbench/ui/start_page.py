@@ -1,4 +1,4 @@
-"""The first thing on screen: open a file, return to a recent one, or try a sample."""
+"""The first thing on screen: open a file, return to a recent one, follow a demo, or try a sample."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,23 +6,25 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy
 
-from workbench.core.messages import msg
+from workbench.core.messages import Text, msg
 from workbench.core.resources import RESOURCES
 from workbench.data.samples import SAMPLES, Sample, Shelf
 from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
 from workbench.ui.data.opener import Opener
+from workbench.ui.lecture.tour import Tour
 from workbench.ui.theme import GAP, LARGE, SMALL
 from workbench.ui.widgets import STRETCH, ElidedLabel, button, clear, column, framed, label, row, tooltip
+from workbench.workspace.demos.listing import demos, worded
 
 MOST_RECENT = 4
-CARDS_ACROSS = 7
+CARDS_ACROSS, DEMOS_ACROSS = 7, 4
 
 
 class StartPage(QScrollArea):
-    def __init__(self, controller: Controller, opener: Opener) -> None:
+    def __init__(self, controller: Controller, opener: Opener, tour: Tour) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("page")
         self._controller = controller
@@ -43,7 +45,15 @@ class StartPage(QScrollArea):
         )
         ways = row(STRETCH, self.browse, self.paste, self.draw_classes, self.draw_curve, STRETCH)
         drop = column(ways, row(STRETCH, hint, STRETCH), row(STRETCH, self._recent, STRETCH), gap=GAP - 2, margin=LARGE)
-        self.samples = {name: _card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()}
+        self.samples = {
+            name: _sample_card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()
+        }
+        self.demos = {name: _demo_card(name, partial(tour.start, name)) for name in demos()}
+        lessons = QGridLayout()
+        lessons.setSpacing(GAP)
+        lessons.addWidget(label(msg("Guided demos"), "section"), 0, 0, 1, DEMOS_ACROSS)
+        for place, card in enumerate(self.demos.values()):
+            lessons.addWidget(card, 1 + place // DEMOS_ACROSS, place % DEMOS_ACROSS)
         grid = QGridLayout()
         grid.setSpacing(GAP)
         for shelf in Shelf:
@@ -56,7 +66,7 @@ class StartPage(QScrollArea):
             label(msg("Open a table, pick a method, watch it fit."), "muted"),
             gap=2,
         )
-        content = framed(column(heading, framed(drop, "drop"), grid, gap=GAP))
+        content = framed(column(heading, framed(drop, "drop"), lessons, grid, gap=GAP))
         content.setMaximumWidth(1180)
         centred = row(STRETCH, content, STRETCH, gap=0, margin=SMALL)
         centred.setStretch(1, 1)
@@ -81,17 +91,36 @@ class StartPage(QScrollArea):
             self._recent.addWidget(link)
 
 
-def _card(sample: Sample, action: Callable[[], None]) -> QPushButton:
-    card, picture = button("", action, "sample"), QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-    picture.setPixmap(QIcon(str(RESOURCES / "thumbnails" / f"{sample.id}.png")).pixmap(110, 64))
+def _sample_card(sample: Sample, action: Callable[[], None]) -> QPushButton:
     texts = ElidedLabel(sample.title, "strong"), label(sample.description, "small", wrap=True)
-    card.setLayout(column(picture, *texts, STRETCH, gap=1, margin=GAP - 1))
-    card.setFixedHeight(128)
+    layout = column(_thumbnail(sample.id, 110, 64), *texts, STRETCH, gap=1, margin=GAP - 1)
+    credit = [msg("Data: {credit}", credit=sample.credit)] if sample.credit else []
+    about = "\n".join(map(str, [METHODS[sample.first_run.method].title, *credit]))
+    return _card(layout, 128, sample.title, about, action)
+
+
+def _demo_card(name: str, action: Callable[[], None]) -> QPushButton:
+    title, summary = worded(demos()[name].title), worded(demos()[name].summary)
+    texts = column(ElidedLabel(title, "strong"), label(summary, "small", wrap=True), STRETCH, gap=1)
+    layout = row(_thumbnail(f"demo-{name}", 60, 48), texts, margin=GAP - 1)
+    layout.setStretch(1, 1)
+    return _card(layout, 66, title, f"{title}\n{summary}", action)
+
+
+def _thumbnail(name: str, width: int, height: int) -> QLabel:
+    picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+    picture.setPixmap(QIcon(str(RESOURCES / "thumbnails" / f"{name}.png")).pixmap(width, height))
+    return picture
+
+
+def _card(layout: QLayout, height: int, name: Text, about: str, action: Callable[[], None]) -> QPushButton:
+    card = button("", action, "sample")
+    card.setLayout(layout)
+    card.setFixedHeight(height)
     card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     card.setMinimumWidth(90)
-    card.setAccessibleName(str(sample.title))
-    credit = [msg("Data: {credit}", credit=sample.credit)] if sample.credit else []
-    card.setToolTip(tooltip("\n".join(map(str, [METHODS[sample.first_run.method].title, *credit]))))
+    card.setAccessibleName(str(name))
+    card.setToolTip(tooltip(about))
     for part in card.findChildren(QLabel):
         part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     return card

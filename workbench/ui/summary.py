@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.apa import italicised
 from workbench.core.messages import Text, msg, sentences, tr
-from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip, without_flags
+from workbench.ui.theme import GAP, SMALL, theme
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, framed, label, row, tooltip, without_flags
 
 if TYPE_CHECKING:
     from workbench.core.request import Offer
@@ -40,6 +40,7 @@ class Notes(QFrame):
         layout.setStretch(0, 1)
         layout.setContentsMargins(GAP + 2, SMALL, GAP, SMALL)
         self.setLayout(layout)
+        theme().changed.connect(self._fit)
         self.hide()
 
     def show_notes(self, notes: Sequence[Text]) -> None:
@@ -141,13 +142,16 @@ class Summary(QWidget):
         self.sentence.setAlignment(_TOP)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cards = [HeadlineCard() for _ in range(4)]
-        heading = column(row(self.title, self.still, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
+        self.heading = framed(
+            column(row(self.title, self.still, self.stale, STRETCH, self.buttons), self.sentence, gap=2)
+        )
         cards = row()
         for card in self.cards:
             cards.addWidget(card, stretch=1)
-        self.setLayout(column(heading, self.notes, cards))
+        self.setLayout(column(self.heading, self.notes, cards))
         self.stale.hide()
         self.still.hide()
+        theme().changed.connect(self._fit_type)
 
     def show_view(self, view: View | None) -> None:
         self.show_in_place(view)
@@ -165,6 +169,9 @@ class Summary(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._fit_sentence(may_shrink=True)
+
+    def _fit_type(self) -> None:
+        self._fit_sentence(may_shrink=True)
 
     def _fit_sentence(self, may_shrink: bool) -> None:
         """It does not shrink from step to step, or the pictures below would jump."""

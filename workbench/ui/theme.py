@@ -1,5 +1,6 @@
 """Light and dark themes, and icons in their colours."""
 
+import re
 import tomllib
 from contextvars import ContextVar
 from functools import cache
@@ -8,7 +9,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.resources import RESOURCES
 
@@ -41,6 +42,9 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.choice, self.name = "system", ""
+        self.zoom = 1.0
+        """How much pictures on screen are magnified. Exports pay it no heed."""
+        self._magnified: tuple[QWidget, ...] = ()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     @property
@@ -61,9 +65,14 @@ class Theme(QObject):
         for role, colour in _PALETTE.items():
             palette.setColor(getattr(QPalette.ColorRole, role), self.colours[colour])
         application.setPalette(palette)
-        sheet = Template((RESOURCES / "themes" / "style.qss").read_text(encoding="utf-8"))
-        application.setStyleSheet(sheet.substitute(self.colours, icons=(RESOURCES / "icons").as_posix()))
-        self.changed.emit()
+        application.setStyleSheet(self._sheet("style"))
+        self._restyle(self._magnified)
+
+    def magnify(self, zoom: float, *widgets: QWidget) -> None:
+        """Every picture, and the type in these widgets."""
+        if zoom != self.zoom:
+            self.zoom, self._magnified = zoom, widgets if zoom > 1 else ()
+            self._restyle(widgets)
 
     def colour(self, name: str, opacity: float = 1) -> QColor:
         """A role, or "#rrggbb"."""
@@ -73,6 +82,17 @@ class Theme(QObject):
 
     def icon(self, name: str, role: str = "muted") -> QIcon:
         return _icon(name, self.colours[role])
+
+    def _sheet(self, name: str) -> str:
+        sheet = Template((RESOURCES / "themes" / f"{name}.qss").read_text(encoding="utf-8"))
+        return sheet.substitute(self.colours, icons=(RESOURCES / "icons").as_posix())
+
+    def _restyle(self, widgets: tuple[QWidget, ...]) -> None:
+        sheet = self._sheet("style") + self._sheet("presentation") if self._magnified else ""
+        sheet = re.sub(r"(?<=font-size: )\d+", lambda size: str(round(int(size[0]) * self.zoom)), sheet)
+        for widget in widgets:
+            widget.setStyleSheet(sheet)
+        self.changed.emit()
 
     def _follow_system(self) -> None:
         self.use(self.choice)

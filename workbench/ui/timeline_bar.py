@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy
 
 from workbench.algorithms import kernel_cache
 from workbench.core.messages import msg, tr
+from workbench.core.steps import SPEEDS
 from workbench.engine.scene import Frame
 from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
@@ -16,7 +17,7 @@ from workbench.ui.player import SECONDS_BEFORE_LIVE, Player
 from workbench.ui.theme import GAP, LARGE, SMALL, theme
 from workbench.ui.widgets import ComboBox, ElidedLabel, IconButton, Slider, button, column, framed, row
 
-SPEEDS = {speed: f"{speed:g}×" for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)}
+SPEED_NAMES = {speed: f"{speed:g}×" for speed in SPEEDS}
 
 
 class TimelineBar(QFrame):
@@ -33,13 +34,8 @@ class TimelineBar(QFrame):
         self.slider.valueChanged.connect(player.seek)
         self.caption, self.count = ElidedLabel(), ElidedLabel(style="muted")
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.count.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(tr("step {number} of {count}", number=8888, count=8888))
-        )
         self.count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.speed = ComboBox(msg("Playback speed"), self._set_speed)
-        self.speed.show_options(SPEEDS, 1.0)
-        self.speed.setFixedWidth(76)
+        self.speed = ComboBox(msg("Playback speed"), player.set_speed)
         self.film = IconButton("film", msg("Save as an animation"), self._offer_films)
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
@@ -67,6 +63,8 @@ class TimelineBar(QFrame):
         self.setLayout(layout)
         player.ticked.connect(self._refresh)
         controller.changed.connect(self._refresh)
+        theme().changed.connect(self._fit_type)
+        self._fit_type()
         self._refresh()
 
     def show_frame(self, frame: Frame) -> None:
@@ -89,8 +87,11 @@ class TimelineBar(QFrame):
             self.film.mapToGlobal(QPoint(self.film.width() - menu.sizeHint().width(), -menu.sizeHint().height()))
         )
 
-    def _set_speed(self, speed: float) -> None:
-        self._player.speed = speed
+    def _fit_type(self) -> None:
+        self.count.ensurePolished()
+        longest = tr("step {number} of {count}", number=8888, count=8888)
+        self.count.setFixedWidth(self.count.fontMetrics().horizontalAdvance(longest))
+        self.speed.setFixedWidth(round(76 * theme().zoom))
 
     def _refresh(self) -> None:
         player, job = self._player, self._controller.running
@@ -103,6 +104,7 @@ class TimelineBar(QFrame):
             self.show()  # the last result may have had no steps
         self._running.setVisible(is_busy)
         self.speed.setVisible(not is_busy)
+        self.speed.show_options(SPEED_NAMES, player.speed)
         self.film.setVisible(not is_busy)
         self.progress.setValue(round(1000 * job.progress) if job else 0)
         self.play.show_as(*(("pause", msg("Pause")) if player.is_playing else ("play", msg("Play"))))

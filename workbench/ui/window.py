@@ -20,6 +20,9 @@ from workbench.ui.exports.report import ask_for_report
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.languages import check_font
+from workbench.ui.lecture.demo_bar import DemoBar
+from workbench.ui.lecture.presentation import Presentation
+from workbench.ui.lecture.tour import Tour
 from workbench.ui.menus import add_menus
 from workbench.ui.player import Player
 from workbench.ui.preferences import use_saved_scheduler
@@ -58,7 +61,9 @@ class MainWindow(QMainWindow):
 
     def rebuild(self) -> None:
         """Make every part anew, as for another language. The table, the history, the runs and any fit carry on."""
-        controller = self.controller
+        controller, tour = self.controller, self.tour
+        if self.presentation.is_on:
+            self.presentation.toggle()
         page = next(name for name, page in self._pages.items() if page is self._stack.currentWidget())
         self._stop_parts()
         signals = (
@@ -78,6 +83,7 @@ class MainWindow(QMainWindow):
             controller.table_changed.emit()
         if controller.session.method:
             controller.chosen.emit()
+        self.tour.take_over(tour)
         controller.announce()
         self.show_page(page)
 
@@ -91,9 +97,12 @@ class MainWindow(QMainWindow):
             DrawingTools(self.controller, self.pen),
         )
         self.sidebar = Sidebar(self.controller, [self.sliders, self.drawing])
-        self.banner, self.start = Banner(self.controller, self.opener.preview), StartPage(self.controller, self.opener)
+        self.banner = Banner(self.controller, self.opener.preview)
         self.data = DataPage(self.controller, self.changes, self.opener.reimport)
         self.results = ResultPage(self.controller, self.player, self.pen)
+        self.tour = Tour(self.controller, self.player, self.results, self.pen)
+        self.start, self.demo_bar = StartPage(self.controller, self.opener, self.tour), DemoBar(self.tour)
+        self.results.put_on_top(self.demo_bar)
         self.keeper = Keeper(self, self.controller, self.changes, self.results)
         self.settings, self.recovery = (
             SettingsPanel(self.controller, self.keeper),
@@ -107,10 +116,12 @@ class MainWindow(QMainWindow):
         centre = column(self.recovery, self.banner, self._stack, margin=GAP + SMALL)
         centre.setStretch(2, 1)
         self.setCentralWidget(framed(row(self.sidebar, framed(centre, "canvas"), self.settings, gap=0)))
+        self.presentation = Presentation(self)
         add_menus(self)
         self.sidebar.page_picked.connect(self.show_page)
         self.results.summary.buttons.predict.clicked.connect(self.predict)
         self.results.summary.buttons.add.clicked.connect(self._add_result)
+        self.presentation.changed.connect(self._show_panels)
         self.keeper.saved.connect(self.start.remember)
         self.controller.changed.connect(self._show_title)
         self.controller.restored.connect(self._show_opened)
@@ -123,16 +134,20 @@ class MainWindow(QMainWindow):
     def show_page(self, page: str) -> None:
         self._stack.setCurrentWidget(self._pages[page])
         self.sidebar.pages[page].setChecked(True)
-        self.settings.setVisible(page == "analysis")
+        self._show_panels()
         self.drawing.offer(page == "analysis")
 
     def find_method(self) -> None:
+        if not self.sidebar.isVisible():
+            self.presentation.toggle_panel(self.sidebar)
         self.sidebar.search.setFocus()
         self.sidebar.search.selectAll()
 
     def cancel(self) -> None:
-        """Whatever is taking time: a load, a fit, or a slow tab."""
-        if self.controller.running or self.controller.loading:
+        """A presentation, or else whatever is taking time: a load, a fit, or a slow tab."""
+        if self.presentation.is_on:
+            self.presentation.toggle()
+        elif self.controller.running or self.controller.loading:
             self.controller.cancel()
         elif self.results.frame and not self.results.frame.is_final:
             self.results.tabs.setCurrentIndex(0)
@@ -177,6 +192,11 @@ class MainWindow(QMainWindow):
         self.results.stage.close()
         self.data.stop()
         self.recovery.stop()
+
+    def _show_panels(self) -> None:
+        shown = [self.presentation.panel] if self.presentation.is_on else [self.sidebar, self.settings]
+        self.sidebar.setVisible(self.sidebar in shown)
+        self.settings.setVisible(self.settings in shown and self._stack.currentWidget() is self.results)
 
     def _add_result(self) -> None:
         self.changes.add_result()

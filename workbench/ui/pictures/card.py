@@ -102,6 +102,10 @@ class Card(QFrame):
     def viewport(self) -> Viewport:
         return self.body.viewport_state() if isinstance(self.body, Plot) else Viewport()
 
+    def reset_view(self) -> None:
+        if isinstance(self.body, Plot | TreeView):
+            self.body.reset_view()
+
     def picture(self) -> Picture:
         assert self.content
         zoom = self.body.part_in_view() if isinstance(self.body, TreeView) else self.viewport().zoom

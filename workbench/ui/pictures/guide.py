@@ -31,6 +31,7 @@ class GuideView(QTextBrowser):
 
     def _typeset(self) -> None:
         assert self._guide
+        self.ensurePolished()
         document = QTextDocument(self)
         document.setDefaultFont(self.font())
         document.setMarkdown(self._guide.markdown, Markdown.MarkdownDialectGitHub | Markdown.MarkdownNoHTML)
@@ -50,7 +51,7 @@ class GuideView(QTextBrowser):
     def _image(self, drawing: str) -> QImage:
         renderer = QSvgRenderer(QByteArray(drawing.replace(FORMULA_INK, theme().colours["text"]).encode()))
         scale = self.devicePixelRatioF()
-        image = QImage(renderer.defaultSize() * scale, QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(renderer.defaultSize() * scale * theme().zoom, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             renderer.render(painter)

@@ -51,6 +51,7 @@ class Legend(QWidget):
         super().__init__()
         self.keys: Sequence[Key] = ()
         self._font = font
+        theme().changed.connect(self._arrange)
         self._arrange()
 
     def show_keys(self, keys: Sequence[Key]) -> None:
@@ -61,14 +62,15 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.scale(theme().zoom, theme().zoom)
             self._lines.paint(painter, QPointF())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        self._lines = KeyLines(self.keys, self._font, self.width())
-        self.setFixedHeight(self._lines.height)
+        self._lines = KeyLines(self.keys, self._font, self.width() / theme().zoom)
+        self.setFixedHeight(round(self._lines.height * theme().zoom))
         self.update()
 
 

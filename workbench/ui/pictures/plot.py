@@ -3,8 +3,8 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.scene import Viewport
@@ -74,7 +74,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self.box.update()
 
     def viewport_state(self) -> Viewport:
-        scale = self.devicePixelRatioF()
+        scale = self.devicePixelRatioF() * theme().zoom
         size = max(round(scale * self.box.width()), 16), max(round(scale * self.box.height()), 16)
         return (
             Viewport(*size, self.box.extent, self.box.figure.space)
@@ -86,6 +86,12 @@ class Plot(pg.GraphicsLayoutWidget):
         self._is_zoomed = False
         self._fit()
         self.moved.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """A magnified picture is a smaller scene, stretched over the widget."""
+        if not self.closed:
+            self.setRange(QRectF(QPointF(), self.size().toSizeF() / theme().zoom), padding=0, disableAutoPixel=False)
+            self.setTransform(QTransform.fromScale(theme().zoom, theme().zoom))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -127,7 +133,7 @@ class Plot(pg.GraphicsLayoutWidget):
         is_click = (
             event.button() == Qt.MouseButton.LeftButton and (event.position() - self._pressed_at).manhattanLength() < 4
         )
-        if figure and is_click and self.box.sceneBoundingRect().contains(event.position()):
+        if figure and is_click and self._is_inside(event.position()):
             if figure.on_click:
                 self.edited.emit(figure.on_click(*self._data_at(event.position())), False)
             else:
@@ -182,9 +188,10 @@ class Plot(pg.GraphicsLayoutWidget):
     def _restyle(self) -> None:
         self.setBackground(theme().colour("surface"))
         self._show_axes()
+        self.resizeEvent(None)
 
     def _data_at(self, position: QPointF) -> tuple[float, float]:
-        point = self.box.mapSceneToView(position)
+        point = self.box.mapSceneToView(position / theme().zoom)
         return point.x(), point.y()
 
     def _pixel(self) -> tuple[float, float]:
@@ -192,7 +199,10 @@ class Plot(pg.GraphicsLayoutWidget):
         return (right - left) / max(self.box.width(), 1), (top - bottom) / max(self.box.height(), 1)
 
     def _can_draw_at(self, position: QPointF) -> bool:
-        return self._drawn_extent() is not None and bool(self.box.sceneBoundingRect().contains(position))
+        return self._drawn_extent() is not None and self._is_inside(position)
+
+    def _is_inside(self, position: QPointF) -> bool:
+        return bool(self.box.sceneBoundingRect().contains(position / theme().zoom))
 
     def _hit(self, position: QPointF) -> Hit | None:
         return probe(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None

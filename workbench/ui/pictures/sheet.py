@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 from workbench.core.messages import tr
 from workbench.figures.cells import cell_text, format_for
 from workbench.figures.view import Sheet
+from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
 from workbench.workspace.export import spreadsheet_text
 
@@ -114,18 +115,20 @@ class SheetView(QTableView):
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self._fit_rows()
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        if self._is_result:
+            theme().changed.connect(self._fit_type)
 
     def show_content(self, sheet: Sheet) -> None:
         self.verticalHeader().hide()
         self.table.show_frame(sheet.frame, sheet.column_titles(), is_result=True)
         if (header := self.horizontalHeader()).sortIndicatorSection() >= 0:
             self.table.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.fit_columns()
+        self._fit_type()
 
     def selected(self) -> tuple[range, range]:
         """The rows and the columns of the selection."""
@@ -170,9 +173,18 @@ class SheetView(QTableView):
         if self._is_result and event.size().width() != event.oldSize().width():
             self._share_width()
 
+    def _fit_type(self) -> None:
+        self.fit_columns()
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+
     def _share_width(self) -> None:
         """A result that nearly fits gives up its padding, and then the ends of its long names, to show every number."""
-        widths = [min(width, WIDEST_COLUMN) for width in self._text_widths[:-1]] + self._text_widths[-1:]
+        widths = [
+            min(width, round(WIDEST_COLUMN * theme().zoom)) for width in self._text_widths[:-1]
+        ] + self._text_widths[-1:]
         padding, spare = PADDING, self.viewport().width() - sum(widths)
         if self._is_result and widths:
             padding = min(max(spare // len(widths), LEAST_PADDING), PADDING)

@@ -36,30 +36,31 @@ class TreeView(QWidget):
 
     def placed(self) -> Placed:
         assert self.diagram
-        return place(self.diagram, self._sheet(), QRectF(self.rect()))
+        return place(self.diagram, self._sheet(), self._area())
 
     def part_in_view(self) -> Extent:
         """In shares of the whole, counted from the left and the top."""
-        sheet = self._sheet()
+        sheet, area = self._sheet(), self._area()
         left, top = -sheet.left() / sheet.width(), -sheet.top() / sheet.height()
-        return left, left + self.width() / sheet.width(), top + self.height() / sheet.height(), top
+        return left, left + area.width() / sheet.width(), top + area.height() / sheet.height(), top
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme().colour("surface"))
+            painter.scale(theme().zoom, theme().zoom)
             painter.setFont(self._font)
             if self.diagram:
-                paint_tree(painter, self.diagram, self.placed(), QRectF(self.rect()))
+                paint_tree(painter, self.diagram, self.placed(), self._area())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.diagram:
-            node = self._node_at(QPointF(event.pos()))
+            node = self._node_at(QPointF(event.pos()) / theme().zoom)
             QToolTip.showText(event.globalPos(), "" if node is None else tooltip(self.diagram.describe(node)), self)
             return True
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
+        self.zoom_by(1.3 ** (event.angleDelta().y() / 120), _position(event))
 
     def zoom_by(self, factor: float, at: QPointF) -> None:
         """Whatever is at `at` stays there."""
@@ -72,18 +73,18 @@ class TreeView(QWidget):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = self._last_at = event.position()
+        self._pressed_at = self._last_at = _position(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._origin, self._last_at = self._sheet().topLeft() + event.position() - self._last_at, event.position()
+        self._origin, self._last_at = self._sheet().topLeft() + _position(event) - self._last_at, _position(event)
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (event.position() - self._pressed_at).manhattanLength() < 4:
-            self.chosen.emit("node", self._node_at(event.position()))
+        if event.button() == Qt.MouseButton.LeftButton and (_position(event) - self._pressed_at).manhattanLength() < 4:
+            self.chosen.emit("node", self._node_at(_position(event)))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at, node = QPointF(-10, -10), self._node_at(event.position())
+        self._pressed_at, node = QPointF(-10, -10), self._node_at(_position(event))
         self.reset_view() if node is None else self._fold(node)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -116,13 +117,18 @@ class TreeView(QWidget):
         size = self._sheet().size()
         return np.array([0, *level_positions(self.diagram, size)[0], size.height()])
 
+    def _area(self) -> QRectF:
+        """The widget, before it is magnified."""
+        return QRectF(QPointF(), self.size().toSizeF() / theme().zoom)
+
     def _sheet(self) -> QRectF:
         """It grows taller only until every level has room for cards, and always covers the widget."""
-        width = self.width() * self._zoom
-        height = max(self.height(), min(self.height() * self._zoom**0.5, (FULL_LEVEL + 8) * self._n_levels()))
+        area = self._area()
+        width = area.width() * self._zoom
+        height = max(area.height(), min(area.height() * self._zoom**0.5, (FULL_LEVEL + 8) * self._n_levels()))
         left, top = (
-            min(max(self._origin.x(), self.width() - width), 0),
-            min(max(self._origin.y(), self.height() - height), 0),
+            min(max(self._origin.x(), area.width() - width), 0),
+            min(max(self._origin.y(), area.height() - height), 0),
         )
         return QRectF(left, top, width, height)
 
@@ -134,3 +140,7 @@ class TreeView(QWidget):
             (across < np.where(is_card, widths[visible] / 2, 8)) & (down < np.where(is_card, CARD_HEIGHT / 2, 8))
         )
         return int(visible[near[np.hypot(across, down)[near].argmin()]]) if len(near) else None
+
+
+def _position(event: QMouseEvent | QWheelEvent) -> QPointF:
+    return event.position() / theme().zoom

@@ -1,0 +1,1 @@
+"""For a lecture: guided demos, and presentation mode."""

@@ -1,0 +1,1 @@
+"""Guided demos, which are kept as data in resources/demos."""
