@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def load(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read a data file, a folder of text files, or a project's table. What had to be assumed is in `attrs["notes"]`.
+    """Read a data file, a folder of files, or a project's table. What had to be assumed is in `attrs["notes"]`.
 
     Each option replaces a guess: `sheet`, `encoding`, `delimiter`, `quote`, `header_row`, `decimal`, `date_order`,
     `missing`, `uneven_rows`, and by column name `kinds` and `column_missing`.

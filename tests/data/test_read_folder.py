@@ -4,18 +4,12 @@ import os
 import pytest
 
 import workbench
+from tests.folders import write
 from workbench.cli import main
 from workbench.data.column import Kind
 from workbench.data.files import open_table, preview_table
 
 CHINESE = "今天的比赛非常精彩，球队在最后一分钟进球，球迷们都很高兴。"
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
 
 
 def test_a_file_is_a_row_and_its_subfolder_is_its_class(tmp_path):

@@ -1,4 +1,4 @@
-"""Opening a data file, a folder of text files, or a pasted table."""
+"""Opening a data file, a folder of files, or a pasted table."""
 
 import gzip
 import zlib
@@ -25,9 +25,12 @@ Location = str | PathLike[str] | Pasted
 Options = Mapping[str, Any] | None
 
 
-def open_table(source: Location, options: Options = None, report: Callable[[float], None] = lambda _: None) -> Table:
-    """`options` are those of `ReadOptions`. `report` hears the share that is done, possibly on another thread."""
-    return _read(_task(source, options, report=report), options)
+def open_table(
+    source: Location, options: Options = None, report: Callable[[float], None] = lambda _: None, habits: Options = None
+) -> Table:
+    """`options` are those of `ReadOptions`. `report` hears the share that is done, possibly on another thread.
+    `habits` are the options used for a file like this one, and settle what this one leaves in doubt."""
+    return _read(_task(source, options, report=report, habits=habits or {}), options)
 
 
 def preview_table(source: Location, options: Options = None) -> Table:
@@ -53,10 +56,10 @@ def _task(source: Location, options: Options, **how: Any) -> Task:
 
 def _read(task: Task, given: Options) -> Table:
     with _explaining(task):
-        frame = to_frame(task, format_of(task.source).load()(task))
+        frame = to_frame(task, format_of(task.source, task.options.files).load()(task))
     task.report(1)
     reading = Reading(task.source, dict(given or {}), task.used, task.sheets, task.markers, task.questions)
-    return Table(frame, task.name, task.notes, reading)
+    return Table(frame, task.name, task.notes, reading).as_declared()
 
 
 @contextmanager

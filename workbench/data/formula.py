@@ -201,7 +201,9 @@ class _Evaluator(NamedTuple):
         raise SyntaxError
 
     def _column(self, name: str) -> pd.Series:
-        values = self.table.column(name, "formula").series
+        if (column := self.table.column(name, "formula")).is_media:
+            raise InputError(msg("“{name}” holds files, which a formula cannot use.", name=name), "formula")
+        values = column.series
         if isinstance(values.dtype, pd.CategoricalDtype):
             return values.astype(float if values.dtype.categories.dtype.kind in "iufb" else str)
         return values

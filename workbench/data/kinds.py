@@ -9,6 +9,6 @@ KINDS = {
     "text": msg("text"),
     "date": msg("date"),
     "id": msg("id"),
-    "image": msg("image"),
-    "audio": msg("audio"),
 }
+"""Those that an edit can give."""
+EVERY_KIND = KINDS | {"image": msg("image"), "audio": msg("audio")}

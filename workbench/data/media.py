@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import msg
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP")
 """Pillow knows more, but runs other programs for some of them."""
-BLOCK_FRAMES = 1 << 18
+BLOCK_FRAMES, UNKNOWN_LENGTH = 1 << 18, 1 << 62
+DRAWN_SECONDS = 30
 
 
 class Sound(NamedTuple):
@@ -36,12 +38,18 @@ def open_picture(path: str, side: int) -> Image.Image:
         return plain(stored, size)[0]
 
 
+def picture_size(path: str) -> tuple[int, int]:
+    """Its width and height when upright."""
+    with _decoding(path), Image.open(path, formats=FORMATS) as stored:
+        return stored.size[::-1] if _is_turned(stored) else stored.size
+
+
 def plain(picture: Image.Image, size: tuple[int, int]) -> tuple[Image.Image, bool]:
     """Decoded, upright, opaque and 8-bit, at `size` before it is turned; and whether any of it was transparent."""
     is_reduced = size != picture.size
     picture.draft(None, size)  # a JPEG can be decoded straight to a fraction of its size
     picture.load()
-    is_turned = picture.getexif().get(0x0112) in (5, 6, 7, 8) and picture.format != "TIFF"
+    is_turned = _is_turned(picture)
     ImageOps.exif_transpose(picture, in_place=True)
     picture, was_transparent = _opaque(_eight_bit(picture))
     if is_reduced:
@@ -56,7 +64,14 @@ def open_sound(path: str, seconds: float | None = None) -> Sound:
         n_frames = file.frames if seconds is None else min(file.frames, ceil(seconds * file.samplerate))
         if n_frames > BLOCK_FRAMES:
             require_memory(8 * n_frames, msg("Use shorter recordings."))
-        return Sound(np.concatenate([*mono_blocks(file, n_frames)]), file.samplerate)
+        return Sound(np.concatenate([*_mono_blocks(file, n_frames)]), file.samplerate)
+
+
+def waveform(path: str, n_bars: int) -> tuple[Floats, Floats, Floats]:
+    """The start of each stretch of time, and its lowest and highest sample, for up to `DRAWN_SECONDS`."""
+    samples, rate = open_sound(path, DRAWN_SECONDS)
+    starts = np.linspace(0, len(samples), min(n_bars, len(samples)), endpoint=False).astype(int)
+    return starts / rate, np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)
 
 
 def sound_length(path: str) -> float:
@@ -69,13 +84,13 @@ def sound_length(path: str) -> float:
 def sound_file(path: str) -> Iterator["SoundFile"]:
     from soundfile import SoundFile
 
-    with _decoding(path), Path(path).open("rb", buffering=0) as raw, SoundFile(raw.fileno(), closefd=False) as file:
-        if not file.frames:
+    with _decoding(path), SoundFile(path) as file:
+        if not 0 < file.frames < UNKNOWN_LENGTH:
             raise EOFError
         yield file
 
 
-def mono_blocks(file: "SoundFile", n_frames: int) -> Iterator[NDArray[np.float32]]:
+def _mono_blocks(file: "SoundFile", n_frames: int) -> Iterator[NDArray[np.float32]]:
     while n_frames > 0 and len(block := file.read(min(n_frames, BLOCK_FRAMES), "float32", always_2d=True)):
         checkpoint()
         n_frames -= len(block)
@@ -94,9 +109,13 @@ def _decoding(path: str) -> Iterator[None]:
         raise
     except Image.DecompressionBombError:
         raise InputError(msg("“{name}” has too many pixels to open. Save a smaller copy.", name=name)) from None
-    except (OSError, EOFError, SyntaxError, ValueError, RuntimeError):
+    except (OSError, EOFError, SyntaxError, TypeError, ValueError, RuntimeError):
         message = msg("“{name}” is damaged, locked, or in a format that cannot be read. Save it again.", name=name)
         raise InputError(message) from None
+
+
+def _is_turned(picture: Image.Image) -> bool:
+    return picture.getexif().get(0x0112) in (5, 6, 7, 8) and picture.format != "TIFF"
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:

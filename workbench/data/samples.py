@@ -60,7 +60,7 @@ def _study(name: str, title: Message, description: Message, credit: str, method:
 
 
 def _media(name: str, title: Message, description: Message, credit: str = "") -> Sample:
-    return Sample(name, Shelf.MEDIA_SAMPLES, title, description, Request("describe"), credit)
+    return Sample(name, Shelf.MEDIA_SAMPLES, title, description, Request("svm", {"target": "class"}), credit)
 
 
 def _textbook(name: str, title: Message, description: Message, example: str, method: str, **settings: Any) -> Sample:

@@ -14,6 +14,7 @@ SUFFIXES = (
     *(".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".arff"),
     *(".sav", ".zsav", ".dta", ".conll", ".conllu", ".iob", ".bio"),
     *PICTURES,
+    *SOUNDS,
 )
 """What an Open dialog lists. A file with any other ending is tried too."""
 

@@ -76,6 +76,15 @@ class Table:
             self._suiting[role] = [column for column in self if column.suits(role)]
         return self._suiting[role]
 
+    def as_declared(self) -> Self:
+        """Paths that come from a file are not opened unless the user says that they are pictures or sounds."""
+        strays = [column for column in self if column.is_media and not column.declared]
+        if not strays:
+            return self
+        kinds = {column.name: "id" if column.series.is_unique else "category" for column in strays}
+        self.frame.attrs["kinds"] = self.frame.attrs.get("kinds", {}) | kinds
+        return type(self)(self.frame, self.title, self.notes, self.reading, set(self) - set(strays))
+
     def profiled(self) -> Self:
         """Work out every column's kind now, so that the window never has to."""
         for column in self:

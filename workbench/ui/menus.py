@@ -31,7 +31,7 @@ def add_menus(window: MainWindow) -> None:
     file = bar.addMenu(tr("&File"))
     _add(file, msg("&Open…"), window.opener.browse, Standard.Open)
     _add(file, msg("Open with &import options…"), partial(window.opener.browse, with_options=True), "Ctrl+Shift+O")
-    _add(file, msg("Open a &folder of text files…"), window.opener.browse_folders)
+    _add(file, msg("Open a &folder…"), window.opener.browse_folders)
     samples = file.addMenu(tr("Open a &sample"))
     for shelf in Shelf:
         samples.addSection(str(shelf.value))

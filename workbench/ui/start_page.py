@@ -32,18 +32,17 @@ class StartPage(QScrollArea):
             button(msg("Open a file…"), opener.browse, "primary"),
             button(msg("Paste a table"), opener.paste),
         )
+        self.browse_folders = button(msg("Open a folder…"), opener.browse_folders)
         self.draw_classes, self.draw_curve = (
             button(msg("Draw classes"), partial(opener.draw, True)),
             button(msg("Draw a curve"), partial(opener.draw, False)),
         )
         self._recent = row(gap=LARGE)
         hint = label(
-            msg(
-                "Or drop a CSV, Excel, Parquet, SPSS or other data file, or a folder of texts, anywhere on this window."
-            ),
+            msg("Or drop a CSV, Excel, SPSS or other data file, or a folder of pictures, sounds or texts, here."),
             "small",
         )
-        ways = row(STRETCH, self.browse, self.paste, self.draw_classes, self.draw_curve, STRETCH)
+        ways = row(STRETCH, self.browse, self.browse_folders, self.paste, self.draw_classes, self.draw_curve, STRETCH)
         drop = column(ways, row(STRETCH, hint, STRETCH), row(STRETCH, self._recent, STRETCH), gap=GAP - 2, margin=LARGE)
         self.samples = {
             name: _sample_card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()

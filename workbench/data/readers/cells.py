@@ -8,7 +8,7 @@ from unicodedata import normalize
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.column import Kind
+from workbench.data.column import MEDIA, Kind
 from workbench.data.readers import missing, numbers
 from workbench.data.readers.arrays import glimpse, matches, n_filled
 from workbench.data.readers.dates import is_date, to_dates
@@ -45,11 +45,13 @@ class Conventions:
     """None for the usual ones."""
     only_these_markers: bool = False
     """Otherwise the usual markers still count among numbers and dates, where they cannot be labels."""
+    usual_order: str = "auto"
+    """For dates that can be read in two ways."""
 
 
 def interpret(text: pa.ChunkedArray, conventions: Conventions, kind: Kind | None = None) -> Meaning:
     """`text` is trimmed, and null where blank."""
-    if kind in (Kind.TEXT, Kind.ID):
+    if kind in (Kind.TEXT, Kind.ID, *MEDIA):
         return _as_labels(text, conventions)
     given = conventions.markers or []
     filled, found = missing.without(text, given if conventions.only_these_markers else [*given, *missing.AMONG_NUMBERS])
@@ -82,6 +84,8 @@ def _as_numbers(text: pa.ChunkedArray, conventions: Conventions, kind: Kind | No
 
 def _as_dates(text: pa.ChunkedArray, conventions: Conventions, kind: Kind | None) -> Meaning | None:
     values, order = to_dates(text, conventions.date_order, declared=kind is Kind.DATE)
+    if values is None and conventions.usual_order != "auto":
+        values, order = to_dates(text, conventions.usual_order, declared=kind is Kind.DATE)
     if values is None:
         return Meaning(text, ambiguous_date=text.drop_null()[0].as_py())
     strays = _strays(text, values)

@@ -24,7 +24,11 @@ def settle_decimal(task: Task, columns: Iterable[pa.ChunkedArray]) -> str:
         delimiter = task.used.get("delimiter")
         if not mark:
             mark = "," if delimiter == "semicolon" and "," in doubtful else "."
-            if "," in doubtful or (doubtful and delimiter == "semicolon"):
+            is_in_doubt = "," in doubtful or (doubtful and delimiter == "semicolon")
+            # A file with another delimiter comes from elsewhere, so its decimal mark may differ too.
+            if is_in_doubt and task.habits.get("decimal") in DECIMALS and task.habits.get("delimiter") == delimiter:
+                mark = DECIMALS[task.habits["decimal"]]
+            elif is_in_doubt:
                 task.ask(
                     msg(
                         "Numbers such as {cell} can be read in two ways, and “{mark}” was taken as the decimal mark. "

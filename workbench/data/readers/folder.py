@@ -1,6 +1,8 @@
-"""A folder of text files, as one row for each file."""
+"""A folder of texts, pictures or sounds, as one row for each file. Only texts are read into the table."""
 
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,68 +11,137 @@ import pyarrow as pa
 
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
-from workbench.core.messages import msg
-from workbench.data.column import MEDIA
+from workbench.core.messages import Message, msg
 from workbench.data.readers import limits
+from workbench.data.readers.media_files import is_whole, kind_of
 from workbench.data.readers.task import Columns, Task
 from workbench.data.readers.text import BLOCK_BYTES, ENCODINGS
 
-TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".rst", ".eml"}
 FILES_PER_CHUNK = 200
+TEXT_WEIGHT = 10
+"""Documents come with illustrations, so pictures or sounds must outnumber them by this much."""
+PLURALS = {"text": msg("text files"), "image": msg("pictures"), "audio": msg("sounds")}
+_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini"}
+_PAPERWORK = re.compile(r"(?i)(^|/)(read_?me|licen[cs]e|copying|citation|credits|notes?|labels|classes|说明)\b[^/]*$")
+_SPLIT = re.compile(r"(?i)(\w+_)?(train(ing)?|test(ing)?|val(id(ation)?)?|dev)([ _-]?(set|data))?|(训练|测试|验证)集")
+
+Files = dict[str, str]
+"""By name within the folder, the absolute path."""
 
 
 def read(task: Task) -> Columns:
-    """A file's class is the subfolder that it is in."""
-    found = list(_files(task, []))
-    for kind, endings in MEDIA.items():
-        if 2 * len(paths := [path for path in found if path.suffix.lower() in endings]) > len(found):
-            names = [_name(task, path) for path in paths]
-            return _columns(names, kind.value, [str(path.absolute()) for path in paths])
-    unreadable, others, paths, size = list[str](), list[str](), list[Path](), 0
-    for path in _files(task, unreadable):
-        if path.suffix.lower() in TEXT_SUFFIXES:
-            paths.append(path)
-            size += path.stat().st_size if path.is_file() else 0
+    """A file's class is the subfolder that it is in. A lone picture or sound is read as a folder of one."""
+    found, unreadable = defaultdict[str, Files](dict), list[str]()
+    for name, path in _files(task, unreadable):
+        found[kind_of(path)][name] = path
+    kind = task.used["files"] = _commonest(task, found) if task.options.files == "auto" else task.options.files
+    files, undecoded = found.pop(kind, {}), list(found.pop("undecoded", {}))
+    if kind == "text" and not task.most_rows:
+        limits.require_room(sum(path.stat().st_size for path in map(Path, files.values()) if path.is_file()))
+    cells = {}
+    for done, (name, path) in enumerate(list(files.items())[: task.most_rows]):
+        task.advance(done / len(files))
+        if (cell := _cell(task, path, kind)) is None:
+            unreadable.append(name)
         else:
-            others.append(_name(task, path))
-    if not task.most_rows:
-        limits.require_room(size)
-    names, texts = [], []
-    for done, path in enumerate(paths[: task.most_rows]):
-        task.advance(done / len(paths))
-        if (text := _text(path, task.options.encoding)) is None:
-            unreadable.append(_name(task, path))
-        else:
-            names.append(_name(task, path))
-            texts.append(text)
-    if not names:
-        raise InputError(msg("“{path}” is a folder with no readable text files. Choose a file in it.", path=task.path))
-    if unreadable:
-        task.notes.append(msg("These could not be read as text and were skipped: {names}.", names=unreadable))
-    if others:
-        task.notes.append(msg("These are not text files and were skipped: {names}.", names=others))
-    return _columns(names, "text", texts)
+            cells[name] = cell
+    notes = _skipped(kind, unreadable, undecoded, sorted(name for others in found.values() for name in others))
+    if not cells:
+        raise _nothing_in(task, kind, notes)
+    task.notes += notes
+    classes = _subfolders(list(cells)) if kind == "text" else _classes(task, list(files), list(cells))
+    columns = {"file": list(cells), kind: list(cells.values())} | ({"class": classes} if any(classes) else {})
+    return Columns(list(columns), list(map(_chunked, columns.values())), True, {"file": "id", kind: kind})
 
 
-def _columns(names: list[str], kind: str, cells: list[str]) -> Columns:
-    classes = [name.rpartition("/")[0] or None for name in names]
-    columns = {"file": names, kind: cells} | ({"class": classes} if any(classes) else {})
-    return Columns(list(columns), list(map(_cells, columns.values())), True, {"file": "id", kind: kind})
-
-
-def _files(task: Task, unreadable: list[str]) -> Iterator[Path]:
+def _files(task: Task, unreadable: list[str]) -> Iterator[tuple[str, str]]:
     """In order, without hidden ones. Links to folders are not followed."""
-    walk = os.walk(task.path, onerror=lambda error: unreadable.append(_name(task, Path(error.filename))))
+    root = task.path.absolute()
+    if not root.is_dir():
+        yield _printable(root.name), str(root)
+        return
+
+    def within(folder: str) -> str:
+        return "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+
+    walk = os.walk(root, onerror=lambda error: unreadable.append(_printable(within(error.filename))))
     for folder, subfolders, files in walk:
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        subfolders[:], prefix = sorted(name for name in subfolders if not name.startswith(".")), within(folder)
         for name in sorted(files):
             checkpoint()
-            if not name.startswith("."):
-                yield Path(folder, name)
+            if not name.startswith(".") and name.lower() not in _LITTER:
+                yield _printable(prefix + name), f"{folder.removesuffix(os.sep)}{os.sep}{name}"
 
 
-def _name(task: Task, path: Path) -> str:
-    return path.relative_to(task.path).as_posix().encode(errors="replace").decode()
+def _printable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _commonest(task: Task, found: dict[str, Files]) -> str:
+    counts = {kind: len(found[kind]) for kind in PLURALS}
+    counts["text"] = sum(not _PAPERWORK.search(name) for name in found["text"])
+    kind = max(counts, key=lambda kind: counts[kind] * (TEXT_WEIGHT if kind == "text" else 1))
+    rival = max(sorted(counts.keys() - {kind}), key=counts.__getitem__)
+    if counts[rival] > max(counts[kind] / 2, 1):
+        message = msg(
+            "The folder holds {others} too, but only its {chosen} were read. The option Files (--files) chooses.",
+            others=PLURALS[rival],
+            chosen=PLURALS[kind],
+        )
+        task.ask(message)
+    return kind
+
+
+def _cell(task: Task, path: str, kind: str) -> str | None:
+    if kind == "text":
+        return _text(Path(path), task.options.encoding)
+    return path if is_whole(path, kind) else None
+
+
+def _skipped(kind: str, unreadable: list[str], undecoded: list[str], others: list[str]) -> list[Message]:
+    notes = [
+        msg("These could not be read as {kind} and were skipped: {names}.", kind=PLURALS[kind], names=unreadable),
+        msg("These were skipped, and must first be converted to JPEG, PNG, WAV or FLAC: {names}.", names=undecoded),
+        msg("These are not {kind} and were skipped: {names}.", kind=PLURALS[kind], names=others),
+    ]
+    return [note for note, names in zip(notes, (unreadable, undecoded, others), strict=True) if names]
+
+
+def _nothing_in(task: Task, kind: str, notes: list[Message]) -> InputError:
+    why = notes[0] if notes else msg("Choose another folder.")
+    if not task.path.is_dir():
+        wanted = PLURALS[kind] if kind != "text" else msg("pictures or sounds")
+        return InputError(
+            msg(
+                "“{name}” is damaged, or is not among the {kind} that can be read. Save it as JPEG, PNG, WAV or FLAC.",
+                name=task.name,
+                kind=wanted,
+            )
+        )
+    is_open = kind == "text" and task.options.files == "auto"
+    wanted = msg("text files, pictures or sounds") if is_open else PLURALS[kind]
+    return InputError(msg("“{path}” is a folder with no readable {kind}. {why}", path=task.path, kind=wanted, why=why))
+
+
+def _subfolders(names: list[str]) -> list[str | None]:
+    return [name.rpartition("/")[0] or None for name in names]
+
+
+def _classes(task: Task, every_name: list[str], names: list[str]) -> list[str | None]:
+    """Less the outer folders that say nothing: one that holds all the others, or a pair such as train and test."""
+    inner = {folder: folder.split("/") for folder in set(_subfolders(every_name)) if folder}
+    while any(len(parts) > 1 for parts in inner.values()):
+        outer = sorted({parts[0] for parts in inner.values() if parts})
+        if len(outer) > 1:
+            if not all(map(_SPLIT.fullmatch, outer)):
+                break
+            message = msg(
+                "The folders {names} were read as one. To keep them apart, open one and predict for another.",
+                names=outer,
+            )
+            task.notes.append(message)
+        inner = {folder: parts[1:] for folder, parts in inner.items()}
+    return [(folder and "/".join(inner[folder])) or None for folder in _subfolders(names)]
 
 
 def _text(path: Path, encoding: str) -> str | None:
@@ -92,6 +163,6 @@ def _encoding(content: bytes) -> str:
     return chardet.detect(content[:BLOCK_BYTES], include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
-def _cells(values: list) -> pa.ChunkedArray:
+def _chunked(values: list) -> pa.ChunkedArray:
     starts = range(0, len(values), FILES_PER_CHUNK)
     return pa.chunked_array([values[start : start + FILES_PER_CHUNK] for start in starts], pa.string())

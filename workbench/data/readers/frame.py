@@ -1,6 +1,7 @@
 """From a reader's columns to a DataFrame with names, gaps and kinds."""
 
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pyarrow as pa
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
-from workbench.data.column import Kind
+from workbench.data.column import MEDIA, Kind
 from workbench.data.readers import limits, missing
 from workbench.data.readers.arrays import is_numeric, is_text, n_filled, trimmed
 from workbench.data.readers.cells import Conventions, Meaning, interpret
@@ -33,13 +34,15 @@ def to_frame(task: Task, columns: Columns) -> pd.DataFrame:
         task.advance(1, len(series) / width)
         meaning = meanings[name] = _meaning(task, name, named.pop(name), columns.typed)
         series[name], meaning.values = _series(meaning.values), None
-        if name in kinds and not meaning.ambiguous_date:
+        if kinds.get(name) in MEDIA:
+            series[name] = _paths(task, name, series[name], kinds[name])
+        elif name in kinds and not meaning.ambiguous_date:
             series[name], notes = retyped(series[name].rename(name), kinds[name], options.decimal, options.date_order)
             task.notes += notes
     _record(task, meanings, columns.typed)
     frame = pd.DataFrame(series, copy=False)
     declared = {name: kind for name, kind in columns.kinds.items() if name not in kinds}
-    declared |= {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER)}
+    declared |= {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER, *MEDIA)}
     if declared:
         frame.attrs["kinds"] = declared
     return frame
@@ -74,8 +77,21 @@ def _meaning(task: Task, name: str, cells: pa.ChunkedArray, typed: bool) -> Mean
         meaning = Meaning(*missing.without(cells, markers or [], decimal))
         meaning.markers += task.markers.get(name, [])
         return meaning
-    conventions = Conventions(decimal, options.date_order, markers, name in options.column_missing)
+    usual_order = task.habits.get("date_order", "auto")
+    conventions = Conventions(decimal, options.date_order, markers, name in options.column_missing, usual_order)
     return interpret(cells, conventions, Kind(options.kinds[name]) if name in options.kinds else None)
+
+
+def _paths(task: Task, name: str, cells: pd.Series, kind: Kind) -> pd.Series:
+    """A relative one starts from the table's own folder."""
+    source = task.source.absolute() if isinstance(task.source, Path) else Path.cwd()
+    folder, cells = source if source.is_dir() else source.parent, cells.astype("str")
+    if not cells.str.lower().str.endswith(MEDIA[kind]).any():
+        message = msg(
+            "“{name}” names no files that end in {endings}. Choose another kind.", name=name, endings=MEDIA[kind]
+        )
+        raise InputError(message, "kinds")
+    return cells.map(lambda cell: str(folder / cell.replace("\\", "/")), na_action="ignore")
 
 
 def _series(column: pa.ChunkedArray) -> pd.Series:

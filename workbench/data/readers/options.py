@@ -49,6 +49,15 @@ class ReadOptions(Settings):
     sheet: Annotated[
         Label | None, Typed(msg("Sheet"), msg("Its name or number; by default the first that holds a table."), **_FILE)
     ] = None
+    files: Annotated[
+        str,
+        Choice(
+            msg("Files"),
+            msg("Which of a folder's files become rows."),
+            {"auto": AUTO, "text": msg("Texts"), "image": msg("Pictures"), "audio": msg("Sounds")},
+            **_FILE,
+        ),
+    ] = "auto"
     encoding: Annotated[
         str,
         BeforeValidator(encoding_name),
@@ -145,7 +154,9 @@ class ReadOptions(Settings):
     ] = "refuse"
     kinds: Annotated[
         dict[Name, Annotated[str, BeforeValidator(_kind_name)]],
-        Typed(msg("Column kinds"), msg("By column: number, category, ordered, text, date or id."), **_FILE),
+        Typed(
+            msg("Column kinds"), msg("By column: number, category, ordered, text, date, id, image or audio."), **_FILE
+        ),
     ] = {}  # noqa: RUF012
     column_missing: Annotated[
         dict[Name, Labels],

@@ -33,6 +33,8 @@ class Task:
     report: Callable[[float], None] = lambda _: None
     most_rows: int | None = None
     """Set for a preview."""
+    habits: Mapping[str, Any] = field(default_factory=dict)
+    """The options used for a file like this one. They settle only what this one leaves in doubt."""
     used: dict[str, Any] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     markers: dict[str, list[str]] = field(default_factory=dict)

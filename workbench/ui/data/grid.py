@@ -4,14 +4,15 @@ import csv
 import io
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.core.messages import tr
 from workbench.data.column import Column
-from workbench.data.kinds import KINDS
+from workbench.data.kinds import EVERY_KIND
 from workbench.data.table import Table
+from workbench.ui.data.thumbnails import Thumbnails
 from workbench.ui.pictures.sheet import FrameModel, Index, SheetView
 from workbench.ui.theme import GAP, theme
 from workbench.ui.widgets import tooltip
@@ -75,7 +76,11 @@ class Header(QHeaderView):
         painter.fillRect(rect, colour("accent_soft" if section == self.current else "surface"))
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colour("border"))
         gaps = tr("{count} missing", count=column.n_missing) if column.n_missing else ""
-        lines = (column.name, "text", 12, 0), (str(KINDS[column.kind.value]), "muted", 11, 16), (gaps, "danger", 11, 29)
+        lines = (
+            (column.name, "text", 12, 0),
+            (str(EVERY_KIND[column.kind.value]), "muted", 11, 16),
+            (gaps, "danger", 11, 29),
+        )
         for text, role, pixels, top in lines:
             font = QFont(self.font())
             font.setPixelSize(pixels)
@@ -98,6 +103,7 @@ class Grid(SheetView):
     def __init__(self, is_editable: bool = True) -> None:
         self.cells, self.header, self._is_editable = DataModel(is_editable), Header(), is_editable
         super().__init__(self.cells)
+        self.thumbnails = Thumbnails(self)
         self.setHorizontalHeader(self.header)
         self.setSortingEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
@@ -119,6 +125,7 @@ class Grid(SheetView):
         self.header.columns = list(table.columns.values())
         self.header.current = min(self.header.current, len(names) - 1)
         self.cells.show_frame(table.frame, names, is_result=False, keep_view=is_same)
+        self.thumbnails.show_columns(self.header.columns)
         if not is_same:
             self.fit_columns(NARROWEST)
         elif cursor.isValid() and not self.currentIndex().isValid():
@@ -131,8 +138,13 @@ class Grid(SheetView):
         self.header.viewport().update()
 
     def rewind(self) -> None:
-        self.header.current = 0
+        self.header.current = next((at for at, column in enumerate(self.header.columns) if column.is_media), 0)
+        self.thumbnails.kept.clear()  # the files may have changed
         self.selectionModel().clear()
+        if place := self.header.current:  # or gaining the focus would pick the first column
+            self.selectionModel().setCurrentIndex(
+                self.cells.index(0, place), QItemSelectionModel.SelectionFlag.NoUpdate
+            )
         self.scrollTo(self.cells.index(0, 0))
 
     def pick(self, section: int) -> None:

@@ -14,7 +14,7 @@ from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg, tr
 from workbench.core.typed import to_text, typed_items
 from workbench.data.files import preview_table, raw_lines
-from workbench.data.kinds import KINDS
+from workbench.data.kinds import EVERY_KIND
 from workbench.data.readers.options import ReadOptions
 from workbench.data.source import Source
 from workbench.data.table import Table
@@ -99,11 +99,12 @@ class ImportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._worker.close()
+        self.grid.thumbnails.stop()
         super().done(result)
 
     def _edit(self, name: str, value: Any) -> None:
         # Another sheet or layout has other columns.
-        stale = BY_COLUMN if name in ("sheet", "encoding", "delimiter", "header_row") else ()
+        stale = BY_COLUMN if name in ("sheet", "files", "encoding", "delimiter", "header_row") else ()
         self.options = {key: kept for key, kept in self.options.items() if key not in stale} | {name: value}
         self._refresh()
 
@@ -160,6 +161,7 @@ class ImportDialog(QDialog):
         }
         if self.raw.toPlainText():
             settings.pop("sheet", None)
+            settings.pop("files", None)
         if table.reading and "sheet" in settings:
             control = settings["sheet"].control
             sheets = Choice(control.label, control.help, {sheet: sheet for sheet in table.reading.sheets})
@@ -178,7 +180,7 @@ class ImportDialog(QDialog):
             name = self.grid.column.name
             markers = (self.options.get("column_missing") or {}).get(name, self.table.reading.markers.get(name, ()))
             self.name.show_text(name)
-            self.kind.show_options(KINDS, self.table.column(name).kind.value)
+            self.kind.show_options(EVERY_KIND, self.table.column(name).kind.value)
             self.markers.show_text(to_text(list(markers)), tr("only blank cells"))
 
     def _confirm(self) -> None:

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QFrame
 from workbench.core.controls import Implied
 from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg
-from workbench.data.kinds import KINDS
+from workbench.data.kinds import EVERY_KIND, KINDS
 from workbench.data.table import Table
 from workbench.engine.worker import Worker
 from workbench.ui.data.changes import Changes
-from workbench.ui.data.tools import TOOLS, first_settings
+from workbench.ui.data.tools import TOOLS, first_settings, tools_for
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.pictures.card import Card
@@ -36,7 +36,7 @@ from workbench.workspace.edits.edit import Edit
 from workbench.workspace.edits.rows import Sort
 from workbench.workspace.preview import Preview, preview
 
-PICTURE_HEIGHT = 184
+PICTURE_HEIGHT, FILE_HEIGHT = 184, 280
 
 
 class Inspector(QFrame):
@@ -47,7 +47,7 @@ class Inspector(QFrame):
         self._changes, self._worker, self._relay = changes, Worker("previews"), Relay(self)
         self.table: Table | None = None
         self._name, self._tool, self._settings = "", "filter", dict[str, Any]()
-        self._is_touched = False
+        self._is_touched, self._row = False, 0
         self.form: Form | None = None
         self.shown: Preview | None = None
         self.name, self.kind, self.tool = (
@@ -76,11 +76,19 @@ class Inspector(QFrame):
         body = scrolling(framed(column(*parts, gap=GAP - 2, margin=GAP + 2)))
         self.setLayout(column(body, column(self.remark, self.apply, gap=SMALL, margin=GAP + 2), gap=0))
 
-    def show_column(self, table: Table, name: str) -> None:
-        self.table, self._name = table, name
+    def show_column(self, table: Table, name: str, row: int = 0) -> None:
+        self.table, self._name, self._row, own = table, name, max(row, 0), table.column(name)
         self.name.show_text(name)
-        self.kind.show_options(KINDS, table.column(name).kind.value)
-        self.use(self._tool, is_touched=False)
+        self.kind.show_options(EVERY_KIND if own.is_media else KINDS, own.kind.value)
+        self.kind.setEnabled(not own.is_media)
+        self.before.setFixedHeight(FILE_HEIGHT if own.is_media else PICTURE_HEIGHT)
+        self.use(self._tool if self._tool in tools_for(own) else "filter", is_touched=False)
+
+    def show_row(self, row: int) -> None:
+        """A column of pictures or sounds shows this row's."""
+        self._row = max(row, 0)
+        if row >= 0 and self.table is not None and self.table.column(self._name).is_media:
+            self._refresh()
 
     def use(self, tool: str, is_touched: bool = True) -> None:
         assert self.table is not None
@@ -95,7 +103,7 @@ class Inspector(QFrame):
             self._holder.addWidget(self.form)
         self._tool, self._is_touched = tool, is_touched and tool in ("bin", "scale", "compute")
         self._settings = first_settings(tool, self.table, self.table.column(self._name))
-        self.tool.show_options({key: one.title for key, one in TOOLS.items()}, tool)
+        self.tool.show_options(tools_for(self.table.column(self._name)), tool)
         self._refresh()
 
     def stop(self) -> None:
@@ -109,7 +117,7 @@ class Inspector(QFrame):
         return TOOLS[self._tool].edit.parse(self._settings)
 
     def _refresh(self) -> None:
-        table, name, settings = self.table, self._name, self._settings
+        table, name, settings, row = self.table, self._name, self._settings, self._row
         assert table is not None
         edit, error, self.shown = None, None, None
         try:
@@ -119,9 +127,9 @@ class Inspector(QFrame):
 
         def work() -> None:
             try:
-                found = preview(table, name, edit)
+                found = preview(table, name, edit, row)
             except Exception as failure:
-                found = preview(table, name, None)._replace(error=explained(failure))
+                found = preview(table, name, None, row)._replace(error=explained(failure))
             self._relay.post(self._show, settings, found._replace(error=found.error or error))
 
         self._show_form(None)
@@ -131,7 +139,7 @@ class Inspector(QFrame):
         if settings is not self._settings:
             return
         self.shown = found
-        self.before.show_content(msg("Before") if found.after else msg("Values"), found.before)
+        self.before.show_content(msg("Before") if found.after else found.title, found.before)
         if found.after:
             self.after.show_content(msg("After"), found.after)
         self.after.setVisible(found.after is not None)

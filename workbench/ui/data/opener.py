@@ -38,7 +38,7 @@ class Opener(QObject):
             self.preview(path, {}) if with_options and not is_project(path) else self._controller.open_file(path)
 
     def browse_folders(self) -> None:
-        if path := ask_which_folder(self._window, msg("Open a folder of text files")):
+        if path := ask_which_folder(self._window, msg("Open a folder of pictures, sounds or texts")):
             self._controller.open_file(path)
 
     def paste(self) -> None:

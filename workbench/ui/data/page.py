@@ -74,6 +74,7 @@ class DataPage(QWidget):
     def stop(self) -> None:
         if self._is_built:
             self.inspector.stop()
+            self.grid.thumbnails.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._is_current:
@@ -91,6 +92,7 @@ class DataPage(QWidget):
         self.grid.cells.edited.connect(self._changes.apply, Qt.ConnectionType.QueuedConnection)
         self.grid.column_picked.connect(self._inspect)
         self.grid.column_picked.connect(self._gather)
+        self.grid.selectionModel().currentRowChanged.connect(lambda index, _: self.inspector.show_row(index.row()))
         self._body.addWidget(framed(column(self.grid, margin=SMALL), "card"), 1)
         self._body.addWidget(self.inspector)
 
@@ -129,7 +131,7 @@ class DataPage(QWidget):
 
     def _inspect(self) -> None:
         if (table := self._controller.session.table) is not None and table.columns and self._is_current:
-            self.inspector.show_column(table, self.grid.column.name)
+            self.inspector.show_column(table, self.grid.column.name, self.grid.currentIndex().row())
 
     def _gather(self) -> None:
         """The grid selects one block of cells, but a test's columns may lie apart."""

@@ -28,6 +28,10 @@ TOOLS = {
 }
 
 
+def tools_for(column: Column) -> dict[str, Message]:
+    return {key: tool.title for key, tool in TOOLS.items() if key in ("filter", "rename") or not column.is_media}
+
+
 def first_settings(tool: str, table: Table, column: Column) -> dict[str, Any]:
     has_labels = column.is_category or column.looks_like_labels
     labels = column.labels if has_labels else []
@@ -35,7 +39,7 @@ def first_settings(tool: str, table: Table, column: Column) -> dict[str, Any]:
         "filter": {
             "keep": "values" if has_labels else "range" if column.has_numbers else "known",
             "values": labels,
-            "formula": quoted(column.name),
+            "formula": "" if column.is_media else quoted(column.name),
         },
         "recode": {},
         "bin": {"name": _unused(table, tr("{column} binned", column=column.name))},

@@ -108,6 +108,8 @@ class SheetView(QTableView):
     def __init__(self, model: FrameModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
         self.table, self._is_result, self._text_widths = model or FrameModel(), model is None, list[int]()
+        self.fixed_widths: dict[int, int] = {}
+        """By column, where the cells are not shown as text."""
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setAlternatingRowColors(True)
         self.setModel(self.table)
@@ -166,6 +168,8 @@ class SheetView(QTableView):
             )
             for column, heading in enumerate(headings[:COLUMNS_MEASURED])
         ]
+        for column in self.fixed_widths.keys() & range(COLUMNS_MEASURED):
+            self._text_widths[column] = self.fixed_widths[column] - PADDING
         self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

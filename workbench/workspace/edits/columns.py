@@ -25,7 +25,7 @@ from workbench.data.readers.retype import retyped
 from workbench.data.table import Table
 from workbench.evaluation.scaling import fit_scaler
 from workbench.methods.columns import SCALINGS
-from workbench.workspace.edits.edit import Edit, Selected, new_name, rebuilt, with_column
+from workbench.workspace.edits.edit import Edit, Selected, changeable, new_name, rebuilt, with_column
 
 NewName = Annotated[str, Typed(msg("Name"), msg("The new column's name."))]
 
@@ -91,7 +91,7 @@ class Retype(Edit):
     date_order: Annotated[str, replace(ReadOptions.described()["date_order"].control, when={"kind": ["date"]})] = "auto"
 
     def apply(self, table: Table) -> Table:
-        column, kind = table.column(self.column), Kind(self.kind)
+        column, kind = changeable(table.column(self.column)), Kind(self.kind)
         if kind in (Kind.CATEGORY, Kind.ORDERED) and column.variety > MOST_LEVELS:
             raise InputError(
                 msg(

@@ -7,11 +7,11 @@ from typing import Annotated, ClassVar
 import pandas as pd
 
 from workbench.core.arrays import Ints
-from workbench.core.controls import Implied
+from workbench.core.controls import Implied, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.core.settings import Name, Settings
-from workbench.data.column import Kind
+from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 
 Selected = Annotated[Name, Implied()]
@@ -57,10 +57,11 @@ def rebuilt(
     notes: Sequence[Message] = (),
 ) -> Table:
     """`changed` are the columns whose values differ; None means that the rows do."""
-    declared = {**table.frame.attrs.get("kinds", {}), **kinds}
+    media = {column.name: column.kind.value for column in table.suiting(Role.MEDIA)}
+    declared = {**table.frame.attrs.get("kinds", {}), **media, **kinds}
     frame.attrs = {"kinds": {name: kind for name, kind in declared.items() if kind and name in frame}}
     known = [] if changed is None else [column for column in table.columns.values() if column.name not in changed]
-    return Table(frame, table.title, [*notes, *table.notes], table.reading, known)
+    return Table(frame, table.title, [*notes, *table.notes], table.reading, known).as_declared()
 
 
 def with_column(
@@ -91,3 +92,9 @@ def new_name(table: Table, name: str) -> str:
     if name in table.columns:
         raise InputError(msg("There is already a column “{name}”. Choose another name.", name=name), "name")
     return name
+
+
+def changeable(column: Column) -> Column:
+    if column.is_media:
+        raise InputError(msg("“{name}” holds files, so its values and kind cannot be changed.", name=column.name))
+    return column

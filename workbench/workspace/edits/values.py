@@ -15,7 +15,7 @@ from workbench.data.readers.missing import MARKERS
 from workbench.data.readers.numbers import vote_on_decimal
 from workbench.data.readers.retype import retyped
 from workbench.data.table import Table
-from workbench.workspace.edits.edit import Edit, Selected, with_column
+from workbench.workspace.edits.edit import Edit, Selected, changeable, with_column
 
 
 class SetCells(Edit):
@@ -32,7 +32,7 @@ class SetCells(Edit):
                 msg("That reaches past the edge of the table. To open it as a new table, use Edit ▸ Paste as a table.")
             )
         for name, texts in self.texts.items():
-            column = table.column(name)
+            column = changeable(table.column(name))
             typed = typed_values(column, texts)
             values = able_to_hold(column.series, typed).copy()
             values.iloc[self.rows] = typed.astype(values.dtype).array
@@ -58,7 +58,7 @@ class Recode(Edit):
     ] = {}  # noqa: RUF012
 
     def apply(self, table: Table) -> Table:
-        changes = self._changes(column := table.column(self.column))
+        changes = self._changes(column := changeable(table.column(self.column)))
         if absent := sorted(set(changes) - set(column.labels)):
             raise InputError(
                 msg("“{name}” has no value {values}. Check the spelling.", name=column.name, values=absent), "values"
@@ -68,7 +68,7 @@ class Recode(Edit):
     def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
         if self.column not in new.columns:
             return None
-        return self._recoded(new, new.columns[self.column], self._changes(before().column(self.column)))
+        return self._recoded(new, changeable(new.columns[self.column]), self._changes(before().column(self.column)))
 
     def _changes(self, column: Column) -> dict[str, str]:
         olds = typed_values(column, list(self.values)) if column.has_numbers else self.values
