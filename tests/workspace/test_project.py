@@ -151,7 +151,7 @@ def test_a_wrong_byte_or_a_cut_anywhere_is_reported_or_harmless(path, run):
 @pytest.mark.parametrize(
     ("part", "old", "new"),
     [
-        ("about.json", b'"version": 1', b'"version": 2'),
+        ("about.json", b'"version": 1', b'"version": 3'),
         ("project.json", b'"decision-tree"', b'"future-tree"'),
         ("project.json", b'"max_depth"', b'"future_depth"'),
     ],

@@ -104,7 +104,7 @@ class Controller(Errands):
         def read(_: Loading) -> Project:
             from workbench.workspace.project.file import read_project
 
-            project = read_project(path)
+            project = read_project(path, path.parent if recovered else None)
             for table in project.state.original, project.state.table:
                 table is None or table.profiled()
             return project

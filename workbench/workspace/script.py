@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from workbench.core.controls import ModelChoice
+from workbench.core.controls import ModelChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Text, msg
 from workbench.core.result import Result
@@ -23,6 +23,8 @@ from workbench.engine.job import STOPPED
 from workbench.figures.view import Code
 from workbench.workspace.export import spare_source, write_file
 from workbench.workspace.literals import call, comment, literal
+from workbench.workspace.project.held import copied_beside
+from workbench.workspace.project.unpacked import is_unpacked
 from workbench.workspace.saving import replacing
 from workbench.workspace.session import described
 
@@ -44,7 +46,7 @@ for name, table in result.tables.items():
 def write_script(table: Table, edits: Sequence[Edit], result: Result, path: Path) -> None:
     """If no file or sample gives this very table, it is written beside the script, under a name that is free."""
     spare_source(table, path)
-    loading = _reloading(table, edits, path.absolute().parent) or _from_copy(table, edits, _copied(table, path).name)
+    loading = _reloading(table, edits, path.absolute().parent) or _copying(table, edits, path)
     write_file(path, _text(loading, result).encode())
 
 
@@ -115,6 +117,18 @@ def _reloading(table: Table, edits: Sequence[Edit], folder: Path | None) -> str 
     return None
 
 
+def _copying(table: Table, edits: Sequence[Edit], script_path: Path) -> str:
+    """The pictures and sounds of a project last only while it is open, so they are copied as well."""
+    frame = table.frame.copy(deep=False)
+    names = [one.name for one in table.suiting(Role.MEDIA) if is_unpacked(next(iter(one.series.dropna()), ""))]
+    for name in names:
+        frame[name] = copied_beside(frame[name], script_path)
+    lines = [
+        f'data[{literal(name)}] = f"{{Path(__file__).absolute().parent}}/" + data[{literal(name)}]' for name in names
+    ]
+    return "\n".join([_from_copy(table, edits, _copied(frame, script_path).name), *lines])
+
+
 def _from_copy(table: Table, edits: Sequence[Edit], name: str) -> str:
     changes: list[Text] = list(dict.fromkeys(str(edit.describe()) for edit in edits))
     if len(changes) > MOST_EDITS:
@@ -134,9 +148,8 @@ def _kinds(table: Table) -> dict[str, str]:
     return kinds
 
 
-def _copied(table: Table, script_path: Path) -> Path:
+def _copied(frame: pd.DataFrame, script_path: Path) -> Path:
     """Feather keeps every type, the order of any categories, and the rows' numbers."""
-    frame = table.frame.copy(deep=False)
     frame.attrs = {}
     for number in count(1):
         path = script_path.with_name(f"{script_path.stem}-data{f'-{number}' * (number > 1)}.feather")

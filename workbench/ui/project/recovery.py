@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from shutil import rmtree
+from threading import Thread
 from time import thread_time
 from uuid import uuid4
 from zipfile import BadZipFile
@@ -24,6 +25,7 @@ from workbench.ui.relay import Relay
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import ElidedLabel, button, clear, column, framed, row
 from workbench.workspace.project.about import about
+from workbench.workspace.project.unpacked import sweep
 from workbench.workspace.session import Project
 
 LEAST_WAIT, WAIT_PER_SECOND_SPENT = 1.0, 10
@@ -63,6 +65,7 @@ class Recovery(QWidget):
         self.setLayout(self._rows)
         controller.changed.connect(self._schedule)
         self._offer()
+        Thread(target=sweep, name="sweeping", daemon=True).start()
 
     def stop(self) -> None:
         """The user has saved the work, or chosen not to."""
@@ -97,7 +100,7 @@ class Recovery(QWidget):
                 folder().mkdir(0o700, parents=True, exist_ok=True)
                 self.copy.lock.isLocked() or self.copy.lock.tryLock(0)
                 self.copy.place.mkdir(exist_ok=True)
-                write_project(project, self.copy.file)
+                write_project(project, self.copy.file, self.copy.place)
         except Exception as error:
             logger.warning("Unsaved work could not be copied: %s", error)
         self._relay.post(self._written, thread_time() - started)

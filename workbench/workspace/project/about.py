@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-SUFFIX, ABOUT, FORMAT, VERSION = ".wbp", "about.json", "statlearn-workbench-project", 1
+SUFFIX, ABOUT, FORMAT, VERSION = ".wbp", "about.json", "statlearn-workbench-project", 2
 
 
 def is_project(source: object) -> bool:

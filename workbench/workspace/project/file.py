@@ -17,6 +17,7 @@ from workbench.workspace.edits import columns, drawing, generate, results, rows,
 from workbench.workspace.edits.edit import Edit
 from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, about
 from workbench.workspace.project.archive import Packer, Unpacker
+from workbench.workspace.project.held import FILES, Incoming, Outgoing
 from workbench.workspace.project.tables import as_records, from_records
 from workbench.workspace.refitting import Refit
 from workbench.workspace.runs import Run
@@ -48,8 +49,9 @@ class FromLaterRelease(Exception):
     pass
 
 
-def write_project(project: Project, path: Path) -> None:
-    state, every_run = project.state, project.every_run
+def write_project(project: Project, path: Path, store: Path | None = None) -> None:
+    """With a `store`, pictures and sounds go to that folder, once, rather than into each version of the project."""
+    state, every_run, files = project.state, project.every_run, Outgoing()
     assert state.table is not None
     numbers = {table: number for number, table in enumerate(project.tables)}
 
@@ -65,23 +67,32 @@ def write_project(project: Project, path: Path) -> None:
         "sample": state.sample,
         "method": state.method,
         "settings": state.settings,
-        "tables": list(as_records(numbers)),
+        "tables": list(as_records(numbers, files.entry_for)),
         "runs": list(map(run_record, every_run)),
         "n_kept": len(project.runs),
         "shown": every_run.index(project.shown) if project.shown else None,
     }
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(ABOUT, json.dumps({"format": FORMAT, "version": VERSION, "title": str(state.table.title)}))
+        facts = {"format": FORMAT, "version": VERSION if files.entries else 1, "title": str(state.table.title)}
+        archive.writestr(ABOUT, json.dumps(facts))
         archive.writestr("project.json", json.dumps(Packer(archive).pack(content), allow_nan=False))
+        files.link_into(store) if store else files.write_into(archive, path)
 
 
-def read_project(path: Path) -> Project:
+def read_project(path: Path, store: Path | None = None) -> Project:
     try:
         if about(path)["version"] > VERSION:
             raise FromLaterRelease
         with ZipFile(path) as archive:
-            require_memory(2 * sum(entry.file_size for entry in archive.filelist), msg("Close other programs."))
-            return _project(json.loads(archive.read("project.json"), object_hook=Unpacker(archive)))
+            n_bytes = sum(entry.file_size for entry in archive.filelist if not entry.filename.startswith(FILES))
+            require_memory(2 * n_bytes, msg("Close other programs."))
+            files = Incoming(path)
+            project = _project(json.loads(archive.read("project.json"), object_hook=Unpacker(archive)), files.path_for)
+            if lost := files.link_from(store) if store else files.read_from(archive):
+                note = msg("These files could not be read when the project was saved: {names}.", names=lost)
+                for table in project.tables:
+                    table.notes = [note, *(one for one in table.notes if one.template != note.template)]
+            return project
     except FromLaterRelease:
         problem = msg("“{name}” was saved by a newer StatLearn Workbench. Update the program.", name=path.name)
     except FileNotFoundError:
@@ -95,8 +106,8 @@ def read_project(path: Path) -> Project:
     raise InputError(problem)
 
 
-def _project(content: dict[str, Any]) -> Project:
-    tables, sample = from_records(content["tables"]), content["sample"]
+def _project(content: dict[str, Any], path_for: Callable[[str], str]) -> Project:
+    tables, sample = from_records(content["tables"], path_for), content["sample"]
     _require_known([sample] if sample else [], SAMPLES)
     for method, settings in content["settings"].items():
         _require_settings(method, settings)

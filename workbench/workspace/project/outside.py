@@ -1,13 +1,16 @@
 """Projects for the command line and for scripts, which have no window to hold them."""
 
+import filecmp
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import platformdirs
 from filelock import FileLock
 
+from workbench.core.controls import Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.data.table import Table
@@ -59,7 +62,16 @@ def _add_run(run: Run, state: State, path: Path) -> None:
 
 
 def _is_same(one: Table, other: Table) -> bool:
-    return one is other or (
-        (one.title, one.frame.attrs.get("kinds", {})) == (other.title, other.frame.attrs.get("kinds", {}))
-        and one.frame.equals(other.frame)
+    """The pictures and sounds of a project are copies, so they are compared by their contents."""
+    if (one.title, one.frame.attrs.get("kinds", {})) != (other.title, other.frame.attrs.get("kinds", {})):
+        return False
+    media = [column.name for column in one.suiting(Role.MEDIA) if column.name in other.columns]
+    return one.frame.drop(columns=media).equals(other.frame.drop(columns=media)) and all(
+        all(map(_is_same_file, one.frame[name], other.frame[name])) for name in media
     )
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    with suppress(OSError):
+        return pd.isna(one) == pd.isna(other) and (pd.isna(one) or filecmp.cmp(one, other, shallow=False))
+    return False

@@ -1,0 +1,184 @@
+"""The pictures and sounds that a project holds. No name in a project ever decides where a file is read or written."""
+
+import os
+import re
+import shutil
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from hashlib import blake2b
+from itertools import count
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+import pandas as pd
+
+from workbench.core.cancel import checkpoint
+from workbench.core.errors import InputError
+from workbench.core.messages import msg
+from workbench.workspace.project.about import stamp
+from workbench.workspace.project.unpacked import own_folder
+
+FILES = "files/"
+BLOCK_BYTES, LONGEST_NAME = 1 << 16, 60
+_SALT = os.urandom(16)
+_UNSAFE = re.compile(r'(?i)[\0-\x1f/\\:*?"<>|]|[. ]$|^(?=$|(con(in\$|out\$)?|prn|aux|nul|com\w|lpt\w) *(\.|$))')
+_saved: set[Path] = set()
+"""A file that has been moved or deleted since one of these projects was written is taken from there."""
+
+
+class Outgoing:
+    def __init__(self) -> None:
+        self.entries: dict[str, str] = {}
+        """By path."""
+
+    def entry_for(self, path: str) -> str:
+        if path not in self.entries:
+            checkpoint()
+            self.entries[path] = f"{FILES}{_digest(path, _SALT)}/{_safe(path.rpartition(os.sep)[2])}"
+        return self.entries[path]
+
+    def write_into(self, archive: ZipFile, project: Path) -> None:
+        with ExitStack() as stack:
+            earlier = None
+            for path, entry in self.entries.items():
+                if not (source := _opened(path)):
+                    earlier = _entries_of(_saved, stack) if earlier is None else earlier
+                    source = earlier[entry].open(entry) if entry in earlier else None
+                if source:
+                    with source, archive.open(ZipInfo(entry), "w", force_zip64=True) as target:
+                        _pour(source, target)
+        if self.entries:
+            _saved.add(project.absolute())
+
+    def link_into(self, store: Path) -> None:
+        present = {path.name for path in store.iterdir()}
+        for path, entry in self.entries.items():
+            if (name := _digest(entry)) not in present and Path(path).is_file():
+                with suppress(PermissionError):
+                    _link(Path(path), store / name)
+
+
+class Incoming:
+    def __init__(self, project: Path) -> None:
+        self._name = _digest(str((project.resolve(), stamp(project))))  # opening it again unpacks nothing
+        self._places, self._paths = Places(), dict[str, Path]()
+
+    def path_for(self, entry: str) -> str:
+        if entry not in self._paths:
+            checkpoint()
+            with _unpacking():
+                self._paths[entry] = own_folder() / f"{self._name}/{self._places.free(entry.rpartition('/')[2])}"
+        return str(self._paths[entry])
+
+    def read_from(self, archive: ZipFile) -> list[str]:
+        """Gives the names of those that it lacks."""
+        sizes = {one.filename: one.file_size for one in archive.filelist if one.filename in self._paths}
+        with _unpacking():
+            self._make_folders()
+            wanted = {entry: size for entry, size in sizes.items() if not self._paths[entry].exists()}
+            if wanted and sum(wanted.values()) > shutil.disk_usage(own_folder()).free:
+                raise OSError(msg("the disk is too full"))
+            for entry in wanted:
+                with archive.open(entry) as source:
+                    _write(source, self._paths[entry])
+        return [path.name for entry, path in self._paths.items() if entry not in sizes]
+
+    def link_from(self, store: Path) -> list[str]:
+        with _unpacking():
+            self._make_folders()
+            for entry, path in self._paths.items():
+                if not path.exists() and (stored := store / _digest(entry)).exists():
+                    _link(stored, path)
+        return [path.name for path in self._paths.values() if not path.exists()]
+
+    def _make_folders(self) -> None:
+        for folder in {path.parent for path in self._paths.values()}:
+            folder.mkdir(parents=True, exist_ok=True)
+
+
+class Places:
+    """Files keep their names, so those that share one go to folders 1, 2, 3…"""
+
+    def __init__(self) -> None:
+        self._taken = Counter[str]()
+
+    def free(self, name: str) -> str:
+        self._taken[key := (name := _safe(name)).upper().casefold()] += 1
+        return f"{self._taken[key]}/{name}"
+
+
+def copied_beside(paths: pd.Series, script: Path) -> pd.Series:
+    """To a new folder. Gives their paths from the script's own."""
+    folders = (script.with_name(f"{script.stem}-files{f'-{number}' * (number > 1)}") for number in count(1))
+    folder, places = next(one for one in folders if not os.path.lexists(one)), Places()
+    copies = {path: f"{folder.name}/{places.free(Path(path).name)}" for path in paths.dropna().unique()}
+    with _unpacking():
+        for path, copy in copies.items():
+            (target := script.parent / copy).parent.mkdir(parents=True, exist_ok=True)
+            if source := _opened(path):
+                with source:
+                    _write(source, target)
+    return paths.map(copies)
+
+
+def _safe(name: str) -> str:
+    """One that every system takes for a plain file in the folder at hand."""
+    return _UNSAFE.sub("_", unicodedata.normalize("NFC", name)[-LONGEST_NAME:])
+
+
+def _digest(text: str, salt: bytes = b"") -> str:
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=10, salt=salt).hexdigest()
+
+
+def _opened(path: str) -> IO[bytes] | None:
+    with suppress(OSError):
+        return Path(path).open("rb", buffering=0) if Path(path).is_file() else None
+    return None
+
+
+def _entries_of(projects: set[Path], stack: ExitStack) -> dict[str, ZipFile]:
+    found: dict[str, ZipFile] = {}
+    for project in list(projects):
+        with suppress(OSError, BadZipFile):
+            archive = stack.enter_context(ZipFile(project))
+            found |= dict.fromkeys(archive.namelist(), archive)
+    return found
+
+
+def _link(source: Path, target: Path) -> None:
+    """A second name takes no time or room, but some disks have no such thing."""
+    checkpoint()
+    try:
+        target.hardlink_to(source.resolve() if source.is_symlink() else source)
+    except OSError:
+        with source.open("rb") as file:
+            _write(file, target)
+
+
+def _write(source: IO[bytes], path: Path) -> None:
+    try:
+        with path.open("wb") as target:
+            _pour(source, target)
+    except BaseException:  # a part must not pass for the whole
+        path.unlink(missing_ok=True)
+        raise
+
+
+def _pour(source: IO[bytes], target: IO[bytes]) -> None:
+    while block := source.read(BLOCK_BYTES):
+        checkpoint()
+        target.write(block)
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise InputError(
+            msg("The project's pictures or sounds could not be unpacked: {reason}.", reason=reason)
+        ) from None
