@@ -13,7 +13,18 @@ PARTS = {
     name: [name]
     for name in (
         *("fits", "classifiers", "networks", "members", "ensembles", "prediction", "comparison", "tuning"),
-        *("clustering", "components", "sequences", "topics", "samplers", "graphs", "loading", "launch", "projects"),
+        *(
+            "clustering",
+            "components",
+            "sequences",
+            "topics",
+            "samplers",
+            "graphs",
+            "loading",
+            "launch",
+            "projects",
+            "folders",
+        ),
     )
 }
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 import workbench
 from tests.projects import keep, save
 from workbench.data.files import open_table
+from workbench.workspace import prediction
 from workbench.workspace.edits.columns import Bin, Compute, DeleteColumn, Rename, Scale
 from workbench.workspace.edits.rows import Filter
 from workbench.workspace.edits.values import Recode
@@ -133,3 +135,27 @@ def test_a_file_with_no_header_may_lack_only_a_final_target(table, tmp_path):
     table.iloc[:, 1:].to_csv(new := tmp_path / "new.csv", index=False, header=False)
     with pytest.raises(workbench.InputError, match="no header"):
         predict_file(run, new)
+
+
+def test_headers_match_whatever_their_case_and_spaces_unless_two_would(table, written):
+    table = table.rename(columns={"a": "Body mass"}).assign(kind=["1.1", "1.10", "x"] * (len(table) // 3))
+    run = keep("logistic-regression", open_table(written(table, "old.csv")), target="label")
+    new = table.head(2).rename(columns={"Body mass": " body  MASS", "kind": "Kind"})
+    found = predict_file(run, written(new))
+    np.testing.assert_allclose(found.frame.p_yes, run.result.predict(table.head(2)).p_yes)
+    assert "Kind" in found.columns and "“Kind” for “kind”" in str(found.notes[-1])
+    with pytest.raises(workbench.InputError, match="lacks columns that the model uses: kind"):
+        predict_file(run, written(new.assign(KIND="x")))
+
+
+def test_a_doubtful_file_is_read_once_and_each_edit_is_replayed_once(tmp_path, monkeypatch):
+    rows = "".join(f"{day}/01/2021;{day},5;{2 * day + 1}\n" for day in range(1, 29))
+    (tmp_path / "old.csv").write_text(f"day;x;y\n{rows}")
+    (tmp_path / "new.csv").write_text("day;x\n03/04/2021;1.250\n")
+    edits = [Scale(column="x", name=f"z{number}") for number in range(4)]
+    run = keep("linear-regression", open_table(tmp_path / "old.csv"), edits, target="y", features=["x"])
+    monkeypatch.setattr(prediction, "open_table", reads := Mock(wraps=open_table))
+    with patch.object(Scale, "apply", autospec=True, side_effect=Scale.apply) as replays:
+        found = predict_file(run, tmp_path / "new.csv")
+    assert (found.frame.prediction[0], found.frame.day[0]) == (pytest.approx(2500), pd.Timestamp("2021-04-03"))
+    assert (reads.call_count, replays.call_count) == (1, 3) and not found.reading.questions

@@ -31,14 +31,14 @@ class Errands(QObject):
     changed = Signal()
     """Anything that the window shows."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, thread: str = "files") -> None:
         super().__init__(parent)
         self.loading: Loading | None = None
         self.error: InputError | None = None
         self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
         """The last source that failed to open, its options and its error."""
         self._waiting: deque[Callable[[], object]] = deque()
-        self._loader, self._relay = Worker("files"), Relay(self)
+        self._loader, self._relay = Worker(thread), Relay(self)
 
     @property
     def is_tied_up(self) -> bool:
@@ -64,6 +64,10 @@ class Errands(QObject):
 
     def announce(self) -> None:
         self.changed.emit()
+
+    def close(self) -> None:
+        self.loading = None
+        self._loader.close()
 
     def _load(self, loading: Loading, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
         def task() -> None:

@@ -149,6 +149,7 @@ class ChecklistEditor(Editor):
             for name in names_offered(self.control, context)
             if name != context.values.get("target") or self.control.rare
         ]
+        names = list(dict.fromkeys([*names, *(value or [])]))  # a kept run may use a column that has since gone
         self.box.show_names(names, value or [], msg("Automatic") if value is None else msg("None"))
 
 
