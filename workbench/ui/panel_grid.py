@@ -51,6 +51,7 @@ class PanelGrid(QWidget):
         self._frame: Frame | None = None
         self._arranged: tuple[list[str], list[str]] = [], []
         self._maximised: str | None = None
+        self._is_half_built = False
         self._grid = QGridLayout(self)
         self._grid.setSpacing(GAP)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -86,12 +87,18 @@ class PanelGrid(QWidget):
         self.cards, self._frame, self._arranged, self._maximised = {}, None, ([], []), None
 
     def _build_next(self) -> None:
-        """One card per turn of the event loop."""
-        if self._frame and (lacking := [panel.key for panel in self._frame.tab.panels if panel.key not in self.cards]):
-            self._add_card(lacking[0])
-            self.show_frame(self._frame)
-            if len(lacking) > 1:
-                self.building.start()
+        """Making a card takes one turn of the event loop, and showing it another."""
+        frame, was_made, self._is_half_built = self._frame, self._is_half_built, False
+        if frame is None:
+            return
+        panel = next((panel for panel in frame.tab.panels if panel.key not in self.cards), None)
+        if was_made or panel is None:
+            self.show_frame(frame)
+            return
+        self._add_card(panel.key)
+        self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
+        self._is_half_built = True
+        self.building.start()
 
     def _add_card(self, key: str) -> None:
         from workbench.ui.pictures.card import Card
