@@ -40,7 +40,9 @@ def texts(thing):
 def kept_in_english():
     """Names and symbols, which the translations themselves use."""
     catalogue = (RESOURCES / "translations" / "zh_CN.po").read_text(encoding="utf-8")
-    return words(re.sub(r"\{.*?\}", "", " ".join(re.findall(r"^msgstr.*?\n\n", catalogue, re.MULTILINE | re.DOTALL)[1:])))
+    return words(
+        re.sub(r"\{.*?\}", "", " ".join(re.findall(r"^msgstr.*?\n\n", catalogue, re.MULTILINE | re.DOTALL)[1:]))
+    )
 
 
 def english_in(run):
@@ -48,4 +50,8 @@ def english_in(run):
     own = " ".join(map(str, [*frame.columns, *pd.unique(frame.select_dtypes(exclude="number").to_numpy().ravel())]))
     known = words(own) | kept_in_english()
     language.use("zh_CN")
-    return {text for text in texts([run.view, run.result.messages, [one.label for one in run.result.offers]]) if words(text) - known}
+    return {
+        text
+        for text in texts([run.view, run.result.messages, [one.label for one in run.result.offers]])
+        if words(text) - known
+    }

@@ -16,7 +16,7 @@ from workbench.core.controls import Role
 from workbench.data.source import PICTURES, SOUNDS
 
 MOST_LEVELS = 1000
-FEW_VALUES = 10
+FEW_VALUES, FEWEST_IDS = 10, 8
 OUTLINE_ROWS, OUTLINE_BARS = 5000, 16
 LARGEST_NUMBER = 1e150  # beyond this a square overflows
 HAN = "\u3400-\u9fff"
@@ -135,8 +135,8 @@ class Column:
         if self.is_time:
             return Kind.DATE
         if self.is_numeric:
-            return Kind.ID if present >= 8 and self._numbers_the_rows() else Kind.NUMBER
-        if self.variety == present >= 8:
+            return Kind.ID if present >= FEWEST_IDS and self._numbers_the_rows() else Kind.NUMBER
+        if self.variety == present >= FEWEST_IDS:
             return Kind.ID
         return Kind.TEXT if self.variety > min(max(20, present / 2), MOST_LEVELS) else Kind.CATEGORY
 

@@ -11,6 +11,7 @@ from workbench.core.controls import Role
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, Text, msg
 from workbench.data.column import Column, Kind
+from workbench.data.plain_columns import plain_columns
 from workbench.data.source import Reading
 
 
@@ -34,10 +35,12 @@ class Table:
         self._suiting: dict[Role, list[Column]] = {}
         bare = pd.DataFrame(frame)
         bare.attrs = {}  # pandas would copy them for every column
+        plain = {} if reused else plain_columns(bare, names)
+        reused |= {name: column for name, column in plain.items() if name not in kinds}
         self.columns = {
             name: reused.get(name)
-            or Column(name, series, name == names[0], Kind(kinds[name]) if name in kinds else None)
-            for name, (_, series) in zip(names, bare.items(), strict=True)
+            or Column(name, bare.iloc[:, at], at == 0, Kind(kinds[name]) if name in kinds else None)
+            for at, name in enumerate(names)
         }
 
     @classmethod

@@ -31,7 +31,8 @@ class Feature(NamedTuple):
         if self.is_date and not column.has_numbers:
             column = Column(self.name, pd.to_datetime(column.series, format="ISO8601", utc=True, errors="coerce"))
         if not self.levels:
-            return column.series.to_numpy(float, na_value=np.nan) if column.series.dtype.kind == "b" else column.numbers
+            is_truth = not column.has_numbers and column.series.dtype.kind == "b"
+            return column.series.to_numpy(float, na_value=np.nan) if is_truth else column.numbers
         codes = {label: code for code, label in enumerate(self.levels)}
         codes = {_SAME[label]: code for label, code in codes.items() if label in _SAME} | codes
         return np.array([*(codes.get(label, np.nan) for label in column.labels), np.nan])[column.codes]

@@ -89,7 +89,7 @@ def choose_features(
     # A count such as 1, 2, 3 is a fair feature when there is no other, but clusters of row numbers say nothing.
     if all(reasons.values()) and not optional and not (numbers_only and len(offered) > 1):
         reasons = {c.name: _objection(c, True, c.name in categorical, numbers_only) for c in offered}
-    sparse = [c.name for c in offered if not reasons[c.name] and c.n_missing > len(table) / 2]
+    sparse = [c.name for c in offered if c.n_missing and not reasons[c.name] and c.n_missing > len(table) / 2]
     if drops_gaps and named is None and len(sparse) < list(reasons.values()).count(None):
         reasons |= dict.fromkeys(sparse, msg("mostly empty"))
     left_out = defaultdict(list)
@@ -109,7 +109,7 @@ def choose_features(
     features = [
         Feature(c.name, tuple(c.labels))
         if c.is_category or c.name in categorical
-        else Feature(c.name, (), c.series.dtype.kind == "M")
+        else Feature(c.name, (), c.is_time and c.series.dtype.kind == "M")
         for c in used
     ]
     return features, notes

@@ -75,7 +75,8 @@ def input_notes(problem: Problem) -> list[Message]:
 
 def unused_prose(table: Table, taken: Collection[str | None]) -> list[str]:
     """The columns of free text whose words could be features."""
-    return [c.name for c in table if c.name not in taken and c.kind in (Kind.TEXT, Kind.ID) and c.is_prose]
+    worded = (c for c in table if not c.is_numeric or c.declared)  # `taken` may be a list of thousands
+    return [c.name for c in worded if c.name not in taken and c.kind in (Kind.TEXT, Kind.ID) and c.is_prose]
 
 
 def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
