@@ -75,3 +75,11 @@ def use_language(code: str) -> None:
     if code not in (known := [*language.LANGUAGES, language.SYSTEM]):
         raise InputError(msg("There is no language “{name}”. {remedy}", name=code, remedy=suggestion(str(code), known)))
     language.use(code)
+
+
+def export_augmented(data: pd.DataFrame, folder: str | PathLike[str], /, **settings: Any) -> None:
+    """Write every row and its variants to a new folder. The settings are those of the method `augment`."""
+    from workbench.data.table import Table
+    from workbench.workspace import augmented
+
+    augmented.export_augmented(Table.of(data), settings, Path(folder).expanduser())

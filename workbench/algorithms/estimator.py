@@ -19,7 +19,7 @@ class Examples(NamedTuple):
     n_classes: int
     """Zero for regression."""
     origin: Ints | None = None
-    """After resampling, the row that each example is a copy of, or `dealing.SYNTHETIC`."""
+    """After resampling or augmenting, the row that each example is a copy or a variant of, or `dealing.SYNTHETIC`."""
 
     def subset(self, rows: Ints | Mask) -> "Examples":
         origin = None if self.origin is None else self.origin[rows]

@@ -19,6 +19,7 @@ USAGE = """
   workbench --demo NAME
   workbench methods [METHOD] [--json]
   workbench run METHOD [FILE] [NAME=VALUE ...] [FILE OPTIONS] [--json] [--save STUDY.wbp] [--report OUT.html] [--script OUT.py]
+  workbench run augment FILE [NAME=VALUE ...] --export FOLDER
   workbench predict STUDY.wbp NEW_FILE -o OUT.csv [--run NAME] [FILE OPTIONS]"""  # noqa: E501
 
 
@@ -34,6 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--save", metavar="STUDY.wbp", type=Path, help=tr("add the run to this project"))
     parser.add_argument("--report", metavar="OUT.html", type=Path, help=tr("write a report, as HTML or PDF"))
     parser.add_argument("--script", metavar="OUT.py", type=Path, help=tr("write a script that repeats the run"))
+    parser.add_argument(
+        "--export", metavar="FOLDER", type=Path, help=tr("with augment, write the set to this new folder")
+    )
     parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, help=tr("where to write the predictions"))
     parser.add_argument("--run", metavar="NAME", help=tr("the run to predict with; by default the latest"))
     parser.add_argument("--scheduler", metavar="ADDRESS", help=tr("run folds on this Dask cluster"))

@@ -30,6 +30,8 @@ def run(method: str, words: list[str], reading: dict[str, Any], options: Namespa
         _check_output(path, OUTPUTS[name])
     state = _opened(words[0] if has_file else None, reading)
     assert state.table is not None
+    if options.export:
+        _export(request, state.table, options.export)
     job = Job(request, state.table, lambda _: None)
     if outputs:  # pictures need the steps
         job.run()
@@ -79,6 +81,14 @@ def _check_output(path: Path, suffixes: list[str]) -> None:
         raise InputError(msg("End the name “{name}” in one of: {endings}.", name=path.name, endings=suffixes))
     if not path.parent.is_dir():
         raise InputError(msg("There is no folder “{path}”. Make it first.", path=path.parent))
+
+
+def _export(request: Request, table: Table, folder: Path) -> None:
+    from workbench.workspace.augmented import export_augmented
+
+    if request.method != "augment":
+        raise InputError(msg("--export goes with the method augment."))
+    export_augmented(table, request.settings, folder)
 
 
 def _write(

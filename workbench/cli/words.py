@@ -2,16 +2,21 @@
 
 from typing import Any
 
-from workbench.core.controls import ModelChoice, SearchSpace
+from workbench.core.controls import Group, ModelChoice, SearchSpace
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.core.settings import Setting
 from workbench.core.typed import from_text
 from workbench.methods.catalogue import find
 
 
 def settings_in(method: str, words: list[str]) -> dict[str, Any]:
     """`model=svm model.C=2` gives a model its own settings; so does `members=svm,knn members.svm.C=2`."""
-    described, settings, inner = find(method).load().Settings.described(), dict[str, Any](), dict[str, list[str]]()
+    return _settings(find(method).load().Settings.described(), words)
+
+
+def _settings(described: dict[str, Setting], words: list[str]) -> dict[str, Any]:
+    settings, inner = dict[str, Any](), dict[str, list[str]]()
     for word in words:
         name, equals, text = word.partition("=")
         if not equals:
@@ -24,6 +29,9 @@ def settings_in(method: str, words: list[str]) -> dict[str, Any]:
     for outer, own in inner.items():
         if outer in described and isinstance(described[outer].control, SearchSpace):
             settings[outer] = ";".join([settings.get(outer) or "", *own])
+            continue
+        if outer in described and isinstance(control := described[outer].control, Group):
+            settings[outer] = _settings(control.settings.described(), own)
             continue
         if outer not in described or not isinstance(described[outer].control, ModelChoice):
             raise InputError(msg("“{name}” holds no model, so it has no settings of its own.", name=outer))

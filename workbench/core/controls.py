@@ -13,6 +13,7 @@ AUTO = msg("auto")
 class Section(Enum):
     FILE = msg("File")
     COLUMNS = msg("Columns")
+    VARIANTS = msg("Variants")
     MODEL = msg("Model")
     TEST = msg("Test")
     STUDY = msg("What to try")
@@ -46,6 +47,8 @@ class Control:
     """Folded away under "More settings"."""
     when: Mapping[str, Collection[Any]] = field(default_factory=dict, hash=False)
     """Shown only while these other settings have one of these values."""
+    needs: Role | None = None
+    """Shown only for a table that has such a column."""
     follows: Collection[str] = ()
     """The method chooses it anew when one of these other settings changes. A model changes with its method."""
 
@@ -142,6 +145,18 @@ class SearchSpace(Control):
 @dataclass(frozen=True)
 class Formula(Typed):
     """A formula over the table's columns."""
+
+
+@dataclass(frozen=True)
+class WordList(Typed):
+    """Lines of words, typed or read from a file."""
+
+
+@dataclass(frozen=True)
+class Group(Control):
+    """A switch with settings of its own: None while it is off, and otherwise those that are given."""
+
+    settings: Any
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,11 @@ class Settings(BaseModel):
     def described(cls) -> dict[str, Setting]:
         return _described(cls)
 
+    def applicable(self) -> dict[str, Any]:
+        """Without those that the others make idle."""
+        values = self.model_dump()
+        return {name: values[name] for name, one in self.described().items() if one.applies(values)}
+
     def filled(self, **chosen: Any) -> Self:
         return self.model_copy(update=chosen)
 

@@ -71,9 +71,6 @@ class Media(ABC, Generic[Item]):
             raise InputError(msg("“{name}” must hold the same kind of files that the model learned from.", name=name))
         return replace(self, column=table.columns[name])
 
-    def item(self, position: int) -> Item:
-        return self.open(self.column.series.iloc[position])
-
     @property
     def encoding(self) -> object:
         """Equal for two that make the same features of a file."""

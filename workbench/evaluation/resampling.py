@@ -26,6 +26,7 @@ class _Neighbours(NearestNeighbors):
 
 def resampled(examples: Examples, balance: str, category_columns: list[int], seed: int) -> Examples:
     rows, fewest = np.arange(len(examples.y)), np.bincount(examples.y).min()
+    origin = rows if examples.origin is None else examples.origin
     # SMOTE draws between neighbours, which takes two rows of a class and at least one number.
     if balance == "smote" and fewest > 1 and len(category_columns) < examples.X.shape[1]:
         options = {"k_neighbors": _Neighbours(n_neighbors=min(6, fewest)), "random_state": seed}
@@ -33,8 +34,8 @@ def resampled(examples: Examples, balance: str, category_columns: list[int], see
             over_sampling.SMOTENC(category_columns, **options) if category_columns else over_sampling.SMOTE(**options)
         )
         X, y = smote.fit_resample(examples.X, examples.y)
-        origin = np.append(rows, np.full(len(y) - len(rows), SYNTHETIC))
+        origin = np.append(origin, np.full(len(y) - len(rows), SYNTHETIC))
         return Examples(X, y, np.ones(len(y)), examples.n_classes, origin)
     sampler = under_sampling.RandomUnderSampler if balance == "undersample" else over_sampling.RandomOverSampler
     rows = sampler(random_state=seed).fit_resample(rows[:, None], examples.y)[0][:, 0]
-    return examples.subset(rows)._replace(origin=rows)
+    return examples.subset(rows)._replace(origin=origin[rows])

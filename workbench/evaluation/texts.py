@@ -11,6 +11,7 @@ from workbench.algorithms.parallel import each
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import require_memory
 from workbench.core.messages import Message, counted, msg
+from workbench.data.column import Column
 from workbench.data.table import Table
 from workbench.evaluation.corpus import Corpus, corpus_of
 from workbench.evaluation.features import Word, require_columns
@@ -29,6 +30,8 @@ class Texts:
     vocabularies: Mapping[str, Vocabulary] = field(default_factory=dict)
     learned_from: Ints | tuple[()] = ()
     """The table's rows that gave the vocabularies."""
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """The texts as they are written, to make variants of."""
 
     def fitted(self, rows: Ints) -> Self:
         found = {

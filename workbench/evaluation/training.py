@@ -10,6 +10,8 @@ from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
+from workbench.evaluation.augmentation.settings import Augmentation
+from workbench.evaluation.augmentation.variants import Variants, variants_of
 from workbench.evaluation.balance import balanced
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.problem import Problem
@@ -25,10 +27,15 @@ class Recipe(NamedTuple):
     estimator: Callable[[Preparation, Examples], SteppedEstimator]
     inputs: Callable[[Problem], Problem] | None = None
     """For a model that reads texts, pictures or sounds in its own way. Applying it twice changes nothing more."""
+    augmentation: Augmentation | None = None
 
-    def posed(self, problem: Problem, rows: Ints) -> Problem:
-        """The problem as this model sees it, when it learns from these rows."""
-        return (self.inputs(problem) if self.inputs else problem).learned_from(rows)
+    def posed(self, problem: Problem, rows: Ints) -> tuple[Problem, Variants | None]:
+        """The problem as this model sees it when it learns from these rows, and their variants."""
+        problem = (self.inputs(problem) if self.inputs else problem).learned_from(rows)
+        if self.augmentation is None:
+            return problem, None
+        variants = variants_of(problem, rows, self.augmentation, self.seed)
+        return variants.problem, variants
 
 
 class Constant(NamedTuple):
@@ -55,15 +62,16 @@ class Training:
     """The prepared rows that a model learns from."""
 
     def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
-        problem = recipe.posed(problem, rows)
+        problem, variants = recipe.posed(problem, rows)
         self.problem, self.recipe = problem, recipe
-        X, y = take_rows(problem.X, rows), problem.y[rows]
+        X, y = variants.examples() if variants else (take_rows(problem.X, rows), problem.y[rows])
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)
         """The problem's classes that these rows have; the model's codes index this."""
         if len(self.classes) < problem.n_classes:
             y = np.searchsorted(self.classes, y)
-        self.preparation = Preparation(X, problem.features, recipe.encoding, recipe.scaling, recipe.impute)
-        examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes))
+        self.preparation = Preparation(X[: len(rows)], problem.features, recipe.encoding, recipe.scaling, recipe.impute)
+        origin = np.arange(len(y)) % len(rows) if variants else None
+        examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes), origin)
         self.examples = balanced(examples, recipe.balance, self.preparation, recipe.seed)
         self.rows = rows if self.examples.origin is None else np.append(rows, SYNTHETIC)[self.examples.origin]
         """The problem's row behind each example."""

@@ -37,9 +37,9 @@ def gallery(
         marks.append(
             Boxes("labels", extents, [MUTED] * len(texts), opacities=0, texts=texts, describe=texts.__getitem__)
         )
-    x = Axis("", -0.5, n_columns - 0.5, tuple(column_names) or ("",))
-    y = Axis("", -0.5, len(rows) - 0.5, tuple(row_names)[::-1] or ("",))
-    return Figure(marks, x, y, caption=caption, keeps_shape=True)
+    across = Axis("", -0.5, n_columns - 0.5, tuple(column_names) or ("",))
+    up = Axis("", -0.5, len(rows) - 0.5, tuple(row_names)[::-1] or ("",))
+    return Figure(marks, across, up, caption=caption, keeps_shape=True)
 
 
 def coloured(levels: Floats) -> Floats:

@@ -16,6 +16,7 @@ PACKAGES = [
     "networks",
     "ensembles",
     "tuning",
+    "augmentation",
     "clustering",
     "mixtures",
     "components",

@@ -46,6 +46,8 @@ class Method:
     aliases: str = ""
     tasks: tuple[str, ...] = ()
     """What it predicts, if it is a supervised model."""
+    always_refits: bool = False
+    """Its first step is quick and is what sliders are moved for, however long the rest takes."""
 
     @property
     def is_model(self) -> bool:

@@ -213,7 +213,8 @@ class Controller(Errands):
         seconds = last.seconds if last and last.request.method == self.session.method else None
         if last and self.session.table is not None and last.adjusted(self.session.request, self.session.table):
             seconds = 0.001
-        if not self.refits or (seconds and seconds > QUICK_SECONDS and not self.running):
+        is_slow = last and seconds and seconds > QUICK_SECONDS and not METHODS[last.request.method].always_refits
+        if not self.refits or (is_slow and not self.running):
             self.dismiss_error()
         elif self.running and seconds and 1000 * seconds < GRACE_MILLISECONDS:
             if not self._overdue.isActive():

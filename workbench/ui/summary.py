@@ -102,7 +102,8 @@ class Actions(QWidget):
         self.copy = button(msg("Copy APA"), self._copy, "link")
         self.predict = button(msg("Predict…"), lambda: None, "link")
         self.add = button(msg("Add to the table"), lambda: None, "link")
-        self.setLayout(row(*self.offers, self.copy, self.add, self.predict, gap=GAP + SMALL))
+        self.export = button(msg("Export the set…"), lambda: None, "link")
+        self.setLayout(row(*self.offers, self.copy, self.add, self.export, self.predict, gap=GAP + SMALL))
         self._offers: Sequence[Offer] = ()
         self._apa = ""
         self.show_result(None)
@@ -114,6 +115,7 @@ class Actions(QWidget):
             widget.setVisible(offer is not None)
         self.copy.setText(tr("Copy APA"))
         self.predict.setVisible(bool(result and result.predictor))
+        self.export.setVisible(bool(result and result.method == "augment"))
         additions = result and result.additions
         self.add.setVisible(bool(additions))
         self.add.setToolTip(tooltip(msg("Add {names}", names=additions.columns) if additions else ""))

@@ -16,6 +16,7 @@ from workbench.ui.data.opener import Opener
 from workbench.ui.data.page import DataPage
 from workbench.ui.data.pen import Pen
 from workbench.ui.data.shaping import DrawingTools, GeneratorSliders
+from workbench.ui.exports.augmented import ask_for_augmented
 from workbench.ui.exports.report import ask_for_report
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
@@ -122,6 +123,7 @@ class MainWindow(QMainWindow):
         self.results.summary.buttons.predict.clicked.connect(self.predict)
         self.results.summary.buttons.add.clicked.connect(self._add_result)
         self.presentation.changed.connect(self._show_panels)
+        self.results.summary.buttons.export.clicked.connect(lambda: ask_for_augmented(self, self.controller))
         self.keeper.saved.connect(self.start.remember)
         self.controller.changed.connect(self._show_title)
         self.controller.restored.connect(self._show_opened)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice, Section
+from workbench.core.controls import ColumnChoice, Group, LevelChoice, ModelChoice, Section
 from workbench.core.messages import Message, Text
 from workbench.core.request import Request
 from workbench.core.typed import to_text
@@ -232,10 +232,13 @@ class Session:
                 for name, one in after.items()
                 if one.control.section is Section.PREPARATION
             }
+            groups = [name for name, one in self.described.items() if isinstance(one.control, Group)]
+            for name in set(groups) - set(after):  # whose parts are settings of their own there
+                settings |= self.given.get(name) or {}
             if not after[slot].many:  # a comparison keeps its own models
                 settings = without_followers(settings, {slot: {"method": self.method}}, after)
                 settings[slot] = {"method": self.method} | {
-                    name: value for name, value in self.given.items() if name not in after or name == slot
+                    name: value for name, value in self.given.items() if name not in (*after, *groups) or name == slot
                 }
         return {name: value for name, value in settings.items() if value is not _UNSET}
 

@@ -31,7 +31,8 @@ class Inference:
         self.model, self.solution, self.robust = model, model.solution, robust
         self.X, self.y, self.n = examples.X, examples.y, len(examples.y)
         rss, total, rank = self.solution.rss, self.solution.total, self.solution.rank
-        self.df, self.df_model = self.n - rank, rank - self.solution.has_intercept
+        self.df = self.n - rank if examples.origin is None else 0  # variants of a row are no new observations
+        self.df_model = rank - self.solution.has_intercept
         self.variance = rss / self.df if self.df else nan
         self.has_errors = self.variance > 0
         self.r2 = 1 - rss / total if total else nan

@@ -25,7 +25,7 @@ from workbench.figures.charts import trace
 from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.supervised.runner import Findings, Supervised
 from workbench.methods.supervised.settings import ClassTarget, SupervisedSettings, Validation
-from workbench.methods.supervised.terms import Confidence, check_size, repeated_terms, term_names
+from workbench.methods.supervised.terms import NOT_INDEPENDENT, Confidence, check_size, repeated_terms, term_names
 
 MOST_TERMS = 10_000
 RUNAWAY = 1e-2
@@ -142,7 +142,7 @@ class Logistic(Supervised[LogisticSettings]):
         return [Tab("coefficients", msg("Coefficients"), [panel])]
 
     def _has_inference(self, model: LogisticModel) -> bool:
-        is_plain = not model.penalised and self.settings.balance == "none"
+        is_plain = not model.penalised and self.settings.balance == "none" and self.settings.augment is None
         return is_plain and model.converged and model.weights.size <= LARGEST_HESSIAN
 
     def _warnings(self, fitted: Fitted) -> Iterator[Message]:
@@ -156,6 +156,8 @@ class Logistic(Supervised[LogisticSettings]):
             )
         if self.settings.balance != "none" and not model.penalised:
             yield msg("Balancing changes the sample, so there are no p-values.")
+        if self.settings.augment is not None and not model.penalised:
+            yield NOT_INDEPENDENT
         if (runaway := _runaway(fitted)).any():
             yield msg(
                 "Some rows are separated perfectly, so these estimates have no limit and no p-values: "

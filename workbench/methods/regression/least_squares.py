@@ -32,7 +32,7 @@ from workbench.methods.regression.runner import Regression, RegressionSettings, 
 from workbench.methods.supervised import report
 from workbench.methods.supervised.runner import Findings
 from workbench.methods.supervised.settings import Validation
-from workbench.methods.supervised.terms import Confidence, repeated_terms
+from workbench.methods.supervised.terms import NOT_INDEPENDENT, Confidence, repeated_terms
 
 MOST_TERMS = 2000
 HIGH_VIF = 10
@@ -86,7 +86,9 @@ class LeastSquares(Regression[OwnSettings]):
     def advice(self, fitted: Fitted) -> Iterator[Advice]:
         coefficients = self.coefficients(fitted)
         inference, solution = coefficients.inference, coefficients.solution
-        if not inference.df:
+        if self.settings.augment is not None:
+            yield NOT_INDEPENDENT, None
+        elif not inference.df:
             note = msg(
                 "With {terms} terms for {rows} rows the fit passes through every row, so there are no standard errors. "
                 "Choose fewer terms, or use the lasso.",

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.algorithms.blockwise import filled
+from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
@@ -58,7 +59,7 @@ class Boundary:
         if plane.is_effect:
             plane = self._adjusted(fitted, plane)
         if plane.shows_target:
-            marks: list[Mark] = [Curve("curve", lambda x: fitted.predict(plane.lift(x, x)).values, INK)]
+            marks: list[Mark] = [Curve("curve", lambda x: self._predicted(fitted, plane.lift(x, x)).values, INK)]
             legend = [
                 Key(msg("model"), INK, "line"),
                 Key(msg("training") if len(self.held_out) else msg("data"), ACCENT),
@@ -89,7 +90,7 @@ class Boundary:
         return self._moved[2]
 
     def _field(self, fitted: Fitted, plane: Plane, x: Floats, y: Floats) -> Field:
-        values, probabilities, margins = fitted.predict(plane.lift(x, y))
+        values, probabilities, margins = self._predicted(fitted, plane.lift(x, y))
         if probabilities is None:
             return Field(self.level(values))
         threshold = fitted.training.recipe.threshold
@@ -103,6 +104,9 @@ class Boundary:
         for column in probabilities.T:
             best, second = np.maximum(best, column), np.maximum(second, np.minimum(best, column))
         return Field(values, best - second, margins)
+
+    def _predicted(self, fitted: Fitted, X: Floats) -> Prediction:
+        return fitted.predict(fitted.training.problem.recast(X, self.problem))
 
     def _all_points(self, plane: Plane) -> list[Mark]:
         """Kept from step to step, so that the window sees that they have not changed."""

@@ -11,6 +11,9 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
 from workbench.evaluation import splits
+from workbench.evaluation.augmentation import marking
+from workbench.evaluation.augmentation.settings import Augmentation
+from workbench.evaluation.augmentation.variants import suited
 from workbench.evaluation.features import Feature, matrix, word_columns
 from workbench.evaluation.media import Media, media_in
 from workbench.evaluation.problem import Problem
@@ -23,6 +26,10 @@ OwnSettings = TypeVar("OwnSettings", bound=ProblemSettings)
 MOST_CLASSES = 100
 USUAL_WORDS = 1000
 TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
+VARIANTS_LEFT_OUT = msg(
+    "Exported variants were left out, as they would give the held-out rows away. "
+    "Turn on Augment to make them within each fold, or set validation to none."
+)
 
 
 def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool) -> tuple[Problem, list[Message]]:
@@ -33,7 +40,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     else:
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
-    reserved = [target.name, settings.fold_groups]
+    reserved = [target.name, settings.fold_groups, *marking.marking_columns(table)]
     media = _media(table, settings)
     features, texts, left_out = _features(table, settings, reserved, media, drops_gaps=missing == "drop")
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
@@ -46,6 +53,9 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
                 name=target.name,
             )
         )
+    if settings.validation != "none" and (is_variant := marking.is_variant(table)).any():
+        known &= ~is_variant
+        notes.append(VARIANTS_LEFT_OUT)
     if media:
         notes, known = notes + media.unreadable(known), known & media.is_readable
     rows, gaps = usable_rows(table, features, missing, known)
@@ -81,6 +91,8 @@ def unused_prose(table: Table, taken: Collection[str | None]) -> list[str]:
 
 def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
     """With the columns and the task that were chosen."""
+    if settings.augment is not None:
+        settings = settings.filled(augment=suited(Augmentation(**settings.augment), problem).applicable())
     return settings.filled(
         target=problem.target,
         features=[feature.name for feature in problem.whole_columns],
@@ -130,8 +142,10 @@ def _media(table: Table, settings: ProblemSettings) -> Media | None:
 def _features(
     table: Table, settings: ProblemSettings, reserved: list[str | None], media: Media | None, drops_gaps: bool
 ) -> tuple[list[Feature], Texts | None, list[Message]]:
+    files = [media.column.name, *(c.name for c in table if c.name == "file" and c.kind is Kind.ID)] if media else []
+
     def others(text: list[str], optional: bool) -> tuple[list[Feature], list[Message]]:
-        named, taken = settings.features, [*reserved, *text, media and media.column.name]
+        named, taken = settings.features, [*reserved, *text, *files]
         return choose_features(table, named, settings.categorical, taken, drops_gaps=drops_gaps, optional=optional)
 
     names = list(dict.fromkeys(settings.text))
@@ -144,12 +158,13 @@ def _features(
     if not names:
         return features, None, notes
     corpora = {name: words_in(table, name, settings.needs_words) for name in names}
-    return features, Texts(corpora, settings.weighting, settings.max_words or USUAL_WORDS), notes
+    written = {name: table.columns[name] for name in names}
+    return features, Texts(corpora, settings.weighting, settings.max_words or USUAL_WORDS, columns=written), notes
 
 
 def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> Column:
     """A column named like one; else the last, if it holds classes; else the first that does; else the last number."""
-    taken = {*(settings.features or ()), *settings.text, settings.fold_groups}
+    taken = {*(settings.features or ()), *settings.text, settings.fold_groups, *marking.marking_columns(table)}
     usable = [
         c for c in table.suiting(Role.VARIABLE) if c.variety > 1 and c.name not in taken and c.kind is not Kind.DATE
     ]
@@ -164,6 +179,7 @@ def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> 
         )
     named = [column for column in usable if column.name.casefold() in TARGET_NAMES]
     labels = [c for c in usable if not c.n_missing and (c.is_category or c.variety == 2) and c.variety <= MOST_CLASSES]
+    labels = [] if settings.task == "regression" else labels
     return (named or ([usable[-1]] if usable[-1] in labels else labels) or usable[::-1])[0]
 
 

@@ -21,6 +21,7 @@ from workbench.core.result import Result
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment, Trial, refitted_trial
+from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.evaluation.farm import in_order
 from workbench.evaluation.features import unknown_values
 from workbench.evaluation.preparation import Encoding, Preparation
@@ -36,7 +37,7 @@ from workbench.methods.supervised.explanation import Explanation
 from workbench.methods.supervised.mistakes import ringed
 from workbench.methods.supervised.on_request import OnRequest
 from workbench.methods.supervised.score_tabs import score_tabs
-from workbench.methods.supervised.settings import SupervisedSettings
+from workbench.methods.supervised.settings import ProblemSettings, SupervisedSettings
 
 QUICK_SECONDS = 0.005
 OwnSettings = TypeVar("OwnSettings", bound=SupervisedSettings)
@@ -117,6 +118,7 @@ class Supervised(Analysis[OwnSettings]):
             threshold=settings.threshold,
             seed=settings.seed,
             estimator=partial(cls.estimator, settings),
+            augmentation=None if settings.augment is None else Augmentation(**settings.augment),
         )
 
     def own_recipe(self, settings: OwnSettings) -> Recipe:
@@ -127,7 +129,7 @@ class Supervised(Analysis[OwnSettings]):
         super().__init__(method, table, settings)
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
-        self.problem = self.own_recipe(settings).posed(self.problem, self.plan.train)
+        self.problem = self.own_recipe(settings).posed(self.problem, self.plan.train)[0]
         self.notes += [*self.plan.notes, *columns.input_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
         self.recipe = self.own_recipe(self.settings)
@@ -170,7 +172,7 @@ class Supervised(Analysis[OwnSettings]):
             partial(self._tables, assessment, tables),
             notes,
             predictor,
-            [*own.offers, *self._text_offer()],
+            [*self._augment_offer(), *own.offers, *self._text_offer()],
         )
 
     def view(self, moment: Moment) -> View:
@@ -239,6 +241,15 @@ class Supervised(Analysis[OwnSettings]):
     def _missing(cls, settings: OwnSettings) -> str:
         usual = "drop" if cls.drops_gaps else "keep" if cls.encoding == "codes" else "impute"
         return usual if settings.missing == "auto" else settings.missing
+
+    def _augment_offer(self) -> list[Offer]:
+        if (augment := self.settings.augment) is None:
+            return []
+        shared = self.settings.model_dump(include=set(ProblemSettings.model_fields) - {"augment"})
+        own = self.settings.model_dump(exclude={*shared, "augment", "importance", "dependence"})
+        shared |= {"validation": "k-fold"} if shared["validation"] == "none" else {}
+        model = {"model": {"method": self.method} | own}
+        return [Offer(msg("Compare with no variants"), "augment", shared | augment | model)]
 
     def _text_offer(self) -> list[Offer]:
         own = self.settings.model_dump(exclude_defaults=True)  # so that a model may choose defaults that suit words

@@ -5,10 +5,11 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
-from workbench.core.controls import Choice, ColumnChoice, LevelChoice, Role, Section, Slider, Toggle
+from workbench.core.controls import Choice, ColumnChoice, Group, LevelChoice, Role, Section, Slider, Toggle
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.core.settings import Label, Name, Names, Seed, Settings
+from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.methods.catalogue import METHODS
 from workbench.methods.columns import Missing, Scaling, Weighting
 
@@ -29,6 +30,16 @@ Validation = Annotated[
 ]
 ClassTarget = Annotated[Name | None, ColumnChoice(msg("Target"), msg("The column to predict."), Role.LABEL)]
 _K_FOLD: dict[str, Any] = {"section": Section.VALIDATION, "when": {"validation": ["k-fold"]}}
+
+
+def _augmentation(value: Any) -> dict[str, Any] | None:
+    if isinstance(value, Mapping):
+        return Augmentation.parse(value).model_dump(exclude_unset=True)
+    if value is None or (switch := str(value).strip().lower()) in ("false", "no", "off", "none", "0"):
+        return None
+    if switch not in ("true", "yes", "on", "1"):
+        raise InputError(msg("augment is true, false, or its own settings, as in augment.rotate=20."))
+    return {}
 
 
 class ProblemSettings(Settings):
@@ -66,10 +77,10 @@ class ProblemSettings(Settings):
     media: Annotated[
         Annotated[Names, Field(max_length=1)] | None,
         ColumnChoice(
-            msg("As files"),
+            msg("Files"),
             msg("The column of pictures or sounds to learn from; by default the first."),
             Role.MEDIA,
-            rare=True,
+            needs=Role.MEDIA,
         ),
     ] = None
     positive: Annotated[
@@ -107,6 +118,7 @@ class ProblemSettings(Settings):
             4,
             64,
             section=Section.PREPARATION,
+            needs=Role.MEDIA,
             rare=True,
         ),
     ] = None
@@ -126,6 +138,16 @@ class ProblemSettings(Settings):
             when={"task": ["auto", "classification"]},
         ),
     ] = "none"
+    augment: Annotated[
+        dict[str, Any] | None,
+        BeforeValidator(_augmentation),
+        Group(
+            msg("Augment"),
+            msg("Also learn from variants of the training rows. Its own settings are those of the method Augment."),
+            Augmentation,
+            section=Section.PREPARATION,
+        ),
+    ] = None
     validation: Validation = "holdout"
     folds: Annotated[
         int, Field(ge=2, le=1000), Slider(msg("Folds"), msg("Each is held out once."), 2, 20, **_K_FOLD)

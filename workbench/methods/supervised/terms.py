@@ -15,6 +15,7 @@ from workbench.core.messages import Message, msg
 Confidence = Annotated[
     float, Field(gt=0, lt=1), Slider(msg("Confidence"), msg("The level of the intervals."), 0.8, 0.999, rare=True)
 ]
+NOT_INDEPENDENT = msg("Variants are not independent observations, so there are no p-values.")
 
 
 def term_names(terms: Sequence[Term], columns: Sequence[str]) -> np.ndarray:

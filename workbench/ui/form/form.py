@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.controls import (
     Formula,
+    Group,
     LevelShares,
     LossMatrix,
     ModelChoice,
@@ -20,10 +21,12 @@ from workbench.core.controls import (
     Replacements,
     SearchSpace,
     SettingChoice,
+    WordList,
 )
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
 from workbench.ui.form.editors import Context, Editor, editor_kind
+from workbench.ui.form.group_editors import GroupEditor, WordListEditor
 from workbench.ui.form.matrix_editor import MatrixEditor, ProbabilitiesEditor
 from workbench.ui.form.model_editors import MembersEditor, ModelEditor
 from workbench.ui.form.space_editors import SettingEditor, SpaceEditor
@@ -69,6 +72,7 @@ class Form(QWidget):
             applies = all(
                 context.values.get(other, self._default(other)) in allowed for other, allowed in control.when.items()
             )
+            applies = applies and (control.needs is None or bool(context.table.suiting(control.needs)))
             is_shown = is_wrong or (applies and (self._shows_rare or not control.rare))
             if not is_shown and name not in self.editors:
                 continue
@@ -101,6 +105,8 @@ class Form(QWidget):
     def _add_editor(self, setting: Setting) -> Editor:
         special: dict[type, Callable[[Setting], Editor]] = {
             ModelChoice: partial(MembersEditor if setting.many else ModelEditor, form=Form),
+            Group: partial(GroupEditor, form=Form),
+            WordList: WordListEditor,
             SettingChoice: SettingEditor,
             SearchSpace: SpaceEditor,
             Formula: FormulaEditor,

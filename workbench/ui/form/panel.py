@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from workbench.core.controls import ColumnChoice, LevelChoice, ModelChoice
+from workbench.core.controls import ColumnChoice, Group, LevelChoice, ModelChoice
 from workbench.core.messages import msg, tr
 from workbench.ui.controller import Controller
 from workbench.ui.form.editors import Context
@@ -95,9 +95,12 @@ class SettingsPanel(QFrame):
             name: value for name, value in session.given.items() if not (name in chosen and value in (None, "auto"))
         }
         found = last.result.values if last and last.result and last.request.method == session.method else {}
+        groups = {
+            name: one for name, one in self._resolved.items() if isinstance(session.described[name].control, Group)
+        }
         shown = (
             defaults | chosen | given,
-            {name: found[name] for name in defaults if name in found},
+            {name: found[name] for name in defaults if name in found} | groups,
             controller.error,
             session.table,
         )

@@ -103,10 +103,11 @@ class NaiveBayes(BayesClassifier[NaiveBayesSettings]):
         """A single text is kept sparse, with every word, unless a setting needs its words as columns."""
         self.bags: Bags | None = None
         needs_columns = settings.max_words or settings.weighting != "counts" or settings.dependence
+        needs_columns = needs_columns or settings.augment is not None
         blends = settings.balance == "smote" or settings.scaling in ("log", "box-cox")
         if not (needs_columns or blends) and (settings.text or columns.unused_prose(table, ())):
             problem, notes = columns.pose(table, settings, self._missing(settings), self.regresses)
-            if problem.texts and len(problem.texts.corpora) == 1:
+            if problem.texts and not problem.media and len(problem.texts.corpora) == 1:
                 self._pose_with_bags(method, table, columns.filled(settings, problem).filled(max_words=None))
                 self.notes = [*notes, *self.plan.notes, msg("“{name}” is used as text.", name=self.settings.text[0])]
                 return

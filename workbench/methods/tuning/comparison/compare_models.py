@@ -28,7 +28,7 @@ from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.supervised.runner import predict
 from workbench.methods.tuning.comparison import pictures, wording
 from workbench.methods.tuning.comparison.board import BASELINE, Board, Record
-from workbench.methods.tuning.comparison.entrants import entrants
+from workbench.methods.tuning.comparison.entrants import Entrant, entrants
 from workbench.methods.tuning.comparison.settings import USUAL, ComparisonSettings
 from workbench.methods.tuning.settings import chosen_score
 
@@ -58,7 +58,7 @@ class CompareModels(Analysis[ComparisonSettings]):
         if missing == "keep" and problem.has_gaps.any():
             self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
         settings = columns.filled(settings, problem)
-        self.entrants = entrants(settings.models or self._usual(settings.task))
+        self.entrants = self.entered(settings.models or self._usual(settings.task))
         self.settings = settings.filled(
             models=[one.model for one in self.entrants], score=chosen_score(settings.score, problem)
         )
@@ -67,6 +67,9 @@ class CompareModels(Analysis[ComparisonSettings]):
         self.recipes: dict[int, Recipe] = {}
         self._board: tuple[State, Board] | None = None
 
+    def entered(self, models: list[dict[str, Any]]) -> list[Entrant]:
+        return entrants(models, "models")
+
     def steps(self) -> Iterator[Step]:
         """Every model on each fold in turn; then the models that are shown, which stay on this computer."""
         records, plan, done = [Record(one, []) for one in (*self.entrants, BASELINE)], self.plan, 0
@@ -74,7 +77,7 @@ class CompareModels(Analysis[ComparisonSettings]):
             try:
                 self.recipes[place] = entrant.recipe(self.settings, self.problem, self.table)
             except InputError as error:
-                self._fail(records, place, error)
+                self.fail(records, place, error)
         for work, splits in (score_fold, plan.folds()), (fit_and_score, [Split(plan.train, plan.test)]):
             for caption in self._run(work, splits, records):
                 done += caption is not None
@@ -145,7 +148,7 @@ class CompareModels(Analysis[ComparisonSettings]):
             if answer is None or records[place := places.popleft()].failure:
                 yield None
             elif isinstance(answer, InputError):
-                self._fail(records, place, answer)
+                self.fail(records, place, answer)
                 yield msg("{model} failed", model=self.entrants[place].name)
             else:
                 yield self._add(records, place, *answer)
@@ -164,7 +167,7 @@ class CompareModels(Analysis[ComparisonSettings]):
     def _constant(self) -> Constant:
         return Constant.of(self.problem.y[self.plan.train], self.problem.n_classes)
 
-    def _fail(self, records: list[Record], place: int, error: InputError) -> None:
+    def fail(self, records: list[Record], place: int, error: InputError) -> None:
         records[place] = records[place]._replace(failure=error.message)
         if all(one.failure for one in records[:-1]):
             message = msg("{model}: {problem}", model=records[0].entrant.name, problem=records[0].failure)

@@ -43,8 +43,8 @@ class Entrant(NamedTuple):
         return alone.recipe
 
 
-def entrants(models: Sequence[dict[str, Any]]) -> list[Entrant]:
-    models, found = list(map(_spelled_out, models)), []
+def entrants(models: Sequence[dict[str, Any]], setting: str) -> list[Entrant]:
+    models, found = [_spelled_out(model, setting) for model in models], []
     for place, model in enumerate(models):
         key, name = model["method"], METHODS[model["method"]].title
         if distinction := _distinction(place, models):
@@ -53,10 +53,10 @@ def entrants(models: Sequence[dict[str, Any]]) -> list[Entrant]:
     return found
 
 
-def _spelled_out(model: dict[str, Any]) -> dict[str, Any]:
+def _spelled_out(model: dict[str, Any], setting: str) -> dict[str, Any]:
     own = dict(model)
     method = METHODS[own.pop("method")]
-    with blaming(method.title, "models"):
+    with blaming(method.title, setting):
         if own.get("importance") or own.get("dependence"):
             raise InputError(msg("A comparison explains no model. Run this one on its own for that."))
         settings = method.load().Settings.parse(own)

@@ -16,6 +16,14 @@ USUAL: dict[str, list[dict[str, Any]]] = {
     task: [linear, {"method": "decision-tree"}, {"method": "random-forest"}, {"method": "knn"}]
     for task, linear in LINEAR.items()
 }
+RankingScore = Annotated[
+    str,
+    Choice(
+        msg("Rank by"),
+        msg("The score that ranks and tests the models; by default accuracy, or R² for regression."),
+        {"auto": msg("Automatic")} | {name: HEADINGS[name] for name in scores.CLASSIFICATION + scores.REGRESSION},
+    ),
+]
 
 
 class ComparisonSettings(ProblemSettings):
@@ -32,11 +40,4 @@ class ComparisonSettings(ProblemSettings):
             usual=USUAL,
         ),
     ] = None
-    score: Annotated[
-        str,
-        Choice(
-            msg("Rank by"),
-            msg("The score that ranks and tests the models; by default accuracy, or R² for regression."),
-            {"auto": msg("Automatic")} | {name: HEADINGS[name] for name in scores.CLASSIFICATION + scores.REGRESSION},
-        ),
-    ] = "auto"
+    score: RankingScore = "auto"

@@ -1,0 +1,1 @@
+"""Variants of training rows, pictures, texts and sounds."""

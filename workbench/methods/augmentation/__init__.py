@@ -1,0 +1,1 @@
+"""Seeing what augmentation does, and whether it helps."""
