@@ -12,7 +12,7 @@ PARTS = {
 } | {
     name: [name]
     for name in (
-        *("fits", "classifiers", "networks", "members", "ensembles", "prediction", "comparison", "tuning"),
+        *("fits", "classifiers", "networks", "deep", "members", "ensembles", "prediction", "comparison", "tuning"),
         *(
             "clustering",
             "components",

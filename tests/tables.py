@@ -6,6 +6,7 @@ import pyarrow
 
 from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
+from workbench.methods.catalogue import METHODS
 
 
 def ordinary(rows=120, seed=0):
@@ -23,6 +24,8 @@ def ordinary(rows=120, seed=0):
 
 
 FEATURES = ["a", "b", "c", "colour"]
+TABLE_MODELS = [method for method in METHODS.values() if method.is_model and not method.extra]
+"""Those that take any columns. The others read pictures or sequences, and have tests of their own."""
 
 
 def _shelf():
@@ -82,9 +85,15 @@ def example_table(method):
     return SAMPLES[method.sample].open() if method.needs_data else Table.of(None)
 
 
+def short_example_table(method):
+    """Fewer rows for the networks, which take long over each."""
+    table = example_table(method)
+    return Table(table.frame[:240]) if method.extra else table
+
+
 def briefly(method):
     """Settings that shorten a long fit, for tests that run every method many times."""
     caps = {"n_estimators": 3, "n_init": 2, "n_sizes": 3, "n_refits": 3, "cv": 2, "n_samples": 4000, "start_sweeps": 5}
-    caps |= {} if method.id in ("svm", "logistic-regression", "pagerank") else {"max_iter": 12}
+    caps |= {} if method.id in ("svm", "logistic-regression", "pagerank") else {"max_iter": 1 if method.extra else 12}
     caps |= {"models": ["decision-tree", "knn"]}
     return {name: cap for name, cap in caps.items() if name in method.load().Settings.model_fields}

@@ -9,14 +9,13 @@ from scipy import stats
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 import workbench
-from tests.tables import FEATURES, briefly, ordinary
+from tests.tables import FEATURES, TABLE_MODELS, briefly, ordinary
 from workbench import InputError
 from workbench.cli import main
 from workbench.core.request import Request
 from workbench.data.table import Table
 from workbench.evaluation.training import Training
 from workbench.methods.analysis import start
-from workbench.methods.catalogue import METHODS
 
 EVERYTHING = {"copies": 2, "smote": 1, "splice": 1, "erase": 0.1}
 
@@ -137,9 +136,7 @@ def test_the_comparison_is_of_the_two_runs_and_is_one_click_away(table):
     assert both.predict(table).equals(augmented.predict(table))
 
 
-@pytest.mark.parametrize(
-    "method", [one for one in METHODS.values() if one.is_model and one.id != "cnn"], ids=lambda one: one.id
-)
+@pytest.mark.parametrize("method", TABLE_MODELS, ids=lambda one: one.id)
 def test_every_model_learns_from_variants_and_claims_no_p_values(method):
     target = "label" if "classification" in method.tasks else "amount"
     settings = briefly(method) | {"target": target, "features": FEATURES[:3], "validation": "holdout"}

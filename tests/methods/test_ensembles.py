@@ -6,7 +6,7 @@ import pytest
 from sklearn import ensemble, linear_model, neighbors, pipeline, preprocessing
 
 import workbench
-from tests.tables import FEATURES
+from tests.tables import FEATURES, TABLE_MODELS
 from workbench.core.request import Request
 from workbench.data import generators, textbook
 from workbench.data.table import Table
@@ -29,7 +29,7 @@ def run(method, table, target="label", **settings):
     return workbench.run(method, table, target=target, features=FEATURES, **settings)
 
 
-@pytest.mark.parametrize(("method", "task"), [(one.id, task) for one in METHODS.values() for task in one.tasks])
+@pytest.mark.parametrize(("method", "task"), [(one.id, task) for one in TABLE_MODELS for task in one.tasks])
 def test_any_model_predicts_as_a_member_just_as_it_does_alone(gappy, method, task):
     own = SMALL if "n_estimators" in METHODS[method].load().Settings.model_fields else {}
     shared = {"target": TARGETS[task], "missing": "impute", "validation": "holdout"}

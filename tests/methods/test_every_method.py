@@ -14,7 +14,7 @@ import pytest
 
 import workbench
 from tests.projects import assert_alike, keep, save
-from tests.tables import SHELF, briefly, example_table
+from tests.tables import SHELF, briefly, short_example_table
 from workbench.algorithms import blockwise, parallel
 from workbench.core.cancel import Cancelled, current_cancel
 from workbench.core.controls import Choice
@@ -33,6 +33,7 @@ from workbench.methods.reference import guide
 from workbench.workspace.project.file import read_project
 
 pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+OF_OTHER_SHAPES = "four rows", "collinear", "a class of one", "ids and free text", "more columns than rows"
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +47,7 @@ def is_slow(tab):
 
 
 def run_example(method, **changes):
-    return workbench.run(method.id, example_table(method).frame, **method.example | changes)
+    return workbench.run(method.id, short_example_table(method).frame, **method.example | changes)
 
 
 def stepped(method, table, settings):
@@ -70,12 +71,12 @@ def test_its_resolved_settings_repeat_the_run(method):
 
 
 def test_stepped_equals_drained(method):
-    result = stepped(method, example_table(method), method.example).result
+    result = stepped(method, short_example_table(method), method.example).result
     assert result.to_json(timed=False) == run_example(method).to_json(timed=False)
 
 
 def test_snapshots_do_not_change_as_the_fit_goes_on(method):
-    analysis, seen = start(Request(method.id, method.example | briefly(method)), example_table(method)), []
+    analysis, seen = start(Request(method.id, method.example | briefly(method)), short_example_table(method)), []
     for step in analysis.steps():
         if step.state is not None and len(seen) < 3:
             seen.append((step.state, analysis.result(step.state).to_json()))
@@ -92,7 +93,7 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
 
 
 def test_it_is_saved_and_reopened_whole(method, tmp_path):
-    run = keep(method.id, example_table(method), **method.example)
+    run = keep(method.id, short_example_table(method), **method.example)
     save(path := tmp_path / "study.wbp", run)
     (again,) = read_project(path).runs
     assert again.result.to_json() == run.result.to_json()
@@ -119,9 +120,10 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
     def run_with(cancel):
         current_cancel.set(cancel)
-        return stepped(method, example_table(method), method.example | briefly(method))
+        return stepped(method, short_example_table(method), method.example | briefly(method))
 
-    method.needs_data or run_example(method)  # only the first run on a density integrates it
+    if method.extra or not method.needs_data:  # only the first run compiles a network, or integrates a density
+        run_example(method, **briefly(method))
     copy_context().run(run_with, counter := CancelledAfter(10**9))
     n_checks = 10**9 - counter.left
     for checks in 0, n_checks // 2, n_checks * 9 // 10:
@@ -130,7 +132,7 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
 
 def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step(method, user):
-    user.controller.open(example_table(method), Request(method.id, method.example | briefly(method)))
+    user.controller.open(short_example_table(method), Request(method.id, method.example | briefly(method)))
     user.settle()
     user.window.settings.form.more.click()
     described = method.load().Settings.described()
@@ -155,6 +157,8 @@ def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step
 
 
 def test_every_option_runs_or_says_why_not(method):
+    if method.extra:
+        pytest.skip("Each would be compiled; its own tests take them on tiny networks")
     for name, setting in method.load().Settings.described().items():
         for option in setting.control.options if isinstance(setting.control, Choice) else ():
             if option in (setting.default, "leave-one-out"):  # the small awkward tables take the latter
@@ -172,6 +176,8 @@ def test_it_survives_awkward_tables(method, name):
     frame, turn = SHELF[name].copy(), crc32(f"{method.id} {name}".encode()) % 10  # costly parts take turns
     if method.family in (Family.ENSEMBLES, Family.TUNING) and turn >= 5:
         pytest.skip("It is built on models that take every table")
+    if method.id == "rnn" and name in OF_OTHER_SHAPES:
+        pytest.skip("It would compile another network")
     settings = briefly(method) | ({"validation": "leave-one-out"} if method.is_model and turn == 1 else {})
     try:
         job = stepped(method, Table(frame), settings)

@@ -7,13 +7,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
 import workbench
-from tests.tables import FEATURES, briefly, ordinary
+from tests.tables import FEATURES, TABLE_MODELS, briefly, ordinary
 from workbench.core.request import Request
 from workbench.data.table import Table
 from workbench.methods.analysis import start
 from workbench.methods.catalogue import METHODS
 
-MODELS = [method.id for method in METHODS.values() if method.is_model]
+MODELS = [method.id for method in TABLE_MODELS]
 CLASSIFIERS = [method for method in MODELS if "classification" in METHODS[method].tasks]
 
 

@@ -10,6 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import workbench
+from tests.tables import TABLE_MODELS
 from workbench.core.request import Request
 from workbench.data.table import Table
 from workbench.engine.job import Job
@@ -18,7 +19,6 @@ from workbench.engine.scene import Scene
 from workbench.evaluation.features import Feature
 from workbench.evaluation.training import Fitted, Training
 from workbench.methods.analysis import start
-from workbench.methods.catalogue import METHODS
 
 ARTICLES = workbench.sample("articles")
 TWO = ARTICLES[ARTICLES.subject.isin(["cooking", "space"])][:120].reset_index(drop=True)
@@ -97,7 +97,7 @@ def test_beside_other_features_text_is_left_out_until_the_offer_is_taken():
     assert workbench.run("naive-bayes", table.drop(columns="size")).settings["features"] == []
 
 
-@pytest.mark.parametrize("method", [method for method in METHODS.values() if method.is_model], ids=lambda one: one.id)
+@pytest.mark.parametrize("method", TABLE_MODELS, ids=lambda one: one.id)
 def test_every_model_learns_from_text_and_draws_it(method):
     classifies = method.tasks[0] == "classification"
     table = TWO if classifies else TWO.assign(subject=TWO.text.str.count("orbit|recipe") + 0.5)

@@ -12,14 +12,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import workbench
-from tests.tables import FEATURES, ordinary
+from tests.tables import FEATURES, TABLE_MODELS, ordinary
 from workbench.cli import main
 from workbench.core.request import Request
 from workbench.data import generators
 from workbench.data.table import Table
 from workbench.evaluation import sweep
 from workbench.methods.analysis import start
-from workbench.methods.catalogue import METHODS
 
 MOONS = generators.moons(150)
 NUMBERS = ordinary()[["a", "b", "c", "amount"]]
@@ -184,7 +183,7 @@ def test_without_validation_there_is_no_test_score():
     assert "test_r2" not in result.values and "may be too good" in str(result.sentence)
 
 
-@pytest.mark.parametrize("method", [one for one in METHODS.values() if one.is_model], ids=lambda one: one.id)
+@pytest.mark.parametrize("method", TABLE_MODELS, ids=lambda one: one.id)
 def test_every_model_has_a_usual_space_and_usual_values_for_each_setting(method):
     for task in method.tasks:
         target = "label" if task == "classification" else "amount"

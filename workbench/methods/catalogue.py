@@ -14,6 +14,7 @@ PACKAGES = [
     "classification",
     "neighbours",
     "networks",
+    "deep",
     "ensembles",
     "tuning",
     "augmentation",

@@ -48,6 +48,8 @@ class Method:
     """What it predicts, if it is a supervised model."""
     always_refits: bool = False
     """Its first step is quick and is what sliders are moved for, however long the rest takes."""
+    extra: str = ""
+    """The optional part of the installation that it needs in order to run."""
 
     @property
     def is_model(self) -> bool:

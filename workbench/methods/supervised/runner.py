@@ -176,7 +176,7 @@ class Supervised(Analysis[OwnSettings]):
         )
 
     def view(self, moment: Moment) -> View:
-        fitted, _, n_folds = moment.state
+        fitted = moment.state.fitted
         assessment = self._assess(moment.state)
         if self.boundary.space.relevance is None:
             self.boundary.space.relevance = self.relevance(fitted)
@@ -195,12 +195,12 @@ class Supervised(Analysis[OwnSettings]):
             self._explain(fitted).tab(self.boundary.space),
             self.on_request.tab(),
         ]
-        caption = (
-            msg("fold {number} of {folds} scored", number=n_folds, folds=self.plan.n_folds)
-            if n_folds
-            else self.caption(fitted)
-        )
-        return View(self.sentence(assessment), self.headlines(assessment), tabs, caption)
+        return View(self.sentence(assessment), self.headlines(assessment), tabs, self.step_caption(moment.state))
+
+    def step_caption(self, state: State) -> Text:
+        if state.n_folds:
+            return msg("fold {number} of {folds} scored", number=state.n_folds, folds=self.plan.n_folds)
+        return self.caption(state.fitted)
 
     def adjusted(self, changes: Mapping[str, Any]) -> tuple[Self, Callable[[State], State]] | None:
         """A threshold acts on the probabilities of a model that is already fitted."""

@@ -1,0 +1,1 @@
+"""Convolutional and recurrent networks, which need the extra `deep` to run."""
