@@ -1,9 +1,11 @@
 import os
 import subprocess
 import sys
+from io import BytesIO
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from pypdf import PdfReader
+from PySide6.QtCore import QEvent, QSettings, QSizeF
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenuBar
 
@@ -11,6 +13,7 @@ import workbench
 from workbench.core import language
 from workbench.core.messages import msg
 from workbench.ui import languages
+from workbench.ui.exports.devices import as_pdf
 from workbench.ui.exports.report import write_report
 from workbench.ui.summary import Notes
 from workbench.workspace.edits.columns import Rename
@@ -92,3 +95,10 @@ def test_two_lines_of_chinese_notes_are_shown_whole(qtbot):
     notes.setFixedWidth(600)
     notes.show_notes([msg("{note}", note="缺失\n缺失")])
     assert notes.text.height() >= notes.text.heightForWidth(500)
+
+
+def test_the_chinese_in_a_pdf_can_be_searched_for(qapp):
+    if not languages.chinese_fonts():
+        pytest.skip("there is no Chinese font")
+    file = as_pdf([lambda painter, area: painter.drawText(area, "一行长方页")], QSizeF(300, 100), "")
+    assert "".join(PdfReader(BytesIO(file)).pages[0].extract_text().split()) == "一行长方页"

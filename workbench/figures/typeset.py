@@ -28,12 +28,12 @@ def _drawn(latex: str) -> str:
     import ziamath
 
     def as_squares(words: re.Match[str]) -> str:
-        return "{" + "".join(rf"\textcolor{{#ff{ord(one):04x}}}{{\text{{⬛}}}}" for one in words[1]) + "}"
+        return "{" + "".join(rf"\textcolor{{#ff{ord(one):04x}}}{{\text{{■}}}}" for one in words[1]) + "}"
 
     def as_character(square: re.Match[str]) -> str:
         numbers = [float(number) for number in re.findall(r"-?[\d.]+", square[1])]
         left, side, bottom = min(numbers[::2]), max(numbers[::2]) - min(numbers[::2]), max(numbers[1::2])
-        place = f'x="{left:.2f}" y="{bottom - side / 7:.2f}" font-size="{0.9 * side:.2f}"'
+        place = f'x="{left:.2f}" y="{bottom - side / 6:.2f}" font-size="{1.05 * side:.2f}"'
         return f'<text {place} fill="{FORMULA_INK}">{chr(int(square[2], 16))}</text>'
 
     ziamath.config.svg2 = False  # Qt does not draw <symbol>

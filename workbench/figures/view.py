@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from workbench.core.messages import Text
+from workbench.core.messages import Text, tr
 from workbench.figures.diagram import Diagram
 from workbench.figures.figure import Figure
 from workbench.figures.headings import HEADINGS
@@ -23,6 +23,12 @@ class Sheet:
     """For columns that `HEADINGS` does not name, or names otherwise."""
     title: Text = ""
     """In place of its panel's."""
+
+    def cells(self) -> pd.DataFrame:
+        """The frame as it is shown. Its keys stay in English for programs."""
+        if "term" not in self.frame or "term" in self.verbatim:
+            return self.frame
+        return self.frame.replace({"term": {"intercept": tr("intercept")}})
 
     def column_titles(self) -> list[str]:
         known = {**HEADINGS, **self.headings}

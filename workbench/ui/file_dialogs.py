@@ -29,6 +29,8 @@ def ask_where(
     suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
     dialog = QFileDialog(parent, str(title), str(_folder() / usual), ";;".join(suffixes))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))  # which Qt's own Chinese lacks
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(formats)))
 

@@ -49,9 +49,10 @@ def chinese_fonts() -> list[str]:
 
 
 def choose_fonts() -> None:
-    if language.code == "zh_CN":
-        font, installed = QApplication.font(), chinese_fonts()
-        font.setFamilies([font.family(), *(name for name in SIMPLIFIED_FONTS if name in installed)])
+    font, installed = QApplication.font(), chinese_fonts() if language.code == "zh_CN" else []
+    families = [font.family(), *(name for name in SIMPLIFIED_FONTS if name in installed)]
+    if families != font.families():
+        font.setFamilies(families)
         QApplication.setFont(font)
 
 

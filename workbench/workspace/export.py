@@ -34,7 +34,7 @@ def export_table(table: Table, path: Path, report: Report = lambda _: None) -> N
 
 def export_sheet(sheet: Sheet, path: Path, report: Report = lambda _: None) -> None:
     """With the headings that are on screen, and every digit."""
-    frame = sheet.frame.set_axis(distinct_names(sheet.column_titles())[0], axis=1)
+    frame = sheet.cells().set_axis(distinct_names(sheet.column_titles())[0], axis=1)
     keeps_numbers = path.suffix.lower() != ".parquet"  # whose columns have one type each
     for name in frame.columns[frame.dtypes == np.dtype(object)]:
         frame[name] = frame[name].map(

@@ -133,7 +133,11 @@ def _agreement(fitted: Fitted) -> Figure:
         y,
         class_colours(fitted.training.problem.n_classes),
         np.repeat(classes, model.theta.shape[1]),
-        describe=lambda i: msg("{term} in {label}", term=named["term"][i], label=named["class"][i]),
+        describe=lambda i: msg(
+            "{term} in {label}",
+            term=named["term"][i] if i % model.theta.shape[1] else msg("intercept"),
+            label=named["class"][i],
+        ),
     )
     return Figure(
         [Line("equal", ends, ends, MUTED, width=1, dashed=True), points],

@@ -49,7 +49,7 @@ class PcaSettings(ComponentSettings):
         Choice(
             msg("Matrix"),
             msg("Correlation standardises the features first. Covariance suits features that share a unit."),
-            {"standard": msg("Correlation"), "none": msg("Covariance")},
+            {"standard": msg("Correlations"), "none": msg("Covariances")},
             section=Section.MODEL,
         ),
     ] = "standard"

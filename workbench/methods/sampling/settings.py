@@ -66,7 +66,10 @@ class ChainSettings(SamplerSettings):
     start: Annotated[
         Numbers | None,
         Typed(
-            msg("Start"), msg("Where the first chain begins, as x, y."), blank=msg("click the picture"), follows=DENSITY
+            msg("Start at"),
+            msg("Where the first chain begins, as x, y."),
+            blank=msg("click the picture"),
+            follows=DENSITY,
         ),
     ] = None
 

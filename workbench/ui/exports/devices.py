@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from io import BytesIO
+from unicodedata import normalize
 
 import numpy as np
 from PIL import Image
@@ -15,6 +16,11 @@ from workbench.ui.theme import theme
 
 PIXELS_PER_INCH = 96
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CHARACTER_MAP, _RADICAL = re.compile(rb"beginbfrange.*?endbfrange", re.DOTALL), re.compile(rb"<(2[EF][0-9A-F]{2})>")
+_SIMPLIFIED_RADICALS = str.maketrans(
+    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰", "民西见角贝车长门青页风飞食马骨鬼鱼鸟麦黄齐齿龙"
+)
+"""Those that Unicode does not normalise."""
 
 Draw = Callable[[QPainter, QRectF], None]
 
@@ -48,8 +54,8 @@ def as_svg(draw: Draw, size: QSizeF, title: str) -> bytes:
         painter.fillRect(area, theme().colour("surface"))
         draw(painter, area)
     # Qt names its font by an alias that no other program knows.
-    families = "".join(f"'{name}', " for name in [QFontInfo(font()).family(), *font().families()[1:]])
-    alias, real = f'font-family="{font().family()}"', f'font-family="{families}sans-serif"'
+    families = "".join(f"'{name}', " for name in dict.fromkeys([QFontInfo(font()).family(), *font().families()[1:]]))
+    alias, real = f'font-family="{",".join(font().families())}"', f'font-family="{families}sans-serif"'
     return _NOT_XML.sub(b" ", bytes(buffer.data().data())).replace(alias.encode(), real.encode())
 
 
@@ -70,4 +76,10 @@ def as_pdf(pages: Iterable[Draw], size: QSizeF, title: str) -> bytes:
                 device.newPage()
             painter.fillRect(area, theme().colour("surface"))
             draw(painter, area)
-    return bytes(buffer.data().data())
+    return _CHARACTER_MAP.sub(lambda found: _RADICAL.sub(_as_character, found[0]), bytes(buffer.data().data()))
+
+
+def _as_character(code: re.Match[bytes]) -> bytes:
+    """A character such as 行 shares its glyph with a radical. Qt names the radical, which a search would not find."""
+    radical = chr(int(code[1], 16))
+    return b"<%04X>" % ord(normalize("NFKC", radical.translate(_SIMPLIFIED_RADICALS)))

@@ -24,7 +24,7 @@ class Cells(NamedTuple):
     @classmethod
     def of(cls, sheet: Sheet, most_rows: int, most_columns: int) -> Self:
         """The caption says what was cut."""
-        part, (n_rows, n_columns) = sheet.frame.iloc[:most_rows, :most_columns], sheet.frame.shape
+        part, (n_rows, n_columns) = sheet.cells().iloc[:most_rows, :most_columns], sheet.frame.shape
         columns = [column for _, column in part.items()]
         texts = [
             [cell_text(value, how) for value in column.array] for column in columns for how in [format_for(column)]

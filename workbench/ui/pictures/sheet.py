@@ -127,7 +127,7 @@ class SheetView(QTableView):
 
     def show_content(self, sheet: Sheet) -> None:
         self.verticalHeader().hide()
-        self.table.show_frame(sheet.frame, sheet.column_titles(), is_result=True)
+        self.table.show_frame(sheet.cells(), sheet.column_titles(), is_result=True)
         if (header := self.horizontalHeader()).sortIndicatorSection() >= 0:
             self.table.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self._fit_type()
