@@ -13,11 +13,10 @@ import pandas as pd
 import pytest
 
 import workbench
-from tests.english import english_in
+from tests.english import english_in, use_chinese
 from tests.projects import assert_alike, keep, save
 from tests.tables import SHELF, briefly, short_example_table
 from workbench.algorithms import blockwise, parallel
-from workbench.core import language
 from workbench.core.cancel import Cancelled, current_cancel
 from workbench.core.controls import Choice
 from workbench.core.request import Request
@@ -95,7 +94,7 @@ def test_same_seed_same_result_whatever_the_threads(method, monkeypatch):
 
 
 def test_it_is_wholly_in_chinese_and_is_saved_and_reopened_whole(method, tmp_path):
-    language.use("zh_CN")
+    use_chinese()
     run = keep(method.id, short_example_table(method), **method.example)
     assert not english_in(run)
     save(path := tmp_path / "study.wbp", run)
