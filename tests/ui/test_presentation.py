@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPointF, QSizeF, Qt
+from PySide6.QtWidgets import QLineEdit
 
 from workbench.ui.exports.devices import as_png
 from workbench.ui.theme import theme
@@ -58,6 +59,11 @@ def test_the_keys_work_the_timeline_the_tabs_and_the_stages(user):
     for key, number in (Key.Key_Right, 2), (Key.Key_End, 38), (Key.Key_Left, 37), (Key.Key_Home, 1):
         press(user, key)
         assert player.moment.number == number
+    press(user, Key.Key_S)
+    box = user.editors["damping"].findChild(QLineEdit)
+    box.setFocus()
+    press(user, Key.Key_Return)
+    assert not box.hasFocus()
     press(user, Key.Key_Down)
     assert user.results.timeline.speed.currentText() == "0.5×"
     for is_playing in True, False:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.messages import msg
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 LEAST_WIDTH, LEAST_HEIGHT = 780, 520
 """What a result needs at its usual size. It is magnified until that fills the screen."""
 HINT_MILLISECONDS, NO_LIMIT = 6000, 2**24 - 1
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 HINT = msg(
     "Space: play · ← →: step · Home, End: first, last · ↑ ↓: speed\n"
     "1 to 9: tabs · Page Up, Page Down: a demo's stages, or tabs\n"
@@ -88,6 +89,8 @@ class Presentation(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._magnify()
+        elif isinstance(event, QKeyEvent) and event.key() in ENTER and event.type() == QEvent.Type.KeyRelease:
+            self._window.results.setFocus()  # a box that has been typed in would keep the keys
         elif event.type() == QEvent.Type.Close or (
             event.type() == QEvent.Type.WindowStateChange and not self._window.isFullScreen()
         ):

@@ -52,7 +52,6 @@ class ViewControls(QWidget):
 
     def _box(self, picker: Picker) -> QWidget:
         box = self.boxes[picker.key] = ComboBox(picker.label, partial(self.chosen.emit, picker.key))
-        box.setMaximumWidth(200)
         return box
 
     def _text_box(self, control: TextBox) -> QWidget:
