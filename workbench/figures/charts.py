@@ -98,8 +98,3 @@ def unit_axis(label: Text) -> Axis:
 
 def jitter(n: int, width: float, seed: int = 0) -> Floats:
     return np.random.default_rng(seed).uniform(-width, width, n)
-
-
-def size_in_line(n: int) -> int:
-    """Of dots that lie along a line. Large ones have pale rims, which would hide a dense stretch."""
-    return 7 if n < 80 else 5

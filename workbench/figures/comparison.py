@@ -16,6 +16,8 @@ from workbench.figures.palette import ACCENT, DANGER, INK, MUTED, class_colours
 
 MOST_JOINED = 100
 MOST_STEPS = 500
+MOST_JITTERS = 10_007
+"""A larger group repeats them, which cannot be seen."""
 
 
 class Estimates(NamedTuple):
@@ -46,11 +48,8 @@ def strips(
     for place, sample in enumerate(samples):
         checkpoint()
         own = slice(*ends[place : place + 2])
-        group[own], values[own], x[own] = (
-            place,
-            sample,
-            place - 0.08 + jitter(len(sample), 0.06 if paired else 0.18, place),
-        )
+        across = place - 0.08 + jitter(min(len(sample), MOST_JITTERS), 0.06 if paired else 0.18, place)
+        group[own], values[own], x[own] = place, sample, np.resize(across, len(sample))
     marks: list[Mark] = []
     caption: Text = ""
     if paired:

@@ -1,6 +1,6 @@
-"""Pictures of what a test assumes: its null distribution, and normality."""
+"""The picture of a test's null distribution."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,15 +8,13 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
-from workbench.figures.charts import size_in_line
 from workbench.figures.figure import Axis, Figure, Key, axis_over
-from workbench.figures.marks import Band, Boxes, Line, Mark, Points, Rule
+from workbench.figures.marks import Band, Boxes, Line, Mark, Rule
 from workbench.figures.palette import ACCENT, DANGER, MUTED
 
 FARTHEST = 1.0
 """An observed value more than this many widths of the curve beyond it is pointed at, not drawn."""
 MOST_BARS = 80
-MOST_KEYS = 8
 
 
 class Exact(NamedTuple):
@@ -138,18 +136,3 @@ def _bars(distribution: Exact, null: Null, lower: float, upper: float) -> _Shape
     marks: list[Mark] = [bars, *(Rule(f"critical {side}", bound, DANGER) for side, bound in enumerate(critical))]
     axis = axis._replace(low=min(axis.low, x[0] - 1.5 * half), high=max(axis.high, x[-1] + 1.5 * half))
     return _Shape(marks, axis, Axis(msg("probability"), 0, 1.15 * heights.max()), critical)
-
-
-def normal_quantiles(expected: Sequence[Floats], observed: Sequence[Floats], keys: Sequence[Key]) -> Figure:
-    x, y = np.concatenate(expected), np.concatenate(observed)
-    group, ends = np.repeat(np.arange(len(expected)), [len(part) for part in expected]), np.array([x.min(), x.max()])
-    return Figure(
-        [
-            Line("normal", ends, ends, MUTED, width=1, dashed=True),
-            Points("values", x, y, [key.colour for key in keys], group, size=size_in_line(len(x))),
-        ],
-        axis_over(msg("normal quantile"), x),
-        axis_over(msg("standardised value"), x, y),
-        legend=keys if 1 < len(keys) <= MOST_KEYS else (),
-        caption=msg("Normal data lie along the line."),
-    )

@@ -10,14 +10,14 @@ from scipy import special
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.messages import Text, msg
-from workbench.figures.charts import segments, size_in_line, unit_axis
+from workbench.figures.charts import segments, unit_axis
 from workbench.figures.distribution import histogram_bars
 from workbench.figures.figure import Axis, Figure, Key, axis_of, axis_over
 from workbench.figures.marks import Band, Boxes, Line, Mark, Points
 from workbench.figures.palette import INK, MUTED
 
 MOST_BINS, MOST_BOXES, MOST_OVERLAID, MOST_QUANTILES = 60, 100, 6, 2000
-WHISKER = 1.5
+MOST_KEYS, WHISKER = 12, 1.5
 
 
 def histograms(samples: Sequence[Floats], keys: Sequence[Key], label: Text, with_normal: bool = False) -> Figure:
@@ -82,13 +82,13 @@ def box_plots(samples: Sequence[Floats], keys: Sequence[Key], labels: tuple[Text
     return Figure(marks, x, axis_over(labels[1], ends, *outliers), caption=caption)
 
 
-def quantile_plot(scores: Sequence[Floats], keys: Sequence[Key], confidence: float) -> Figure:
-    """`scores` are standardised and sorted. One sample gets a band in which each of its points should lie."""
+def quantile_plot(scores: Sequence[Floats], keys: Sequence[Key], confidence: float | None = None) -> Figure:
+    """`scores` are standardised and sorted. Given a level, one sample gets a band for each of its points."""
     shares, observed, points = _against_shares(scores, keys)
     expected = special.ndtri(shares)
     ends, caption = np.array([expected.min(), expected.max()]), msg("Normal data lie along the line.")
     marks: list[Mark] = [Line("normal", ends, ends, MUTED, width=1, dashed=True), replace(points, x=expected)]
-    if len(scores) == 1:
+    if confidence and len(scores) == 1:
         n = len(scores[0])
         rank = shares * n + 0.5
         low, high = (
@@ -127,7 +127,8 @@ def _against_shares(scores: Sequence[Floats], keys: Sequence[Key]) -> tuple[Floa
         observed.append(sample[places])
     group = np.repeat(np.arange(len(scores)), [len(part) for part in shares])
     x, y = np.concatenate(shares), np.concatenate(observed)
-    return x, y, Points("values", x, y, [key.colour for key in keys], group, size=size_in_line(len(x)))
+    size = 7 if len(x) < 80 else 5  # the rims of large dots would hide a dense stretch
+    return x, y, Points("values", x, y, [key.colour for key in keys], group, size=size)
 
 
 def _box(sample: Floats) -> tuple[list[float], Floats]:
@@ -141,4 +142,4 @@ def _box(sample: Floats) -> tuple[list[float], Floats]:
 
 
 def _legend(keys: Sequence[Key], symbol: Literal["box", "dot"]) -> list[Key]:
-    return [key._replace(symbol=symbol) for key in keys] if len(keys) > 1 else []
+    return [key._replace(symbol=symbol) for key in keys] if 1 < len(keys) <= MOST_KEYS else []

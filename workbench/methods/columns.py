@@ -1,7 +1,7 @@
 """Choosing feature columns and rows, and saying what was left out."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 import numpy as np
@@ -54,7 +54,7 @@ Weighting = Annotated[
 ]
 
 _CONSTANT = msg("constant or empty")
-_REASONS = {
+UNUSED_KINDS = {
     Kind.ID: msg("identifies rows"),
     Kind.TEXT: msg("free text"),
     Kind.DATE: msg("dates"),
@@ -92,27 +92,35 @@ def choose_features(
     sparse = [c.name for c in offered if c.n_missing and not reasons[c.name] and c.n_missing > len(table) / 2]
     if drops_gaps and named is None and len(sparse) < list(reasons.values()).count(None):
         reasons |= dict.fromkeys(sparse, msg("mostly empty"))
-    left_out = defaultdict(list)
-    for name, reason in reasons.items():
-        if reason:
-            left_out[reason].append(name)
-    groups = [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
     used = [column for column in offered if not reasons[column.name]]
     if not used and not optional:
         message = msg("No column can serve as a feature. Choose one besides the target.")
-        if groups:
+        if groups := _by_reason(reasons):
             message = msg("No column can serve as a feature: {columns}. Choose other columns.", columns=groups)
         raise InputError(message, "features")
-    notes = [msg("Columns left out: {columns}.", columns=groups)] if groups else []
-    if infinite := [column.name for column in used if column.n_infinite]:
-        notes.append(msg("Infinite values were treated as missing in {names}.", names=infinite))
     features = [
         Feature(c.name, tuple(c.labels))
         if c.is_category or c.name in categorical
         else Feature(c.name, (), c.is_time and c.series.dtype.kind == "M")
         for c in used
     ]
-    return features, notes
+    return features, omissions(reasons, used)
+
+
+def omissions(reasons: Mapping[str, Message | None], used: list[Column]) -> list[Message]:
+    """Notes on the columns that have a reason to be left out, and on the values that are left out of the others."""
+    notes = [msg("Columns left out: {columns}.", columns=groups)] if (groups := _by_reason(reasons)) else []
+    if infinite := [column.name for column in used if column.n_infinite]:
+        notes.append(msg("Infinite values were treated as missing in {names}.", names=infinite))
+    return notes
+
+
+def _by_reason(reasons: Mapping[str, Message | None]) -> list[Message]:
+    left_out = defaultdict(list)
+    for name, reason in reasons.items():
+        if reason:
+            left_out[reason].append(name)
+    return [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
 
 
 def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bool) -> Message | None:
@@ -121,8 +129,8 @@ def _objection(column: Column, is_named: bool, as_labels: bool, numbers_only: bo
     if as_labels or (is_named and column.has_numbers):
         return None
     if numbers_only and _holds_years(column):
-        return _REASONS[Kind.DATE]
-    return _REASONS.get(column.kind) or (_NOT_NUMERIC if numbers_only and column.is_category else None)
+        return UNUSED_KINDS[Kind.DATE]
+    return UNUSED_KINDS.get(column.kind) or (_NOT_NUMERIC if numbers_only and column.is_category else None)
 
 
 def _holds_years(column: Column) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from workbench.algorithms.statistics.correlation import Pairs
+from workbench.algorithms.statistics.multiple import sided_p
 from workbench.core.arrays import Floats, Mask
 
 MOST_EXACT = {"pearson": 0, "spearman": 9, "kendall": 49}
@@ -34,7 +35,6 @@ def tested(kind: str, pairs: Pairs, alternative: str, confidence: float) -> dict
         these, mass = exact & (pairs.n == size), exact_null(kind, size)
         place, below = np.rint((r[these] + 1) / 2 * (len(mass) - 1)).astype(int), np.cumsum(mass)
         less[these], greater[these] = below[place], below[::-1][place]
-    p = {"less": less, "greater": greater, "two-sided": 2 * np.minimum(less, greater)}[alternative]
     scale, lost = _FISHER_VARIANCE[kind]
     level = (1 + confidence) / 2 if alternative == "two-sided" else confidence
     reach = special.ndtri(level) * np.sqrt(scale / np.where(n > lost, n - lost, np.nan))
@@ -42,7 +42,7 @@ def tested(kind: str, pairs: Pairs, alternative: str, confidence: float) -> dict
     return {
         "statistic": statistic,
         **({"df": n - 2} if kind == "pearson" else {}),
-        "p": np.minimum(p, 1),
+        "p": sided_p(alternative, less, greater),
         "ci_low": 0 * low - 1 if alternative == "less" else low,
         "ci_high": 0 * high + 1 if alternative == "greater" else high,
     }

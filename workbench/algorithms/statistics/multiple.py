@@ -1,8 +1,15 @@
-"""Adjusting p-values for having made many tests."""
+"""p-values that allow for two tails, or for many tests."""
+
+from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Floats
+
+
+def sided_p(alternative: str, less: Any, greater: Any) -> Any:
+    """From the probabilities of the two tails, as numbers or as arrays."""
+    return np.minimum({"less": less, "greater": greater, "two-sided": 2 * np.minimum(less, greater)}[alternative], 1)
 
 
 def holm(p: Floats) -> Floats:

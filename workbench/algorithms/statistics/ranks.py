@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special, stats
 
 from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.statistics.multiple import sided_p
 from workbench.algorithms.statistics.selection import PairSums
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
@@ -15,11 +16,6 @@ EXACT_BELOW = 50
 BITS_RANKED = 40
 MOST_COMPARED_IN_PAIRS = 50
 """Up to this many columns, comparing each with each is quicker than sorting every row."""
-
-
-def sided_p(alternative: str, less: float, greater: float) -> float:
-    """From the probabilities of the two tails."""
-    return np.minimum({"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}[alternative], 1)
 
 
 def tie_term(ordered: Floats) -> float:

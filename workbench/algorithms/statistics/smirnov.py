@@ -15,8 +15,6 @@ class Gap(NamedTuple):
     steps: int
     """D, times the product of the sizes."""
     at: float
-    sign: int
-    """1 if the first sample's distribution function is the higher there."""
     is_last_of_tie: Mask
     """For each of the pooled values, in order."""
 
@@ -30,7 +28,7 @@ def widest_gap(first: Floats, second: Floats, alternative: str) -> Gap:
     gaps = np.where(order < len(first), len(second), -len(first)).cumsum() * is_last
     sizes = _sizes(gaps, alternative)
     widest = sizes.argmax()
-    return Gap(int(sizes[widest]), pooled[widest], int(np.sign(gaps[widest])), is_last)
+    return Gap(int(sizes[widest]), pooled[widest], is_last)
 
 
 def exact_tail(thresholds: Ints, n: int, m: int, is_last_of_tie: Mask, alternative: str) -> Floats:

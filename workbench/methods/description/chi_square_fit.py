@@ -98,7 +98,7 @@ class GoodnessOfFit(CountTest[FitSettings]):
         tested = self.test(observed, expected, len(observed) - 1, Effect("cohens_w", "w", 1))
         goal = msg("equal shares") if np.ptp(self.shares) == 0 else msg("the expected shares")
         claim = msg("{name} does not depart significantly from {shares}", name=name, shares=goal)
-        sentence = msg("{claim}: {statistics}.", claim=claim, statistics=tested.statistics)
+        contrast = None
         if tested.values["p"] < 1 - self.settings.confidence:
             claim = msg("{name} departs significantly from {shares}", name=name, shares=goal)
             at = np.abs(adjusted).round(9).argmax()
@@ -108,16 +108,12 @@ class GoodnessOfFit(CountTest[FitSettings]):
                 share=observed[at] / n,
                 expected=self.shares[at],
             )
-            sentence = msg(
-                "{claim} ({statistics}): {contrast}.", claim=claim, statistics=tested.statistics, contrast=contrast
-            )
         cells = {"label": self.labels, "observed": observed, "expected": expected, "share": observed / n}
         cells |= {"expected_share": self.shares, "residual": residuals, "adjusted_residual": adjusted}
         return Outcome(
             msg("Chi-square goodness of fit"),
             tested.values,
-            sentence,
-            msg("{claim}, {statistics}.", claim=claim, statistics=tested.apa),
+            *tested.sentences(claim, contrast),
             tested.headlines,
             Panel(
                 "data",

@@ -99,14 +99,6 @@ class Independence(CountTest[IndependenceSettings]):
             if is_significant
             else msg("{rows} and {columns} are not significantly associated", **names)
         )
-        sentence = msg("{claim}: {statistics}.", claim=claim, statistics=tested.statistics)
-        if is_significant:
-            sentence = msg(
-                "{claim} ({statistics}): {contrast}.",
-                claim=claim,
-                statistics=tested.statistics,
-                contrast=self._contrast(adjusted),
-            )
         tables = self._tables(
             {"observed": observed, "expected": expected, "residual": residuals, "adjusted_residual": adjusted}
         )
@@ -117,8 +109,7 @@ class Independence(CountTest[IndependenceSettings]):
         return Outcome(
             msg("Chi-square test of independence"),
             values,
-            sentence,
-            msg("{claim}, {statistics}.", claim=claim, statistics=tested.apa),
+            *tested.sentences(claim, self._contrast(adjusted) if is_significant else None),
             headlines,
             Panel("data", msg("Shares"), lambda _: self._shares(values.get("odds_ratio", np.nan))),
             tested.null,

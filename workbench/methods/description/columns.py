@@ -1,6 +1,5 @@
 """Choosing the columns to describe, and dividing their rows into groups."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NamedTuple
 
@@ -11,23 +10,17 @@ from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
 from workbench.core.settings import Name
-from workbench.data.column import Column, Kind
+from workbench.data.column import Column
 from workbench.data.table import Table
 from workbench.figures.figure import Key, Picker
 from workbench.figures.palette import ACCENT, class_colours
+from workbench.methods.columns import UNUSED_KINDS, omissions
 from workbench.methods.hypothesis.groups import split
 
 OptionalGroup = Annotated[
     Name | None,
     ColumnChoice(msg("Split by"), msg("The column that says which group a row is in."), Role.LABEL, optional=True),
 ]
-_REASONS = {
-    Kind.ID: msg("identifies rows"),
-    Kind.TEXT: msg("free text"),
-    Kind.DATE: msg("dates"),
-    Kind.IMAGE: msg("pictures"),
-    Kind.AUDIO: msg("sounds"),
-}
 
 
 class Split(NamedTuple):
@@ -61,17 +54,13 @@ def usable_columns(
 ) -> tuple[list[Column], list[Message]]:
     """The `columns` that were named, or else all of them. Ids and dates are used as numbers only if named."""
     offered = table if named is None else [table.column(name, "columns") for name in dict.fromkeys(named)]
-    used, left_out = [], defaultdict(list)
-    for column in (column for column in offered if column.name != besides):
-        reason = None if named and column.has_numbers else _REASONS.get(column.kind)
-        if reason := reason or objection(column):
-            left_out[reason].append(column.name)
-        else:
-            used.append(column)
-    groups = [msg("{names} ({reason})", names=names, reason=reason) for reason, names in left_out.items()]
-    notes = [msg("Columns left out: {columns}.", columns=groups)] if groups else []
-    if infinite := [column.name for column in used if column.n_infinite]:
-        notes.append(msg("Infinite values were treated as missing in {names}.", names=infinite))
+    reasons = {
+        column.name: (None if named and column.has_numbers else UNUSED_KINDS.get(column.kind)) or objection(column)
+        for column in offered
+        if column.name != besides
+    }
+    used = [table.columns[name] for name, reason in reasons.items() if not reason]
+    notes = omissions(reasons, used)
     if dates := [column.name for column in used if column.is_time]:
         notes.append(msg("Dates and times count in days, and dates from 1970, in {names}.", names=dates))
     return used, notes

@@ -77,6 +77,15 @@ class Tested(NamedTuple):
     notes: list[Message]
     offers: list[Offer]
 
+    def sentences(self, claim: Message, contrast: Message | None) -> tuple[Message, Message]:
+        """The plain one, which may go on to say where the counts depart most; and the one for a paper."""
+        plain = msg("{claim}: {statistics}.", claim=claim, statistics=self.statistics)
+        if contrast:
+            plain = msg(
+                "{claim} ({statistics}): {contrast}.", claim=claim, statistics=self.statistics, contrast=contrast
+            )
+        return plain, msg("{claim}, {statistics}.", claim=claim, statistics=self.apa)
+
 
 class Effect(NamedTuple):
     """√(χ² / (n × `scale`))."""

@@ -13,7 +13,7 @@ from workbench.core.messages import Message, msg
 from workbench.core.numbers import p_clause
 from workbench.core.request import Offer
 from workbench.figures.figure import Key
-from workbench.figures.inference import normal_quantiles
+from workbench.figures.spread import quantile_plot
 from workbench.figures.view import Content, Notice, Panel
 from workbench.methods.hypothesis.runner import LEVEL, Check
 
@@ -85,10 +85,7 @@ def doubts(checks: Sequence[Check], **advice: tuple[Message, Offer | None]) -> t
 def quantile_panel(samples: Sequence[Floats], keys: Sequence[Key]) -> Panel:
     def draw(_: object) -> Content:
         parts = {key: np.sort(one) for key, one in zip(keys, map(_scores, samples), strict=True) if len(one)}
-        if not parts:
-            return Notice(msg("The values do not vary."))
-        expected = [special.ndtri((np.arange(len(part)) + 0.5) / len(part)) for part in parts.values()]
-        return normal_quantiles(expected, list(parts.values()), list(parts))
+        return quantile_plot(list(parts.values()), list(parts)) if parts else Notice(msg("The values do not vary."))
 
     return Panel("qq", msg("Normal Q-Q"), draw)
 

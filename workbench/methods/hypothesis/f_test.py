@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from workbench.algorithms.statistics import variance
 from workbench.algorithms.statistics.moments import Moments, moments
-from workbench.algorithms.statistics.ranks import sided_p
+from workbench.algorithms.statistics.multiple import sided_p
 from workbench.core import apa
 from workbench.core.controls import Choice, Section
 from workbench.core.messages import Message, Text, msg

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special, stats
 
+from workbench.algorithms.statistics.multiple import sided_p
 from workbench.core import apa
 from workbench.core.messages import Message
 from workbench.core.numbers import format_number
@@ -17,13 +18,12 @@ def t_values(difference: float, error: float, df: float, alternative: str, confi
     error, alpha = error or np.nan, 1 - confidence
     t = difference / error
     reach = -special.stdtrit(df, alpha / 2 if alternative == "two-sided" else alpha) * error
-    p = special.stdtr(df, {"two-sided": -abs(t), "less": t, "greater": -t}[alternative])
     return {
         "difference": difference,
         "std_error": error,
         "statistic": t,
         "df": df,
-        "p": 2 * p if alternative == "two-sided" else p,
+        "p": sided_p(alternative, special.stdtr(df, t), special.stdtr(df, -t)),
         "ci_low": difference - (np.inf * error if alternative == "less" else reach),
         "ci_high": difference + (np.inf * error if alternative == "greater" else reach),
     }

@@ -9,7 +9,8 @@ from scipy import special, stats
 
 from workbench.algorithms.parallel import each
 from workbench.algorithms.statistics.moments import subtract
-from workbench.algorithms.statistics.ranks import median_interval, sided_p, signed_ranks
+from workbench.algorithms.statistics.multiple import sided_p
+from workbench.algorithms.statistics.ranks import median_interval, signed_ranks
 from workbench.core.arrays import Floats
 from workbench.core.controls import Role, Section, Toggle
 from workbench.core.messages import Message, counted, msg

@@ -1,8 +1,6 @@
 """What linear, polynomial and stepwise regression share: inference, bands and diagnostics."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from math import isnan, log
 from typing import Annotated, TypeVar
 
@@ -11,23 +9,20 @@ import pandas as pd
 
 from workbench.algorithms.linear.inference import Test
 from workbench.core import apa
-from workbench.core.arrays import Floats
 from workbench.core.controls import Choice
 from workbench.core.messages import Message, msg
 from workbench.core.numbers import format_number, format_score, p_clause
 from workbench.core.request import Offer
 from workbench.evaluation.assessment import Assessment
 from workbench.evaluation.training import Fitted
-from workbench.figures.charts import MOST_BARS
-from workbench.figures.comparison import Estimates, forest
 from workbench.figures.figure import Key
 from workbench.figures.headings import HEADINGS
-from workbench.figures.marks import Mark, Ribbon
-from workbench.figures.palette import ACCENT, MUTED
-from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Tab
+from workbench.figures.marks import Mark
+from workbench.figures.view import Choices, Headline, Panel, Tab
 from workbench.methods.plane import Plane
 from workbench.methods.regression.coefficients import Coefficients
 from workbench.methods.regression.diagnostics import NO_RESIDUALS, Diagnostics
+from workbench.methods.regression.pictures import anova_sheet, bands
 from workbench.methods.regression.runner import Regression, RegressionSettings, names_of, sheet
 from workbench.methods.supervised import report
 from workbench.methods.supervised.runner import Findings
@@ -36,7 +31,6 @@ from workbench.methods.supervised.terms import NOT_INDEPENDENT, Confidence, repe
 
 MOST_TERMS = 2000
 HIGH_VIF = 10
-SOURCES = {"model": msg("Model"), "residual": msg("Residual"), "total": msg("Total")}
 Advice = tuple[Message, Offer | None]
 
 
@@ -159,64 +153,21 @@ class LeastSquares(Regression[OwnSettings]):
         return tables
 
     def overlay(self, fitted: Fitted, plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
-        inference, level = self.coefficients(fitted).inference, 100 * self.settings.confidence
-        if not (plane.shows_target and inference.has_errors):
-            return [], []
-
-        def band(noise: float, x: Floats) -> tuple[Floats, Floats]:
-            X = fitted.training.preparation.apply(plane.lift(x, x))
-            reach = inference.critical(self.settings.confidence) * np.hypot(inference.mean_errors(X), noise)
-            middle = fitted.model.predict(X).values
-            return middle - reach, middle + reach
-
-        marks: list[Mark] = [
-            Ribbon("prediction band", partial(band, np.sqrt(inference.variance)), MUTED, 0.13),
-            Ribbon("confidence band", partial(band, 0), ACCENT, 0.3),
-        ]
-        return marks, [
-            Key(msg("{level:g}% for the mean", level=level), ACCENT, "box"),
-            Key(msg("{level:g}% for a new row", level=level), MUTED, "box"),
-        ]
+        coefficients = self.coefficients(fitted)
+        return bands(coefficients, plane) if plane.shows_target and coefficients.inference.has_errors else ([], [])
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
         coefficients = self.coefficients(fitted)
         has_errors = coefficients.inference.has_errors
         diagnostics = Diagnostics(fitted, coefficients.inference, self.table)
-
-        def terms(_: Choices) -> Content:
-            return sheet(coefficients.table, self.baselines(fitted))
-
-        def anova(_: Choices) -> Content:
-            table = coefficients.anova().assign(source=list(SOURCES.values()))
-            if has_errors:
-                table = pd.concat([table[:1], coefficients.effects().rename(columns={"term": "source"}), table[1:]])
-            return sheet(table, msg("Each feature is tested as a whole, with the others kept.") if has_errors else "")
-
-        tables = [Panel("anova", msg("Analysis of variance"), anova)]
+        tables = [Panel("anova", msg("Analysis of variance"), lambda _: anova_sheet(coefficients))]
         if has_errors:
             tables.append(Panel("influence", msg("Most influential rows"), lambda _: sheet(diagnostics.influence())))
         return [
-            Tab("coefficients", msg("Coefficients"), [Panel("terms", msg("Coefficients, in the data's units"), terms)]),
+            self.coefficients_tab(fitted, lambda: coefficients.table),
             Tab("tables", msg("ANOVA"), tables, (3, 2), "stacked"),
             diagnostics.tab() if has_errors else NO_RESIDUALS,
         ]
-
-    def sizes_panel(self, fitted: Fitted) -> Panel:
-        def draw(_: Choices) -> Content:
-            table = self.coefficients(fitted).table
-            is_standard = "standardised" in table
-            sizes = table["standardised" if is_standard else "estimate"].dropna()
-            sizes = sizes[sizes.abs().nlargest(MOST_BARS).index]
-            if sizes.empty:
-                return Notice(msg("No term has a coefficient."))
-            table = table.loc[sizes.index]
-            reach = ((table.get("ci_high", np.nan) / table["estimate"] - 1) * sizes).abs()
-            label = msg("standardised coefficient") if is_standard else msg("coefficient")
-            estimates = Estimates(label, sizes.to_numpy(), (sizes - reach).to_numpy(), (sizes + reach).to_numpy())
-            figure = forest(list(table["term"]), estimates, (reach < sizes.abs()).to_numpy())
-            return replace(figure, caption=msg("With {level:g}% intervals.", level=100 * self.settings.confidence))
-
-        return Panel("sizes", msg("Coefficients"), draw)
 
     def _apa(self, fitted: Fitted) -> dict[str, str]:
         inference = self.coefficients(fitted).inference

@@ -15,6 +15,7 @@ from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted, Recipe
 from workbench.figures.view import Panel
 from workbench.methods.regression.least_squares import MOST_TERMS, LeastSquares, LeastSquaresSettings
+from workbench.methods.regression.pictures import largest_terms
 from workbench.methods.supervised.terms import check_size
 
 
@@ -74,7 +75,7 @@ class Linear(LeastSquares[LinearSettings]):
         return counted("least squares with {n} term", "least squares with {n} terms", fitted.model.solution.rank)
 
     def live_panels(self, fitted: Fitted, moment: Moment, boundary: Panel) -> list[Panel]:
-        return [boundary, self.sizes_panel(fitted)]
+        return [boundary, Panel("sizes", msg("Coefficients"), lambda _: largest_terms(self.coefficients(fitted)))]
 
     def for_curvature(self) -> Offer | None:
         n_numbers = sum(not feature.levels for feature in self.problem.features)

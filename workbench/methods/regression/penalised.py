@@ -22,7 +22,7 @@ from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
 from workbench.figures.paths import coefficient_paths, error_by_penalty
 from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Tab
-from workbench.methods.regression.runner import Regression, RegressionSettings, check_powers, names_of, sheet
+from workbench.methods.regression.runner import Degree, Regression, RegressionSettings, check_powers, names_of
 from workbench.methods.supervised import report
 from workbench.methods.supervised.on_request import WORKING
 from workbench.methods.supervised.runner import Findings
@@ -56,13 +56,7 @@ class PenalisedSettings(RegressionSettings):
             when={"alpha": [None]},
         ),
     ] = "min"
-    degree: Annotated[
-        int,
-        Field(ge=1, le=20),
-        Slider(
-            msg("Degree"), msg("The highest power. With several numeric features, their products count too."), 1, 15
-        ),
-    ] = 1
+    degree: Degree = 1
 
 
 class RidgeSettings(PenalisedSettings):
@@ -159,12 +153,7 @@ class Penalised(Regression[PenalisedSettings]):
         return [boundary, *panels] if len(self.problem.features) == 1 else panels
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
-        def draw(_: Choices) -> Content:
-            return sheet(self._coefficients(fitted), self.baselines(fitted))
-
-        return [
-            Tab("coefficients", msg("Coefficients"), [Panel("terms", msg("Coefficients, in the data's units"), draw)])
-        ]
+        return [self.coefficients_tab(fitted, partial(self._coefficients, fitted))]
 
     def _path(self, fitted: Fitted, _: Choices) -> Iterator[Content]:
         model: PenalisedModel = fitted.model

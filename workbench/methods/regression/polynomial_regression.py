@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from workbench.algorithms.basis import count_terms
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.linear.least_squares import LinearRegression
 from workbench.core.arrays import Floats
-from workbench.core.controls import Slider
 from workbench.core.messages import Text, hinted, msg
 from workbench.core.request import Offer
 from workbench.core.steps import Moment
@@ -26,24 +23,18 @@ from workbench.figures.marks import Rule
 from workbench.figures.palette import ACCENT, INK, MUTED
 from workbench.figures.view import Choices, Content, Panel
 from workbench.methods.regression.least_squares import MOST_TERMS, LeastSquares, LeastSquaresSettings
-from workbench.methods.regression.runner import check_powers
+from workbench.methods.regression.runner import HIGHEST_DEGREE, Degree, check_powers
 from workbench.methods.supervised.on_request import WORKING
 from workbench.methods.supervised.terms import check_size
 
-HIGHEST_DEGREE, DEGREES_SHOWN = 20, 12
+DEGREES_SHOWN = 12
 ROWS_FOR_ONE_SPLIT = 100_000
 WORK_FOR_HIGHER_DEGREES = 3e8
 """Rows times terms squared. The picture goes beyond the chosen degree only while that is quick."""
 
 
 class PolynomialSettings(LeastSquaresSettings):
-    degree: Annotated[
-        int,
-        Field(ge=1, le=HIGHEST_DEGREE),
-        Slider(
-            msg("Degree"), msg("The highest power. With several numeric features, their products count too."), 1, 15
-        ),
-    ] = 2
+    degree: Degree = 2
 
 
 class Polynomial(LeastSquares[PolynomialSettings]):

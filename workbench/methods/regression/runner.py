@@ -1,12 +1,14 @@
 """What the linear models of a number share: a numeric target, and terms with coefficients."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from workbench.core.arrays import Floats
-from workbench.core.controls import Choice, ColumnChoice, Role, Section
+from workbench.core.controls import Choice, ColumnChoice, Role, Section, Slider
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, Text, msg
 from workbench.core.request import Offer
@@ -14,7 +16,7 @@ from workbench.core.settings import Name
 from workbench.data.column import Kind
 from workbench.data.table import Table
 from workbench.evaluation.training import Fitted
-from workbench.figures.view import Sheet
+from workbench.figures.view import Panel, Sheet, Tab
 from workbench.methods.catalogue import find
 from workbench.methods.supervised.columns import TARGET_NAMES
 from workbench.methods.supervised.runner import Supervised
@@ -44,6 +46,12 @@ HEADINGS: dict[str, Text] = {
 }
 FEWEST_VALUES = 6
 """A column with fewer is more likely a code than something measured."""
+HIGHEST_DEGREE = 20
+Degree = Annotated[
+    int,
+    Field(ge=1, le=HIGHEST_DEGREE),
+    Slider(msg("Degree"), msg("The highest power. With several numeric features, their products count too."), 1, 15),
+]
 
 
 class RegressionSettings(SupervisedSettings):
@@ -84,7 +92,13 @@ class Regression(Supervised[OwnSettings]):
         shared = set(find(method).load().Settings.model_fields)
         return Offer(label, method, self.settings.model_dump(include=shared, exclude_defaults=True) | changes)
 
-    def baselines(self, fitted: Fitted) -> Text:
+    def coefficients_tab(self, fitted: Fitted, table: Callable[[], pd.DataFrame]) -> Tab:
+        panel = Panel(
+            "terms", msg("Coefficients, in the data's units"), lambda _: sheet(table(), self._baselines(fitted))
+        )
+        return Tab("coefficients", msg("Coefficients"), [panel])
+
+    def _baselines(self, fitted: Fitted) -> Text:
         """What the coefficients of categories are measured from."""
         preparation = fitted.training.preparation
         firsts = [
