@@ -45,6 +45,7 @@ def test_a_damaged_copy_of_the_catalogue_is_made_anew(monkeypatch, tmp_path):
     language.use("zh_CN")
     [copy] = tmp_path.iterdir()
     copy.write_bytes(whole := copy.read_bytes()[:999])
+    language.use("en")
     language.use("zh_CN")
     assert str(msg("Save")) == "保存" and copy.read_bytes() != whole
 

@@ -26,8 +26,11 @@ translations = gettext.NullTranslations()
 def use(language: str) -> None:
     """One of `LANGUAGES`, or `SYSTEM`."""
     global code, translations
-    code = first_known(_system_locales()) if language == SYSTEM else language
-    translations = gettext.NullTranslations() if code == "en" else gettext.GNUTranslations(io.BytesIO(_compiled(code)))
+    if (new := first_known(_system_locales()) if language == SYSTEM else language) != code:
+        code = new
+        translations = (
+            gettext.NullTranslations() if new == "en" else gettext.GNUTranslations(io.BytesIO(_compiled(new)))
+        )
 
 
 def first_known(locales: Iterable[str]) -> str:

@@ -28,6 +28,6 @@ def guide(method: Method) -> str:
     """Markdown, with formulas in LaTeX between double dollars."""
     folder = RESOURCES / "guides"
     path = next(path for code in (language.code, "en") if (path := folder / code / f"{method.id}.md").exists())
-    settings = [f"- **{one['label']}** (`{one['name']}`): {one['help']}" for one in describe(method)["settings"]]
+    settings = [tr("- **{label}** (`{name}`): {help}", **one) for one in describe(method)["settings"]]
     title = " · ".join(dict.fromkeys([str(method.title), method.title.template, method.chinese]))
     return "\n".join([f"## {title}", "", path.read_text(encoding="utf-8"), "### " + tr("Settings"), "", *settings])

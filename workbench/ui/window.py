@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
 
     def rebuild(self) -> None:
         """Make every part anew, as for another language. The table, the history, the runs and any fit carry on."""
-        controller, tour = self.controller, self.tour
+        controller, tour, tool = self.controller, self.tour, self.pen.tool
         if self.presentation.is_on:
             self.presentation.toggle()
         page = next(name for name, page in self._pages.items() if page is self._stack.currentWidget())
@@ -87,6 +87,7 @@ class MainWindow(QMainWindow):
         self.tour.take_over(tour)
         controller.announce()
         self.show_page(page)
+        self.pen.use(tool)
 
     def _build(self) -> None:
         self.player = Player(self)
