@@ -28,6 +28,7 @@ def pick(user, monkeypatch):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         user.player, user.results = user.window.player, user.window.results
 
+    pick("English")  # so that the menu is made with that font
     yield pick
     languages.speak("en")
 
@@ -69,7 +70,8 @@ def test_a_fit_that_is_under_way_carries_on(user, pick, table):
 
 def test_with_no_chinese_font_the_user_is_told_what_to_install(user, pick, table, monkeypatch, tmp_path):
     monkeypatch.setattr(languages, "chinese_fonts", list)
-    pick("简体中文")
+    pick("English")
+    pick("Chinese")
     assert language.code == "en" and "no Chinese font" in user.window.banner.error.text()
     assert QSettings().value("language") == "zh_CN"  # for when it has been installed
     user.open(table.rename(columns={table.columns[0]: "身高"}))

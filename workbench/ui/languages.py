@@ -67,7 +67,8 @@ def add_language_menu(view: QMenu, window: MainWindow) -> None:
     """Each language goes by its own name, so that it can be found from any other."""
     menu, group = view.addMenu(tr("&Language")), QActionGroup(view)
     chosen = saved_choice() if _code_of(saved_choice()) == language.code else language.code
-    for choice, title in ({language.SYSTEM: tr("Follow the system")} | language.LANGUAGES).items():
+    titles = {language.SYSTEM: tr("Follow the system")} | language.LANGUAGES
+    for choice, title in (titles if chinese_fonts() else titles | {"zh_CN": "Chinese"}).items():
         action = group.addAction(menu.addAction(title))
         action.setCheckable(True)
         action.setChecked(choice == chosen)
