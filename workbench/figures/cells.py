@@ -33,7 +33,8 @@ def format_for(column: pd.Series) -> Callable[[float], str]:
     decimals = max(3 if whole_digits <= 3 else 2 if whole_digits <= 5 else 0, 1 - int(np.floor(np.log10(smallest))))
     if largest > 1 and not (sizes % 1).any():
         decimals = 0
-    if decimals > MOST_DECIMALS or whole_digits + decimals > (MOST_DIGITS if decimals else 12):
+    is_uneven = whole_digits > 3 and smallest < 1  # as a squared error is beside a share
+    if is_uneven or decimals > MOST_DECIMALS or whole_digits + decimals > (MOST_DIGITS if decimals else 12):
         return format_number
     return _fixed(decimals, "," if whole_digits > 5 else "")
 
