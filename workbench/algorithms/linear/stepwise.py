@@ -57,6 +57,8 @@ class StepwiseRegression(SteppedEstimator):
 
     def steps(self, examples: Examples) -> Iterator[StepwiseModel]:
         n, n_features = examples.weights.sum(), examples.X.shape[1]
+        if examples.origin is not None:  # variants of a row are no new evidence
+            n = len(np.unique(examples.origin))
         design = Design.fitted(examples, polynomial_terms(n_features, 1), centres=True, scales=True)
         factor, sizes = (
             design.compress(examples),

@@ -176,7 +176,8 @@ class Stepwise(LeastSquares[StepwiseSettings]):
             (step, *row(move), move.criterion, move.r2, move.f, move.p)
             for step, move in enumerate(fitted.model.moves, 1)
         ]
-        return pd.DataFrame(rows, columns=["step", "action", "term", self.criterion, "r2", "f", "p"])
+        table = pd.DataFrame(rows, columns=["step", "action", "term", self.criterion, "r2", "f", "p"])
+        return table if self.settings.augment is None else table.drop(columns=["f", "p"])
 
     def _history(self, moves: tuple[Move, ...]) -> Figure:
         """A bar for each stretch of steps that a feature spends in the model, and a mark where it leaves."""
