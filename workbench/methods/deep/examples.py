@@ -19,7 +19,7 @@ from workbench.methods.networks.wiring import NEGATIVE, POSITIVE
 from workbench.methods.supervised.mistakes import MOST_FEATURES_LISTED, MOST_ROWS_LISTED
 from workbench.methods.supervised.report import which_rows
 
-ACROSS, MOST_PICTURES = 8, 32
+MOST_ACROSS, LETTERS_ACROSS, MOST_PICTURES = 8, 100, 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +105,10 @@ class Shown:
             msg("{actual} as {predicted}", actual=self.label(one), predicted=self.label(other))
             for one, other in zip(actual, predicted, strict=True)
         ]
-        caption = hinted(caption, msg("Click one to choose it for the other tabs."))
-        figure = gallery(in_rows(list(map(self.picture, rows))), labels=in_rows(labels), caption=caption)
-        down, across = np.divmod(np.arange(len(rows)), ACROSS)
+        caption = hinted(caption, msg("Click one to choose it for the other tabs, or drag to see more."))
+        width = int(np.clip(LETTERS_ACROSS // max(len(str(label)) for label in labels), 3, MOST_ACROSS))
+        figure = gallery(in_rows(list(map(self.picture, rows)), width), labels=in_rows(labels, width), caption=caption)
+        down, across = np.divmod(np.arange(len(rows)), width)
         up = down[-1] - down
         tiles = Boxes(
             "tiles",
@@ -117,11 +118,12 @@ class Shown:
             describe=lambda i: msg("Row {row}: {label}", row=self.number(rows[i]), label=labels[i]),
             choose=lambda i: ("example", str(self.number(rows[i]))),
         )
-        x = figure.x._replace(high=ACROSS - 0.5)  # so that a few are not blown up
-        return replace(figure, marks=[tiles, *figure.marks], x=x)
+        # However many there are, a tile is as wide as its label needs. The rest are below, out of view.
+        x, y = figure.x._replace(high=width - 0.5), figure.y._replace(low=figure.y.high - max(width // 2 - 1, 2))
+        return replace(figure, marks=[tiles, *figure.marks], x=x, y=y)
 
 
-def in_rows(items: list, across: int = ACROSS) -> list[list]:
+def in_rows(items: list, across: int) -> list[list]:
     return [items[start : start + across] for start in range(0, len(items), across)]
 
 

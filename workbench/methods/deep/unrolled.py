@@ -96,7 +96,8 @@ def _unrolled(shown: Shown, choices: Choices) -> Unrolled:
         hidden = network.plan.inside(network.theta, problem.X[row])[0][: there.max(initial=0) + 1]
         return Unrolled(list(names[: len(hidden)]), hidden, shown.verdict(row), [box])
     lengths = tokens.sequences.lengths[problem.positions[shown.unseen]]
-    row, box = shown.chosen(choices, shown.unseen[np.abs(lengths - PLEASANT_LENGTH).argmin()])
+    best = np.lexsort((np.abs(lengths - PLEASANT_LENGTH), problem.y[shown.unseen] != problem.positive))[0]
+    row, box = shown.chosen(choices, shown.unseen[best])
     codes, words, caption = problem.X[row], tokens.sequences.row(problem.positions[row]), shown.verdict(row)
     if (text := choices.get("text", "")).strip():
         typed = tokens.of(Table(pd.DataFrame({tokens.name: [text]})))
