@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -25,6 +25,10 @@ class Design(ABC):
     n_classes: int
     shape: tuple[int, ...]
     """Of one example."""
+
+    adaptive_rate: ClassVar[float]
+    patient_updates: ClassVar[int]
+    """How long to wait for progress."""
 
     @property
     @abstractmethod
@@ -82,6 +86,8 @@ class Convolutional(Design):
     filters: tuple[int, ...]
     kernel: int
 
+    adaptive_rate, patient_updates = 0.003, 600
+
     @property
     def maps(self) -> list[tuple[int, ...]]:
         """The shape of the input, and of what each layer hands on."""
@@ -116,6 +122,8 @@ class Recurrent(Design):
     units: int
     n_tokens: int = 0
     embedding: int = 0
+
+    adaptive_rate, patient_updates = 0.005, 300
 
     @property
     def takes_tokens(self) -> bool:

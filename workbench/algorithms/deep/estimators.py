@@ -18,8 +18,7 @@ from workbench.algorithms.optimisers import MINI_BATCH, Optimiser, rows_per_upda
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Ints, Mask
 
-ADAPTIVE_RATE = 0.005
-PATIENT_UPDATES, MOST_UPDATES = 300, 10_000
+MOST_UPDATES = 10_000
 FARTHEST = 1e4
 """In standard deviations. A wilder input would overflow."""
 
@@ -71,10 +70,10 @@ class DeepNetwork(EpochEstimator):
         return Deep(
             examples.n_classes,
             *target_units(examples),
-            self.learning_rate_init or RATES.get(self.solver, ADAPTIVE_RATE),
+            self.learning_rate_init or RATES.get(self.solver, self.design.adaptive_rate),
             size,
             self.max_iter or int(np.clip(MOST_UPDATES // per_epoch, 15, 200)),
-            self.n_iter_no_change or int(np.clip(PATIENT_UPDATES // per_epoch, 3, 25)),
+            self.n_iter_no_change or int(np.clip(self.design.patient_updates // per_epoch, 3, 25)),
             int(is_aside.sum()),
             self.design,
             order,

@@ -31,7 +31,8 @@ class ConvolutionalNetwork(DeepModel[ConvolutionalSettings]):
     @staticmethod
     def design(settings: ConvolutionalSettings, shape: tuple[int, ...], n_classes: int) -> Convolutional:
         n_layers = int(np.clip(np.ceil(np.log2(max(shape[:2]))) - 1, 2, 6))
-        filters = settings.filters or [16, *[32] * (n_layers - 1)]
+        usual = [32, 48] if n_layers == 2 else [16, *[32] * (n_layers - 1)]  # a tiny picture can afford more
+        filters = settings.filters or usual
         return Convolutional(n_classes, shape, tuple(filters), settings.kernel_size)
 
     def __init__(self, method: str, table: Table, settings: ConvolutionalSettings) -> None:

@@ -94,8 +94,8 @@ def require_jax() -> None:
     if not (find_spec("jax") and find_spec("jaxlib")):
         raise InputError(
             msg(
-                "This method needs JAX, which is an optional extra. In the program's folder, run "
-                'python scripts/start.py --deep or, in an environment of your own, pip install ".[deep]"'
+                "This method needs JAX, which is an optional extra. In the program's folder, run one of these:\n"
+                'python scripts/start.py --deep\npip install ".[deep]"'
             )
         )
 

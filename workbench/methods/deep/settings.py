@@ -15,7 +15,7 @@ MOST_STEPS = 2048
 
 
 class DeepSettings(TrainingSettings):
-    dropout: Dropout = 0.4
+    dropout: Dropout = 0.5
     tol: Tolerance = 1e-3
 
 

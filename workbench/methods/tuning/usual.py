@@ -57,7 +57,7 @@ VALUES: dict[str, list[Any]] = {
     "perceptron max_iter": ["1..100"],
     "svm degree": ["1..5"],
     "neural-network alpha": [0.0001, 0.01, 1],
-    "cnn dropout": [0, 0.2, 0.4, 0.6],
+    "cnn dropout": [0, 0.25, 0.5, 0.7],
     "cnn filters": [8, 16, 32],
     "rnn units": [8, 16, 32, 64],
     "rnn max_length": [8, 32, 128],
