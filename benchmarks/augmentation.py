@@ -12,7 +12,12 @@ from workbench.methods.analysis import start
 
 DRAWS = 10
 MODELS = "knn", "logistic-regression", "svm", "cnn"
-AUGMENTS = {"none": None, "4 variants": {}, "20 variants": {"copies": 20}, "20, flipped too": {"copies": 20, "flip": "both"}}
+AUGMENTS = {
+    "none": None,
+    "4 variants": {},
+    "20 variants": {"copies": 20},
+    "20, flipped too": {"copies": 20, "flip": "both"},
+}
 
 
 def accuracies(pictures: pd.DataFrame, model: str, augment: dict | None) -> np.ndarray:
