@@ -19,8 +19,9 @@ import psutil
 import workbench
 from benchmarks.latency import Latencies
 from benchmarks.tables import duration
-from benchmarks.workloads import Workload, workload
+from benchmarks.workloads import workload
 from workbench.methods.catalogue import METHODS, find
+from workbench.methods.entry import Method
 
 SMALL = 300
 LINE = "{:<25}{:>11}{:>21}{:>21}{:>21}{:>21}{:>8}"
@@ -70,8 +71,8 @@ def on_command_line(method: str, path: Path | None, settings: dict[str, Any]) ->
     return time_of(partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL))
 
 
-def report(window: Latencies, method: str, work: Workload, scale: float, skipped: list[str]) -> None:
-    before = None
+def report(window: Latencies, entry: Method, scale: float, skipped: list[str]) -> None:
+    method, work, before = entry.id, workload(entry), None
     for size in SMALL, round(scale * work.usual), round(10 * scale * work.usual):
         made, settings = (work.make(size), work.settings) if work.make else (None, work.settings | {"n_samples": size})
         path = made if made is None or isinstance(made, Path) else window.saved(made)
@@ -94,10 +95,10 @@ def main() -> None:
         window = Latencies(Path(folder))
         try:
             for method in methods:
-                if work := workload(method):
-                    report(window, method.id, work, options.scale, options.skip)
-                else:
-                    print(f"{method.id} has no workload. Add one to benchmarks/workloads.py.")
+                try:
+                    report(window, method, options.scale, options.skip)
+                except workbench.InputError as error:  # such as the lack of an optional library
+                    print(f"{method.id}: {error}")
         finally:
             window.close()
 

@@ -37,6 +37,10 @@ def blobs(rows: int) -> pd.DataFrame:
     return pd.DataFrame(make_blobs(rows, COLUMNS, centers=4, cluster_std=3, random_state=1)[0]).add_prefix("x")
 
 
+def labelled_texts(rows: int) -> pd.DataFrame:
+    return documents(rows, 20, 2000).assign(target=lambda table: table["text"].str.len() % 2)
+
+
 def regimes(rows: int) -> pd.DataFrame:
     random = np.random.default_rng(1)
     return pd.DataFrame({"x": random.normal(2 * (np.cumsum(random.random(rows) < 0.05) % 3))})
@@ -61,10 +65,12 @@ BY_METHOD = {method: Workload(measurements, 20_000, settings) for method, (setti
     "neural-network": Workload(labelled, 2000, TARGET),
     "hierarchical": Workload(blobs, 1000),
     "bernoulli-mixture": Workload(lambda rows: (blobs(rows) > 0).astype(int), 5000),
+    "cnn": Workload(lambda rows: classes(rows, 64), 1000, TARGET | {"max_iter": 5}),
+    "rnn": Workload(labelled_texts, 1000, TARGET | {"max_iter": 5}),
     "hmm": Workload(regimes, 20_000, {"n_states": 3}),
     "crf": Workload(lambda rows: tagged(rows, 8, 20, 1), 5000),
 }
 
 
-def workload(method: Method) -> Workload | None:
-    return BY_METHOD.get(method.id) or BY_FAMILY.get(method.family)
+def workload(method: Method) -> Workload:
+    return BY_METHOD.get(method.id) or BY_FAMILY[method.family]
