@@ -1,5 +1,6 @@
 """The convolutional and recurrent networks. python -m benchmarks.deep SMS_FILE adds the SMS Spam Collection."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -77,7 +78,8 @@ def in_the_window() -> None:
 def launches() -> None:
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "sitecustomize.py").write_text(HIDE_JAX)
-        pairs = [(launch()[0], launch(PYTHONPATH=folder)[0]) for _ in range(5)]
+        path = os.pathsep.join([folder, *sys.path])
+        pairs = [(launch()[0], launch(PYTHONPATH=path)[0]) for _ in range(5)]
     with_jax, without = map(median, zip(*pairs, strict=True))
     report_time("Launch to a usable window, with JAX installed", with_jax, 0.8, f"{duration(without)} with it hidden")
 

@@ -139,7 +139,8 @@ def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step
     user.settle()
     user.window.settings.form.more.click()
     described = method.load().Settings.described()
-    assert {name for name, setting in described.items() if not setting.control.when} <= set(user.editors)
+    always = {name for name, one in described.items() if not (one.control.when or one.control.needs)}
+    assert always <= set(user.editors)
     for number in {1, (user.player.length + 1) // 2, user.player.length}:
         user.player.seek(number)
         user.settle()
