@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.core.numbers import format_number, format_p
 
-ROWS_JUDGED, MOST_DECIMALS, MOST_DIGITS = 1000, 6, 8
+ROWS_JUDGED, ROWS_SAMPLED, MOST_DECIMALS, MOST_DIGITS = 1000, 10_000, 6, 8
 
 
 def cell_text(value: Any, format_float: Callable[[float], str]) -> str:
@@ -23,7 +23,7 @@ def format_for(column: pd.Series) -> Callable[[float], str]:
     """The same decimals all the way down, unless the sizes differ too much for that."""
     if column.name == "p" or str(column.name).endswith("_p"):
         return format_p
-    sizes = np.abs(column.to_numpy()) if column.dtype.kind == "f" else np.empty(0)
+    sizes = np.abs(column.to_numpy()[:: len(column) // ROWS_SAMPLED + 1]) if column.dtype.kind == "f" else np.empty(0)
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
     if not len(sizes):
         return _fixed(3)
@@ -31,12 +31,13 @@ def format_for(column: pd.Series) -> Callable[[float], str]:
     smallest, largest = np.quantile(sizes[:ROWS_JUDGED], 0.05, method="lower"), sizes.max()
     whole_digits = max(int(np.log10(largest)) + 1, 1)
     decimals = max(3 if whole_digits <= 3 else 2 if whole_digits <= 5 else 0, 1 - int(np.floor(np.log10(smallest))))
-    if largest > 1 and not (sizes % 1).any():
+    if is_whole := largest > 1 and not (sizes % 1).any():
         decimals = 0
     is_uneven = whole_digits > 3 and smallest < 1  # as a squared error is beside a share
     if is_uneven or decimals > MOST_DECIMALS or whole_digits + decimals > (MOST_DIGITS if decimals else 12):
         return format_number
-    return _fixed(decimals, "," if whole_digits > 5 else "")
+    fixed = _fixed(decimals, "," if whole_digits > 5 else "")
+    return (lambda value: fixed(value) if value.is_integer() else format_number(value)) if is_whole else fixed
 
 
 def _fixed(decimals: int, separator: str = "") -> Callable[[float], str]:

@@ -36,14 +36,13 @@ from workbench.workspace.edits.edit import Edit
 from workbench.workspace.edits.rows import Sort
 from workbench.workspace.preview import Preview, preview
 
-PICTURE_HEIGHT, FILE_HEIGHT = 184, 280
+WIDTH, PICTURE_HEIGHT, FILE_HEIGHT = 292, 184, 280
 
 
 class Inspector(QFrame):
     def __init__(self, changes: Changes) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setFixedWidth(292)
         self._changes, self._worker, self._relay = changes, Worker("previews"), Relay(self)
         self.table: Table | None = None
         self._name, self._tool, self._settings = "", "filter", dict[str, Any]()
@@ -64,6 +63,7 @@ class Inspector(QFrame):
         for card in self.before, self.after:
             card.setFixedHeight(PICTURE_HEIGHT)
             card.show_maximised(False, possible=False)
+        self.after.hide()
         self._holder, self.remark, self.error = (
             column(),
             label(style="small", wrap=True),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 class DataPage(QWidget):
     grid: Grid
-    inspector: Inspector
 
     def __init__(self, controller: Controller, changes: Changes, reimport: Callable[[], None]) -> None:
         super().__init__()
@@ -68,6 +67,15 @@ class DataPage(QWidget):
         changes.applied.connect(self._show_edited)
         changes.exported.connect(lambda path: self.status.show_text(msg("Saved as {path}", path=path)))
 
+    @cached_property
+    def inspector(self) -> Inspector:
+        """Built after the grid has been painted, since both at once would stall the window."""
+        from workbench.ui.data.inspector import Inspector
+
+        inspector = Inspector(self._changes)
+        self._side.layout().addWidget(inspector)  # type: ignore[union-attr]
+        return inspector
+
     def ask_where_to_export(self) -> None:
         ask_where(self.window(), msg("Export the table"), "", TABLE_FORMATS, self._changes.export)
 
@@ -84,9 +92,10 @@ class DataPage(QWidget):
 
     def _build(self) -> None:
         from workbench.ui.data.grid import Grid
-        from workbench.ui.data.inspector import Inspector
+        from workbench.ui.data.inspector import WIDTH
 
-        self.grid, self.inspector, self._is_built = Grid(), Inspector(self._changes), True
+        self.grid, self._side, self._is_built = Grid(), framed(column()), True
+        self._side.setFixedWidth(WIDTH)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._open_menu)
         self.grid.cells.edited.connect(self._changes.apply, Qt.ConnectionType.QueuedConnection)
@@ -94,7 +103,7 @@ class DataPage(QWidget):
         self.grid.column_picked.connect(self._gather)
         self.grid.selectionModel().currentRowChanged.connect(lambda index, _: self.inspector.show_row(index.row()))
         self._body.addWidget(framed(column(self.grid, margin=SMALL), "card"), 1)
-        self._body.addWidget(self.inspector)
+        self._body.addWidget(self._side)
 
     def _refresh(self) -> None:
         """Not while hidden, as when the user is drawing."""

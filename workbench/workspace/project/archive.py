@@ -113,12 +113,12 @@ class Unpacker:
 
 
 def _frame(entry: IO[bytes], names: list[Any], objects: dict[str, list[Any]]) -> pd.DataFrame:
-    stream, batches = pa.ipc.open_stream(entry), []
-    for batch in stream:
+    stream, pieces = pa.ipc.open_stream(entry), []
+    for batch in stream:  # converting them all at once would hold the interpreter lock
         checkpoint()
         batch.validate(full=True)
-        batches.append(batch)
-    typed = pa.Table.from_batches(batches, stream.schema).to_pandas(split_blocks=True)
+        pieces.append(batch.to_pandas(split_blocks=True))
+    typed = pd.concat(pieces) if pieces else stream.schema.empty_table().to_pandas()
     mixed = {place: pd.Series(values, typed.index, object) for place, values in objects.items()}
     frame = typed.assign(**mixed)[list(map(str, range(len(names))))] if mixed else typed
     return frame.set_axis(names, axis=1)
