@@ -1,5 +1,6 @@
 """A folder of 20,000 pictures, through the window: time, stalls and memory."""
 
+import os
 import tempfile
 from io import BytesIO
 from pathlib import Path
@@ -57,6 +58,7 @@ class Folders(Projects):
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         write_pictures(folder := Path(name, "pictures"))
+        getattr(os, "sync", lambda: None)()  # or the disk would still be busy with them
         window = Folders(Path(name))
         window.browse(folder)
         window.keep_safe(Path(name, "study.wbp"))

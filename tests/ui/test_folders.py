@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.folders import dark_and_light, picture, sound, write
 from workbench.ui.data import thumbnails
+from workbench.ui.project import recovery
 from workbench.workspace.edits.columns import DeleteColumn
 from workbench.workspace.edits.rows import Sort
 
@@ -71,3 +72,11 @@ def test_the_copy_of_unsaved_work_recovers_the_pictures(user):
     window.controller.open_project(window.recovery.copy.file, lambda: None)
     user.idle()
     assert Path(window.controller.session.table.frame["image"].iloc[0]).read_bytes() == before
+
+
+def test_files_left_without_their_copy_are_deleted_unless_a_window_is_still_writing_it(user):
+    write(recovery.folder(), {"crashed/a": "x", "writing/a": "x"})
+    assert (writing := recovery.Copy(recovery.folder() / "writing")).lock.tryLock(0)
+    recovery._start_sweeping()
+    user.wait(lambda: "sweeping" not in [thread.name for thread in threading.enumerate()])
+    assert [path.parent for path in recovery.folder().glob("*/a")] == [writing.place]

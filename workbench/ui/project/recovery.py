@@ -65,7 +65,7 @@ class Recovery(QWidget):
         self.setLayout(self._rows)
         controller.changed.connect(self._schedule)
         self._offer()
-        Thread(target=sweep, name="sweeping", daemon=True).start()
+        _start_sweeping()
 
     def stop(self) -> None:
         """The user has saved the work, or chosen not to."""
@@ -142,5 +142,18 @@ class Recovery(QWidget):
         self._offer()
 
     def _discard(self, copy: Copy) -> None:
-        copy.discard()
+        copy.file.unlink(missing_ok=True)
         self._offer()
+        _start_sweeping()
+
+
+def _start_sweeping() -> None:
+    """Delete the pictures and sounds that nothing needs any more. There may be thousands."""
+
+    def work() -> None:
+        sweep()
+        for copy in map(Copy, folder().glob("*/")):
+            if not copy.file.exists() and copy.lock.tryLock(0):
+                copy.discard()
+
+    Thread(target=work, name="sweeping", daemon=True).start()
