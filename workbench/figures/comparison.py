@@ -112,7 +112,7 @@ def pair_grid(labels: Sequence[str], differences: Floats, differs: Mask) -> Figu
         "pairs",
         np.column_stack([x - 0.46, x + 0.46, y - 0.46, y + 0.46]),
         np.where(differs, np.where(differences > 0, higher, lower), MUTED).tolist(),
-        opacities=np.where(differs, 0.85, 0.15),
+        opacities=np.select([differs, np.isfinite(differences)], [0.85, 0.15]),
         describe=describe,
     )
     legend = [Key(msg("first is higher"), higher, "box"), Key(msg("first is lower"), lower, "box")]

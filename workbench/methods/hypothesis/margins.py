@@ -43,7 +43,7 @@ def followed_up(outcome: Outcome, data: Cells, design: Design, is_robust: bool, 
 
     def sheet(choices: Choices) -> Sheet:
         caption = msg("Means are averaged over the other factors. The intervals and p allow for this term's pairs.")
-        return Sheet(frames[chosen(choices)], caption)
+        return Sheet(frames[chosen(choices)].drop(columns="df"), caption)
 
     title, whole = msg("Tukey's test"), pd.concat(frames, names=["term"]).reset_index(0).reset_index(drop=True)
     panels = [Panel("pairs", msg("Pairs"), figure), Panel("post_hoc", title, sheet)]
