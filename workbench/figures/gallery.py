@@ -1,6 +1,7 @@
 """Small pictures in a grid."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,10 @@ def gallery(
     across = Axis("", -0.5, n_columns - 0.5, tuple(column_names) or ("",))
     up = Axis("", -0.5, len(rows) - 0.5, tuple(row_names)[::-1] or ("",))
     return Figure(marks, across, up, caption=caption, keeps_shape=True)
+
+
+def in_rows(items: Any, per_row: int) -> list:
+    return [items[start : start + per_row] for start in range(0, len(items), per_row)]
 
 
 def coloured(levels: Floats) -> Floats:

@@ -91,11 +91,9 @@ def silhouettes(distances: Distances, labels: Ints) -> Floats:
     """Takes time quadratic in the rows. A row alone in its cluster scores 0."""
     _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     grouped, starts = distances.among(order := np.argsort(labels, kind="stable")), np.cumsum(sizes) - sizes
-    parts, rows, sums = (
-        blocks(len(labels), len(labels), 1e5),
-        np.arange(len(labels)),
-        np.empty((len(order), len(sizes))),
-    )
+    rows, sums = np.arange(len(labels)), np.empty((len(labels), len(sizes)))
+    grouped.rough(slice(0, 0))  # works out what the blocks share, or every thread would
+    parts = blocks(len(labels), len(labels), 1e5)
     sums[order] = np.concatenate(each(lambda part: np.add.reduceat(grouped.rough(part), starts, axis=1), parts))
     within = sums[rows, labels] / np.maximum(sizes[labels] - 1, 1)
     sums[rows, labels] = np.inf

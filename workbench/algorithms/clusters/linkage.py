@@ -58,19 +58,15 @@ def agglomerate(distances: Distances, linkage: str) -> Iterator[float | Hierarch
     stored, nearest, bounds = np.empty(is_stored * n * (n - 1) // 2), np.full(n, _STALE), np.full(n, np.inf)
     forest = _Forest(stored, centroids, np.ones(n), np.arange(n), nearest, bounds, np.empty(n))
     # Ward and centroid linkage work on squared distances, and average linkage on plain ones.
-    power = (
-        2
-        if distances.is_given and rule >= CENTROID
-        else 0.5
-        if distances.metric == "euclidean" and rule == AVERAGE
-        else 1
-    )
+    power = 0.5 if distances.metric == "euclidean" and rule == AVERAGE else 1
+    power = 2 if distances.is_given and rule >= CENTROID else power
 
     def start(rows: slice) -> None:
         block = distances.costs(rows, rows.start)
         _start(block if power == 1 else block**power, rows.start, stored, nearest, bounds)
 
     parts = blocks(n - 1, n * (1 if distances.is_given else 1 + distances.X.shape[1] / 200), 4e5)
+    distances.costs(slice(0, 0))  # works out what the blocks share, or every thread would
     for batch in blocks(len(parts), 1, 16):
         each(start, parts[batch])
         yield 0.3 * batch.stop / len(parts)

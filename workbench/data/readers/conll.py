@@ -20,7 +20,7 @@ def read(task: Task) -> Columns:
     columns = {"sequence": sequence.cast(pa.int64()), "token": token}
     if len(label) and label[0].as_py():  # text that is yet to be tagged has none
         columns["label"] = label
-    return Columns(list(columns), list(columns.values()), typed=True)
+    return Columns(list(columns), list(columns.values()), typed=True, kinds={"sequence": "id"})
 
 
 def _tokens(task: Task) -> Iterator[tuple[str, str, str]]:

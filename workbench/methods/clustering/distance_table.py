@@ -9,6 +9,7 @@ from workbench.core.messages import msg
 from workbench.data.table import Table
 from workbench.evaluation.features import Feature
 from workbench.methods.clustering.rows import Rows
+from workbench.methods.inputs import Chosen
 
 
 def read_distances(table: Table, named: list[str] | None) -> tuple[Rows, Floats]:
@@ -25,7 +26,7 @@ def read_distances(table: Table, named: list[str] | None) -> tuple[Rows, Floats]
             rows=n,
         )
         raise InputError(message, "metric")
-    rows = Rows(table, [Feature(table.column(name, "features").name) for name in named], "keep")
+    rows = Rows(table, Chosen([Feature(table.column(name, "features").name) for name in named]), "keep")
     matrix = np.empty((n, n))
     for row, (across, down) in enumerate(zip(rows.raw, rows.raw.T, strict=True)):
         checkpoint()

@@ -24,6 +24,7 @@ from workbench.methods.clustering import pictures
 from workbench.methods.clustering.dendrogram import HEADINGS, Cut, dendrogram, merge_sheet, merging
 from workbench.methods.clustering.hierarchical_settings import LINKAGES, HierarchicalSettings
 from workbench.methods.clustering.leaves import Leaves
+from workbench.methods.clustering.portraits import portrait_tabs
 from workbench.methods.clustering.rows import Silhouettes, require_rows
 
 MOST_ROWS, OFFERED_ROWS = 100_000, 10_000
@@ -44,7 +45,7 @@ class Hierarchical(Analysis[HierarchicalSettings]):
         self.leaves = leaves = Leaves(table, settings)
         metric, self.notes = leaves.distances.metric, leaves.notes
         linkage = settings.linkage if settings.linkage != "auto" else "ward" if metric == "euclidean" else "average"
-        self.settings = settings.filled(features=leaves.rows.names, metric=metric, linkage=linkage)
+        self.settings = settings.filled(**leaves.rows.settings, metric=metric, linkage=linkage)
         if linkage in ("centroid", "ward") and metric != "euclidean":
             if not leaves.distances.is_given:
                 message = msg("Centroid and Ward linkage need Euclidean distance. Choose it, or another linkage.")
@@ -134,6 +135,7 @@ class Hierarchical(Analysis[HierarchicalSettings]):
         tabs = [
             Tab("live", msg("Live"), live),
             Tab("clusters", msg("Clusters"), detail, (3, 2)),
+            *portrait_tabs(self.leaves.rows, lambda: labels[self.leaves.nearest]),
             Tab("merges", msg("Merges"), [Panel("merges", msg("Merges"), lambda _: merge_sheet(tree, self.leaves))]),
             Tab("elbow", msg("How many?"), counts),
         ]

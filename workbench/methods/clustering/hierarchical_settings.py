@@ -7,7 +7,7 @@ from pydantic import Field
 from workbench.core.controls import Choice, Section, Slider, Typed
 from workbench.core.messages import msg
 from workbench.core.settings import Count, Seed, Settings
-from workbench.methods.clustering.rows import NumericFeatures
+from workbench.methods.inputs import InputSettings
 from workbench.methods.columns import Missing, Scaling
 
 LINKAGES = {
@@ -19,8 +19,7 @@ LINKAGES = {
 }
 
 
-class HierarchicalSettings(Settings):
-    features: NumericFeatures = None
+class HierarchicalSettings(InputSettings):
     linkage: Annotated[
         str,
         Choice(

@@ -26,6 +26,7 @@ from workbench.methods.analysis import Analysis
 from workbench.methods.clustering import pictures
 from workbench.methods.clustering.cells import cells
 from workbench.methods.clustering.k_means_settings import KMeansSettings
+from workbench.methods.clustering.portraits import portrait_tabs
 from workbench.methods.clustering.rows import Rows, Silhouettes, require_rows
 
 
@@ -43,8 +44,8 @@ class KMeans(Analysis[KMeansSettings]):
 
     def __init__(self, method: str, table: Table, settings: KMeansSettings) -> None:
         super().__init__(method, table, settings)
-        self.rows = rows = Rows.numeric(table, settings.features, settings.missing == "drop")
-        self.notes, self.settings = rows.notes, settings.filled(features=rows.names)
+        self.rows = rows = Rows.numeric(table, settings, settings.missing == "drop")
+        self.notes, self.settings = rows.notes, settings.filled(**rows.settings)
         require_rows(len(rows), settings.n_clusters, "n_clusters")
         self.clicked = (settings.starts or [])[-settings.n_clusters :] if settings.init == "clicked" else []
         if settings.starts and settings.init != "clicked":
@@ -125,6 +126,7 @@ class KMeans(Analysis[KMeansSettings]):
         tabs = [
             Tab("live", msg("Live"), live, (5, 3)),
             Tab("clusters", msg("Clusters"), detail, (3, 2)),
+            *portrait_tabs(self.rows, lambda: kmeans.assign(self.X, now.centres).labels),
             Tab("elbow", msg("How many?"), elbow),
         ]
         return View(self._sentence(now.inertia), headlines, tabs, self._caption(moment.state))

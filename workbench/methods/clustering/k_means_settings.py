@@ -7,12 +7,11 @@ from pydantic import Field
 from workbench.core.controls import Choice, Slider, Toggle, Typed
 from workbench.core.messages import msg
 from workbench.core.settings import Count, Seed, Settings
-from workbench.methods.clustering.rows import NumericFeatures
+from workbench.methods.inputs import InputSettings
 from workbench.methods.columns import Missing, Scaling
 
 
-class KMeansSettings(Settings):
-    features: NumericFeatures = None
+class KMeansSettings(InputSettings):
     n_clusters: Annotated[
         int, Field(ge=1, le=1000), Slider(msg("Cluster count"), msg("How many groups to find."), 1, 12)
     ] = 3

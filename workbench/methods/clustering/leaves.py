@@ -34,7 +34,7 @@ class Leaves:
             if settings.scaling not in ("auto", "none"):
                 raise InputError(msg("A distance matrix is used as it is. Set scaling to none."), "scaling")
         else:
-            self.rows = Rows.numeric(table, settings.features, settings.missing == "drop")
+            self.rows = Rows.numeric(table, settings, settings.missing == "drop")
             self.preparation, self.notes = self.rows.preparation(settings.scaling), [*self.rows.notes]
             metric = "euclidean" if settings.metric == "auto" else settings.metric
             self.every = Distances(self.preparation.apply(self.rows.raw), metric)
@@ -102,7 +102,7 @@ class Leaves:
     @cached_property
     def _names(self) -> pd.Series | None:
         """A column of words that tells the rows apart."""
-        named = (column for column in self.rows.table if not column.has_numbers and not column.n_missing)
+        named = (column for column in self.rows.table if not (column.has_numbers or column.is_media or column.n_missing))
         return next((c.series for c in named if c.kind is Kind.ID or c.variety == len(c.series)), None)
 
     @cached_property

@@ -17,30 +17,22 @@ from workbench.data.table import Table
 from workbench.evaluation.features import Feature, matrix, unknown_values
 from workbench.evaluation.preparation import Preparation
 from workbench.methods.columns import choose_features, usable_rows
+from workbench.methods.inputs import Chosen, Inputs, InputSettings, choose_inputs
 from workbench.methods.plane import Space
 
 SILHOUETTE_ROWS = 2000
 
-NumericFeatures = Annotated[
-    Names | None,
-    ColumnChoice(msg("Features"), msg("The columns to cluster on; by default every numeric one."), Role.NUMBER),
-]
 
-
-class Rows:
-    def __init__(self, table: Table, features: list[Feature], missing: str, notes: Sequence[Message] = ()) -> None:
-        """`missing` is drop, impute or keep."""
-        self.table, self.features, self.names = table, features, [feature.name for feature in features]
-        self.positions, gaps = usable_rows(table, features, missing, np.ones(len(table), bool))
-        self.notes, self.raw = [*notes, *gaps], matrix(table, features, self.positions)
+class Rows(Inputs):
+    def __init__(self, table: Table, chosen: Chosen, missing: str) -> None:
+        super().__init__(table, chosen, missing)
+        raw = matrix(table, self.columns, self.positions)
+        self.raw = self.media.beside(raw, self.positions) if self.media else raw
 
     @classmethod
-    def numeric(cls, table: Table, named: list[str] | None, drops_gaps: bool) -> "Rows":
-        features, notes = choose_features(table, named, numbers_only=True, drops_gaps=drops_gaps)
-        return cls(table, features, "drop" if drops_gaps else "impute", notes)
-
-    def __len__(self) -> int:
-        return len(self.raw)
+    def numeric(cls, table: Table, settings: InputSettings, drops_gaps: bool) -> "Rows":
+        chosen = choose_inputs(table, settings, numbers_only=True, drops_gaps=drops_gaps)
+        return cls(table, chosen, "drop" if drops_gaps else "impute")
 
     @cached_property
     def space(self) -> Space:
@@ -48,9 +40,6 @@ class Rows:
 
     def preparation(self, scaling: str) -> Preparation:
         return Preparation(self.raw, self.features, "one-hot", "standard" if scaling == "auto" else scaling, True)
-
-    def number(self, row: int) -> int:
-        return self.table.row_number(self.positions[row])
 
     def describer(self, labels: Ints) -> Callable[[int], Text]:
         return lambda row: msg("row {row}: cluster {cluster}", row=self.number(row), cluster=labels[row] + 1)
@@ -70,13 +59,6 @@ class Rows:
         """A row per cluster: some columns, then one per feature."""
         names = [f"{name} (centre)" if name in columns else name for name in self.names]
         return pd.concat([pd.DataFrame(columns), pd.DataFrame(centres, columns=names)], axis=1)
-
-    def predict(self, label: Callable[[Floats], Mapping[str, Floats]], new: pd.DataFrame) -> pd.DataFrame:
-        """`label` makes the columns from raw features."""
-        raw = matrix(table := Table.of(new), self.features)
-        frame = pd.DataFrame(label(raw), new.index)
-        frame.attrs["notes"] = [str(note) for note in unknown_values(table, self.features, np.isnan(raw))]
-        return frame
 
 
 def require_rows(n_rows: int, n_clusters: int, setting: str) -> None:

@@ -10,23 +10,16 @@ from workbench.core.errors import require_memory
 from workbench.core.messages import msg
 from workbench.data.table import Table
 from workbench.evaluation.features import matrix, unknown_values
-from workbench.methods.columns import choose_features, usable_rows
+from workbench.methods.inputs import Chosen, Inputs
 
 
-class Matrix:
+class Matrix(Inputs):
     """`X` is (x - centre) / scale. Made a column at a time, it takes one copy where `Preparation` takes three."""
 
-    def __init__(
-        self, table: Table, named: list[str] | None, drops_gaps: bool, centres: bool = False, scales: bool = False
-    ) -> None:
-        self.table, self._centres, self._scales = table, centres, scales
-        self.features, notes = choose_features(
-            table, named, numbers_only=True, drops_gaps=drops_gaps, keeps_constants=not centres
-        )
-        self.positions, gaps = usable_rows(
-            table, self.features, "drop" if drops_gaps else "impute", np.ones(len(table), bool)
-        )
-        self.names, self.notes = [feature.name for feature in self.features], [*notes, *gaps]
+    def __init__(self, table: Table, chosen: Chosen, drops_gaps: bool, centres: bool = False, scales: bool = False) -> None:
+        super().__init__(table, chosen, "drop" if drops_gaps else "impute")
+        self._centres, self._scales, nothing = centres, scales, np.empty((len(self), 0))
+        self._parts = self.media.beside(nothing, self.positions) if self.media else nothing
         n_rows, width = len(self.positions), len(self.names)
         require_memory(2 * 8 * n_rows * width, msg("Choose fewer features."))
         self.X, self.centre, self.scale = np.empty((width, n_rows)).T, np.zeros(width), np.ones(width)
@@ -41,20 +34,18 @@ class Matrix:
         index = self.table.frame.index
         return pd.DataFrame(values, index if len(values) == len(index) else index[self.positions], names, copy=False)
 
-    def predict(self, vectors: Floats, names: list[str], new: pd.DataFrame) -> pd.DataFrame:
-        raw = matrix(table := Table.of(new), self.features)
+    def scores(self, vectors: Floats, names: list[str], raw: Floats) -> dict[str, Floats]:
+        """Of new rows."""
         gaps = np.isnan(raw)
         for column in np.flatnonzero(gaps.any(axis=0)).tolist():
             raw[gaps[:, column], column] = np.nanmedian(self._values(column))
         shape, weights = (len(raw), len(vectors)), (vectors / self.scale).T
-        frame = pd.DataFrame(
-            filled(lambda part: (raw[part] - self.centre) @ weights, shape, width=raw.shape[1]), new.index, names
-        )
-        frame.insert(0, "prediction", frame[names[0]])
-        frame.attrs["notes"] = [str(note) for note in unknown_values(table, self.features, gaps)]
-        return frame
+        scores = filled(lambda part: (raw[part] - self.centre) @ weights, shape, width=raw.shape[1]).T
+        return {"prediction": scores[0], **dict(zip(names, scores, strict=True))}
 
     def _values(self, column: int) -> Floats:
+        if column >= len(self.columns):
+            return self._parts[:, column - len(self.columns)]
         values = self.table.columns[self.names[column]].numbers
         return values if len(values) == len(self.positions) else values[self.positions]
 
@@ -62,7 +53,7 @@ class Matrix:
         block = self.X.T[part]
         for column, values in enumerate(block, part.start):
             values[:] = self._values(column)
-            if self.table.columns[self.names[column]].n_missing:
+            if column < len(self.columns) and self.table.columns[self.names[column]].n_missing:
                 values[np.isnan(values)] = np.nanmedian(values)
         if self._centres:
             first = block[:, 0].copy()  # measuring from it keeps a large offset's digits, and a constant at zero

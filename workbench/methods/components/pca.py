@@ -16,6 +16,8 @@ from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Headline, Panel, Sheet, Tab, View
 from workbench.methods.components import spectra
 from workbench.methods.components.matrix import Matrix
+from workbench.methods.components.pixels import pixel_tabs
+from workbench.methods.inputs import choose_inputs
 from workbench.methods.components.runner import Components, spectrum
 from workbench.methods.components.scatters import Scatters
 from workbench.methods.components.settings import PcaSettings
@@ -30,9 +32,13 @@ class Pca(Components[PcaSettings]):
 
     def __init__(self, method: str, table: Table, settings: PcaSettings) -> None:
         super().__init__(method, table, settings)
-        self.matrix = Matrix(table, settings.features, settings.missing == "drop", True, settings.scaling == "standard")
+        drops_gaps = settings.missing == "drop"
+        chosen = choose_inputs(table, settings, numbers_only=True, drops_gaps=drops_gaps)
+        if chosen.has_only_pixels and "scaling" not in settings.model_fields_set:
+            settings = settings.filled(scaling="none")
+        self.matrix = Matrix(table, chosen, drops_gaps, True, settings.scaling == "standard")
         self.X, self.notes, self.scatters = self.matrix.X, self.matrix.notes, Scatters(self.matrix)
-        self.settings = settings.filled(features=self.matrix.names)
+        self.settings = settings.filled(**self.matrix.settings)
 
     def view(self, moment: Moment) -> View:
         found, rank = moment.state.found, self._rank(moment.state)
@@ -57,6 +63,7 @@ class Pca(Components[PcaSettings]):
         table = Panel("components", msg("Components"), lambda _: spectra.sheet(self._spectrum(found)))
         tabs = [
             Tab("live", msg("Live"), live, (5, 3)),
+            *pixel_tabs(self.matrix, found, self._names(rank)),
             Tab("loadings", msg("Loadings"), loadings),
             Tab("reconstruction", msg("Reconstruction"), rebuilt),
             Tab("components", msg("Components"), [table]),

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
+from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -90,7 +91,7 @@ class Components(Analysis[OwnSettings]):
             values,
             lambda: self._tables(found, rank),
             notes,
-            (lambda new: matrix.predict(found.vectors[:rank], names, new)) if matrix else None,
+            partial(matrix.predict, partial(matrix.scores, found.vectors[:rank], names)) if matrix else None,
             additions=Additions("scores", names) if matrix else None,
         )
 

@@ -80,7 +80,7 @@ class Scatters:
         return set(self.matrix.names)
 
     def _row(self, row: int) -> Text:
-        return msg("row {row}", row=self.matrix.table.row_number(self.matrix.positions[row]))
+        return msg("row {row}", row=self.matrix.number(row))
 
     def _points(self, found: Decomposition, pair: list[int], grouping: str) -> tuple[Points, list[Key]]:
         """The same mark for the same choices, so that its raster is kept."""

@@ -8,11 +8,12 @@ from workbench.core.controls import Choice, ColumnChoice, Role, Section, Slider,
 from workbench.core.messages import msg
 from workbench.core.settings import Count, Names, Settings
 from workbench.methods.columns import Missing
+from workbench.methods.inputs import InputSettings
 
 MOST_STEPS = 100
 
 
-class ComponentSettings(Settings):
+class ComponentSettings(InputSettings):
     features: Annotated[
         Names | None,
         ColumnChoice(msg("Features"), msg("The columns to decompose; by default every numeric one."), Role.NUMBER),

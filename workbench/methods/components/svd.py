@@ -13,6 +13,8 @@ from workbench.figures.view import Headline, Panel, Sheet, Tab, View
 from workbench.methods.components import spectra
 from workbench.methods.components.images import Drawing, HeatMap, Photograph
 from workbench.methods.components.matrix import Matrix
+from workbench.methods.components.pixels import pixel_tabs
+from workbench.methods.inputs import choose_inputs
 from workbench.methods.components.runner import Components, spectrum
 from workbench.methods.components.settings import SvdSettings
 
@@ -30,11 +32,13 @@ class Svd(Components[SvdSettings]):
         if is_picture and (pixels := picture_in(table, names)) is not None:
             self.matrix, self.X = None, pixels.reshape(len(pixels), -1)
         else:
-            self.matrix = Matrix(table, names if is_picture else settings.features, settings.missing == "drop")
-            self.X, self.notes, names = self.matrix.X, self.matrix.notes, self.matrix.names
+            drops_gaps, asked = settings.missing == "drop", settings.filled(features=names) if is_picture else settings
+            chosen = choose_inputs(table, asked, numbers_only=True, drops_gaps=drops_gaps, keeps_constants=True)
+            self.matrix = Matrix(table, chosen, drops_gaps)
+            self.X, self.notes = self.matrix.X, self.matrix.notes
             if is_picture:
                 self.notes.append(msg("The pixels do not fill a rectangle, so they were taken as rows of a table."))
-        self.features, self.settings = names, settings.filled(features=names)
+        self.channels, self.settings = names, settings.filled(**self.matrix.settings if self.matrix else {"features": names})
         self.drawing: Drawing = HeatMap(self.matrix) if self.matrix else Photograph(self.X, names)
 
     def view(self, moment: Moment) -> View:
@@ -71,6 +75,7 @@ class Svd(Components[SvdSettings]):
             )
         tabs = [
             Tab("live", msg("Live"), live),
+            *pixel_tabs(self.matrix, found, self._names(rank)),
             Tab("values", msg("Singular values"), sizes),
             Tab("pieces", msg("Pieces"), pieces),
             Tab("components", msg("Components"), tables, arrangement="stacked"),
@@ -96,7 +101,7 @@ class Svd(Components[SvdSettings]):
         values, (height, width) = self._values(found, rank), self.X.shape
         what = msg("the {height} × {width} matrix", height=height, width=width)
         if not self.matrix:
-            what = msg("the {width} × {height} picture", height=height, width=width // len(self.features))
+            what = msg("the {width} × {height} picture", height=height, width=width // len(self.channels))
         return msg(
             "Rank {rank} rebuilds {what} with an error of {error:.1%}, from {stored} numbers in place of {all}.",
             rank=rank,
@@ -109,8 +114,8 @@ class Svd(Components[SvdSettings]):
     def _as_table(self, rebuilt: Floats) -> pd.DataFrame:
         if self.matrix:
             return super()._as_table(rebuilt)
-        pixels = rebuilt.reshape(len(rebuilt), -1, len(self.features))
+        pixels = rebuilt.reshape(len(rebuilt), -1, len(self.channels))
         return pd.DataFrame(
             place_columns(*pixels.shape[:2])
-            | dict(zip(self.features, pixels.reshape(-1, len(self.features)).T, strict=True))
+            | dict(zip(self.channels, pixels.reshape(-1, len(self.channels)).T, strict=True))
         )

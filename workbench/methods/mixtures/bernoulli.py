@@ -17,7 +17,9 @@ from workbench.data.table import Table
 from workbench.evaluation.features import Feature
 from workbench.figures.view import Panel
 from workbench.methods.clustering.rows import Rows, Silhouettes
-from workbench.methods.columns import choose_features
+from workbench.methods.files import choose_media
+from workbench.methods.inputs import Chosen, choose_inputs
+from workbench.evaluation.media import Sounds
 from workbench.methods.mixtures.coins import coins
 from workbench.methods.mixtures.runner import MixtureAnalysis
 from workbench.methods.mixtures.settings import BernoulliSettings
@@ -31,19 +33,18 @@ class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
 
     def __init__(self, method: str, table: Table, settings: BernoulliSettings) -> None:
         super().__init__(method, table, settings)
-        features, notes = _binary_features(table, settings)
-        self.rows = Rows(table, features, "keep", notes)
+        self.rows = Rows(table, _binary_inputs(table, settings), "keep")
+        features, threshold = self.rows.features, 0.5 if settings.binarize is None else settings.binarize
         self._settle_starts()
         n_cells = len(self.rows) * (3 * len(features) + 2 * self.settings.n_components)
         require_memory(8 * n_cells, msg("Choose fewer features or components."))
-        self._thresholds = np.array([0.5 if feature.levels else settings.binarize for feature in features])
+        self._thresholds = np.array([0.5 if feature.levels else threshold for feature in features])
         X = self._tosses(self.rows.raw)
-        self.components = Coins(len(features), any(table.columns[name].n_missing for name in self.rows.names))
+        self.components = Coins(len(features), any(table.columns[name].n_missing for name in self.rows.settings["features"]))
         self.terms = self.components.terms(X)
         self._overall = self.components.from_labels(self.terms, np.zeros(len(X), int), 1).means
         whole = filled(lambda part: np.where(np.isnan(X[part]), self._overall, X[part]), X.shape)
-        """For the starts and the silhouette, which cannot pass over gaps."""
-        self.silhouettes = Silhouettes(Distances(whole), settings.seed)
+        self.silhouettes = Silhouettes(Distances(whole), settings.seed)  # it and the starts cannot pass over gaps
 
     def responsibilities(self, raw: Floats, mixture: Mixture) -> Floats:
         gappy = Coins(self.components.width, has_gaps=True)
@@ -91,9 +92,13 @@ class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
         return filled(lambda part: np.where(np.isnan(raw[part]), np.nan, raw[part] > self._thresholds), raw.shape)
 
 
-def _binary_features(table: Table, settings: BernoulliSettings) -> tuple[list[Feature], list[Message]]:
+def _binary_inputs(table: Table, settings: BernoulliSettings) -> Chosen:
     """Of two values, the last counts as 1. A threshold applies to every numeric column."""
-    offered, notes = choose_features(table, settings.features)
+    if settings.features is None and choose_media(table, settings.media, settings.image_size):
+        settings = settings.filled(features=[])  # or the names of two folders would give the answer away
+    offered, notes, media = choose_inputs(table, settings)
+    if isinstance(media, Sounds) and settings.binarize is None:
+        raise InputError(msg("Sounds are not made of yes or no. Use the Gaussian mixture, or set a threshold."), "media")
     features, others = [], []
     for feature in offered:
         column = table.columns[feature.name]
@@ -104,12 +109,12 @@ def _binary_features(table: Table, settings: BernoulliSettings) -> tuple[list[Fe
             features.append(Feature(feature.name, tuple(column.labels[code] for code in present)))
         else:
             others.append(feature.name)
-    if not features or (others and settings.features):
+    if not (features or media) or (others and settings.features):
         message = msg(
             "These columns have more than two values: {names}. Choose others, or set a threshold for numbers.",
             names=others[:MOST_NAMED],
         )
         raise InputError(message, "features")
-    return features, notes + [msg("Columns with more than two values were left out: {names}.", names=others)] * bool(
-        others
-    )
+    if others:
+        notes = [*notes, msg("Columns with more than two values were left out: {names}.", names=others)]
+    return Chosen(features, notes, media)

@@ -10,6 +10,7 @@ from workbench.core.messages import Text, msg
 from workbench.data.column import Kind
 from workbench.figures.association import heat_map
 from workbench.figures.figure import Figure, Picker, axis_of
+from workbench.figures.gallery import gallery, in_rows
 from workbench.figures.view import Choices
 from workbench.methods.clustering.rows import Rows
 
@@ -19,6 +20,10 @@ SMALLEST_SIDE = 7
 def coins(rows: Rows, mixture: Mixture, choices: Choices) -> Figure:
     """A table whose numeric columns make a square is taken to hold pictures."""
     p, k = mixture.means, len(mixture.weights)
+    names = [f"{number} ({weight:.0%})" for number, weight in enumerate(mixture.weights, 1)]
+    if rows.has_only_pixels:
+        per_line, caption = ceil(sqrt(k)), msg("Each component (with its weight). The lighter a pixel, the likelier a 1.")
+        return gallery(in_rows(rows.as_pictures(p), per_line), labels=in_rows(names, per_line), caption=caption)
     pixels = {c.name: place for place, c in enumerate(c for c in rows.table if c.kind is Kind.NUMBER)}
     side = isqrt(len(pixels))
     places = np.array([pixels.get(name, side**2) for name in rows.names])
@@ -27,7 +32,6 @@ def coins(rows: Rows, mixture: Mixture, choices: Choices) -> Figure:
     component, feature = np.indices(p.shape)
     if layout == "table":
         down, across = feature, component
-        names = [f"{number} ({weight:.0%})" for number, weight in enumerate(mixture.weights, 1)]
         x, y = axis_of(msg("component (weight)"), names), axis_of("", rows.names)
         caption = msg("The stronger a cell, the likelier a 1.")
     else:

@@ -18,7 +18,7 @@ from workbench.data.table import Table
 from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Panel, Sheet
 from workbench.methods.clustering.rows import Rows, Silhouettes, some_rows
-from workbench.methods.columns import choose_features
+from workbench.methods.inputs import Chosen, choose_inputs
 from workbench.methods.mixtures.ellipses import ellipses
 from workbench.methods.mixtures.pictures import HEADINGS
 from workbench.methods.mixtures.runner import MixtureAnalysis
@@ -35,6 +35,9 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
     def __init__(self, method: str, table: Table, settings: GaussianSettings) -> None:
         super().__init__(method, table, settings)
         self.rows = _continuous_rows(table, settings)
+        if self.rows.media and "covariance" not in settings.model_fields_set:
+            # Files give too many features for correlations, and a pixel is often the same throughout a component.
+            self.settings = settings = settings.filled(covariance="spherical" if self.rows.has_pixels else "diagonal")
         self._settle_starts()
         k, width = self.settings.n_components, len(self.rows.features)
         if settings.covariance in ("full", "shared"):
@@ -48,7 +51,8 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
                 raise InputError(message, "covariance")
             require_memory(8 * 30 * k * width**2, remedy)
         require_memory(8 * len(self.rows) * (4 * width + 2 * k), msg("Choose fewer features or components."))
-        self.preparation, is_unscaled = self.rows.preparation("none"), settings.scaling == "none"
+        self.preparation = self.rows.preparation("none")
+        is_unscaled = settings.scaling == "none" or (settings.scaling == "auto" and self.rows.has_only_pixels)
         X = self.preparation.apply(self.rows.raw)
         self.components = Gaussians(X, settings.covariance, settings.min_variance, shares_a_unit=is_unscaled)
         self.terms = self.components.terms(X)
@@ -139,9 +143,9 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
 def _continuous_rows(table: Table, settings: GaussianSettings) -> Rows:
     """Components collapse onto the values of a column such as a year or a code, so it is used only on request."""
     drops_gaps = settings.missing != "impute"
-    features, notes = choose_features(table, settings.features, numbers_only=True, drops_gaps=drops_gaps)
-    coded = [feature.name for feature in features if table.columns[feature.name].looks_like_labels]
-    if settings.features is None and 0 < len(coded) < len(features):
-        features = [feature for feature in features if feature.name not in coded]
-        notes.append(msg("Columns with only a few values were left out: {names}.", names=coded))
-    return Rows(table, features, "drop" if drops_gaps else "impute", notes)
+    columns, notes, media = choose_inputs(table, settings, numbers_only=True, drops_gaps=drops_gaps)
+    coded = [feature.name for feature in columns if table.columns[feature.name].looks_like_labels]
+    if settings.features is None and coded and (media or len(coded) < len(columns)):
+        columns = [feature for feature in columns if feature.name not in coded]
+        notes = [*notes, msg("Columns with only a few values were left out: {names}.", names=coded)]
+    return Rows(table, Chosen(columns, notes, media), "drop" if drops_gaps else "impute")

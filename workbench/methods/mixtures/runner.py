@@ -19,6 +19,7 @@ from workbench.core.steps import Moment, Step
 from workbench.figures.view import Choices, Content, Headline, Notice, Panel, Sheet, Tab, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.clustering.pictures import counts_to_try, silhouette_plot
+from workbench.methods.clustering.portraits import portrait_tabs
 from workbench.methods.clustering.rows import Rows, Silhouettes, require_rows
 from workbench.methods.mixtures import pictures
 from workbench.methods.mixtures.settings import MixtureSettings
@@ -139,6 +140,7 @@ class MixtureAnalysis(Analysis[OwnSettings]):
             Tab("live", msg("Live"), live, (5, 4)),
             Tab("components", msg("Components"), detail, arrangement="stacked"),
             Tab("responsibilities", msg("Responsibilities"), members),
+            *portrait_tabs(self.rows, lambda: self.shares(mixture).argmax(axis=0)),
             Tab("bic", msg("How many?"), [Panel("bic", msg("Bayesian information criterion"), self._criteria)]),
         ]
         return View(self._sentence(now), headlines, tabs, self._caption(state))
@@ -169,7 +171,7 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         if "initial_weights" in typed:
             self.typed["initial_weights"] /= sum(typed["initial_weights"])
         self.n_starts = 1 if self.CENTRES in typed or k == 1 else self.settings.n_init
-        self.notes, self.settings = self.rows.notes, self.settings.filled(features=self.rows.names, n_components=k)
+        self.notes, self.settings = self.rows.notes, self.settings.filled(**self.rows.settings, n_components=k)
         self._tried: dict[int, dict[str, Any]] = {}
 
     def _restarts(self, k: int, n_starts: int, typed: Mapping[str, Floats]) -> Iterator[State]:

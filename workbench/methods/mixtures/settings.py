@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from workbench.core.controls import Choice, ColumnChoice, Role, Section, Slider, Toggle, Typed
 from workbench.core.messages import msg
 from workbench.core.settings import Count, Names, Seed, Settings, as_list
-from workbench.methods.clustering.rows import NumericFeatures
+from workbench.methods.inputs import InputSettings
 
 _SCIKIT_LEARN_NAMES = {"tied": "shared", "diag": "diagonal"}
 _LIMIT = 1e150
@@ -23,8 +23,7 @@ Deviations = Annotated[list[Annotated[list[Annotated[float, Field(gt=0, le=_LIMI
 Probabilities = Annotated[list[Annotated[list[Annotated[float, Field(ge=0, le=1)]], _Listed]], _Listed]
 
 
-class MixtureSettings(Settings):
-    features: NumericFeatures = None
+class MixtureSettings(InputSettings):
     n_components: Annotated[
         int, Field(ge=1, le=200), Slider(msg("Components"), msg("How many distributions are mixed."), 1, 12)
     ] = 2

@@ -19,6 +19,7 @@ from workbench.evaluation.media import Media, media_in
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.texts import Texts
 from workbench.methods.columns import choose_features, usable_rows, words_in
+from workbench.methods.files import choose_media, file_columns
 from workbench.methods.supervised.settings import ProblemSettings
 
 OwnSettings = TypeVar("OwnSettings", bound=ProblemSettings)
@@ -41,7 +42,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
     reserved = [target.name, settings.fold_groups, *marking.marking_columns(table)]
-    media = _media(table, settings)
+    media = choose_media(table, settings.media, settings.image_size)
     features, texts, left_out = _features(table, settings, reserved, media, drops_gaps=missing == "drop")
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
     if n := int((~known).sum()):
@@ -129,20 +130,10 @@ def plan(table: Table, problem: Problem, settings: ProblemSettings) -> splits.Pl
     return splits.no_validation(problem)
 
 
-def _media(table: Table, settings: ProblemSettings) -> Media | None:
-    named = [table.column(name, "media") for name in settings.media or ()]
-    if not (chosen := table.suiting(Role.MEDIA) if settings.media is None else named):
-        return None
-    if not chosen[0].suits(Role.MEDIA):
-        message = msg("“{name}” does not hold pictures or sounds. Open a folder of them.", name=chosen[0].name)
-        raise InputError(message, "media")
-    return media_in(chosen[0], settings.image_size)
-
-
 def _features(
     table: Table, settings: ProblemSettings, reserved: list[str | None], media: Media | None, drops_gaps: bool
 ) -> tuple[list[Feature], Texts | None, list[Message]]:
-    files = [media.column.name, *(c.name for c in table if c.name == "file" and c.kind is Kind.ID)] if media else []
+    files = file_columns(table, media)
 
     def others(text: list[str], optional: bool) -> tuple[list[Feature], list[Message]]:
         named, taken = settings.features, [*reserved, *text, *files]

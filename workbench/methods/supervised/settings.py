@@ -12,6 +12,7 @@ from workbench.core.settings import Label, Name, Names, Seed, Settings
 from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.methods.catalogue import METHODS
 from workbench.methods.columns import Missing, Scaling, Weighting
+from workbench.methods.files import Files, ImageSize
 
 Validation = Annotated[
     str,
@@ -74,15 +75,7 @@ class ProblemSettings(Settings):
             rare=True,
         ),
     ] = []  # noqa: RUF012
-    media: Annotated[
-        Annotated[Names, Field(max_length=1)] | None,
-        ColumnChoice(
-            msg("Files"),
-            msg("The column of pictures or sounds to learn from; by default the first."),
-            Role.MEDIA,
-            needs=Role.MEDIA,
-        ),
-    ] = None
+    media: Files = None
     positive: Annotated[
         Label | None,
         LevelChoice(
@@ -109,19 +102,7 @@ class ProblemSettings(Settings):
             rare=True,
         ),
     ] = None
-    image_size: Annotated[
-        int | None,
-        Field(ge=2, le=256),
-        Slider(
-            msg("Picture size"),
-            msg("Pictures shrink to this many pixels along their longer side; by default 16, or 32 in a deep network."),
-            4,
-            64,
-            section=Section.PREPARATION,
-            needs=Role.MEDIA,
-            rare=True,
-        ),
-    ] = None
+    image_size: ImageSize = None
     balance: Annotated[
         str,
         Choice(
