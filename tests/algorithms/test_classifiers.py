@@ -1,11 +1,10 @@
-import threading
 from itertools import islice
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 from sklearn.datasets import load_iris, load_wine, make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, Perceptron
@@ -155,19 +154,20 @@ class TestMaxEntropy:
         fitted = MaxEntropyClassifier().fit(*IRIS)
         assert fitted.model_.entropy == pytest.approx(stats.entropy(fitted.predict_proba(IRIS[0]), axis=1).mean())
 
-    def test_stepped_lbfgs_follows_scipys_and_leaves_no_thread(self):
-        def objective(x):
-            return optimize.rosen(x), optimize.rosen_der(x)
+    def test_lbfgs_falls_at_every_step_to_scipys_minimum(self):
+        A, tried = np.random.default_rng(0).normal(size=(40, 6)) * np.geomspace(1, 30, 6), []
 
-        seen, options = [], {"maxiter": 8, "maxcor": 20}
-        optimize.minimize(objective, np.zeros(3), jac=True, method="L-BFGS-B", callback=seen.append, options=options)
-        steps = lbfgs_steps(objective, np.zeros(3))
-        np.testing.assert_array_equal(list(islice(steps, 8)), seen)
-        steps.close()
-        for thread in threading.enumerate():
-            if thread.name == "lbfgs":
-                thread.join(5)
-                assert not thread.is_alive()
+        def objective(x):
+            tried.append(x)
+            return special.logsumexp(scores := A @ x + np.arange(40) / 10), special.softmax(scores) @ A
+
+        values = []
+        for x, value in islice(lbfgs_steps(objective, np.zeros(6), memory=20), 100):
+            assert x is tried[-1]
+            values.append(value)
+        assert len(values) < 100 and (np.diff(values) < 0).all()
+        peer = optimize.minimize(objective, np.zeros(6), jac=True, method="BFGS", tol=1e-10)
+        np.testing.assert_allclose(x, peer.x, atol=1e-6)
 
 
 class TestNaiveBayes:

@@ -129,7 +129,7 @@ def test_it_cancels_at_any_point(method, monkeypatch):
         run_example(method, **briefly(method))
     copy_context().run(run_with, counter := CancelledAfter(10**9))
     n_checks = 10**9 - counter.left
-    for checks in 0, n_checks // 2, n_checks * 9 // 10:
+    for checks in 0, n_checks // 2, n_checks - 1:
         with pytest.raises(Cancelled):
             copy_context().run(run_with, CancelledAfter(checks))
 

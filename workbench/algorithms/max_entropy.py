@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -95,13 +95,13 @@ def _quasi_newton(likelihood: Likelihood, ridge: Floats, theta: Floats, now: Poi
 
     def objective(x: Floats) -> tuple[float, Floats]:
         nonlocal theta, now
-        if x.any() or theta.any():
+        if x.any():
             theta = x.reshape(theta.shape) * unit
             now = likelihood.at(theta)
         gradient = (now.gradient + ridge * theta) * unit
         return (now.loss + np.vdot(ridge * theta, theta) / 2) / total, gradient.ravel() / total
 
-    for _ in lbfgs_steps(objective, np.zeros(theta.size)):
+    for _ in islice(lbfgs_steps(objective, np.zeros(theta.size), memory=20), 1, None):
         yield theta, now
 
 

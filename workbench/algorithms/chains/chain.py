@@ -10,8 +10,8 @@ from scipy.special import logsumexp, softmax
 
 from workbench.algorithms.chains import passes
 from workbench.algorithms.kernels import plain
+from workbench.algorithms.lanes import fours
 from workbench.algorithms.parallel import blocks
-from workbench.algorithms.tree.lanes import fours
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.cancel import checkpoint
 
@@ -40,13 +40,8 @@ class Chain:
         """`opens` says whether each position is the first of its sequence, and `steps` is (from, to).
 
         `scores` is (rows, states), and may be padded. It has a row for each position, unless they share `rows`."""
-        self.opens, self.initial, self.steps, self.scores, self._is_shared = (
-            opens,
-            initial,
-            steps,
-            scores,
-            rows is not None,
-        )
+        self.opens, self.initial, self.steps, self.scores = opens, initial, steps, scores
+        self._is_shared = rows is not None
         self._n, self._width, self._breaks = len(initial), padded_width(len(initial)), np.append(opens, True)
         self._rows = np.arange(len(opens)) if rows is None else plain(rows, np.intp)
         self._parts = blocks(len(opens), 30 + self._n**2, 3e7)
@@ -99,13 +94,8 @@ class Chain:
         given = self._breaks, self._rows, factors.ravel(), _flat(initial), _flat(transition), alpha, scales
         total = sum(passes.forward(part.start, part.stop, n, *given) for part in self._parts)
         total += peaks.take(self._rows).sum() + n_sequences * first_peak + (length - n_sequences) * step_peak
-        return (
-            float(total) if total > -np.inf else -np.inf,
-            factors,
-            transition,
-            alpha,
-            scales,
-        )  # NaN follows a sum of 0
+        total = float(total) if total > -np.inf else -np.inf  # NaN follows a sum of 0
+        return total, factors, transition, alpha, scales
 
     def _summed(self, log_alpha: Floats) -> float:
         return float(logsumexp(log_alpha[self._breaks[1:]], axis=1).sum())

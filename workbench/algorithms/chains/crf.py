@@ -4,20 +4,22 @@ Every token has the same number of attributes, such as its word and its suffix. 
 attribute and a label that training has seen together, and for every pair of neighbouring labels."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from workbench.algorithms.chains import passes
 from workbench.algorithms.chains.chain import Chain, batches, padded_width, zeros
-from workbench.algorithms.chains.quasi_newton import minimising
 from workbench.algorithms.iterative_scaling import scaling_move
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.lbfgs import lbfgs_steps
+from workbench.algorithms.parallel import blocks, each, runs
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.cancel import checkpoint
 
 CELLS_PER_BATCH = 60_000
+MEMORY = 6
+"""Of L-BFGS, in steps."""
 
 
 class Tokens(NamedTuple):
@@ -85,9 +87,7 @@ class Expectation:
         self._table, self._marginals = blank.table(), zeros(length, width)
         # Each attribute gathers from its own tokens, so threads share no sums and their number changes nothing.
         self._bounds, self._holders = tokens.holders(blank.n_attributes)
-        cost = self._bounds + 4 * np.arange(len(self._bounds))
-        cuts = np.unique([*np.searchsorted(cost, np.arange(0, cost[-1], 2_000_000 // width)), blank.n_attributes])
-        self._groups = list(pairwise(cuts.tolist()))
+        self._groups = runs(np.diff(self._bounds) + 4, 2_000_000 // width)
 
     def at(self, weights: Floats) -> tuple[float, Floats]:
         model, counts, width = self._blank._replace(weights=weights), np.empty(len(weights)), self._table.shape[1]
@@ -98,8 +98,8 @@ class Expectation:
             self._marginals[part] = found.visits
             return found.log_partition, found.pairs
 
-        def gather(group: tuple[int, int]) -> None:
-            low, high = group
+        def gather(group: slice) -> None:
+            low, high = group.start, group.stop
             sums, own = np.empty((high - low) * width), slice(*model.cells.searchsorted([low * width, high * width]))
             passes.sum_rows(self._bounds[low : high + 1], self._holders, self._marginals.ravel(), width, sums)
             counts[own] = sums[model.cells[own] - low * width]
@@ -135,7 +135,7 @@ class Training:
         expectation = Expectation(self.tokens, self.blank)
         # The loss bends most along the commonest features.
         flatness = 1 / (self.ridge + np.sqrt(self.observed + 1))
-        return minimising(lambda weights: self.objective(expectation, weights), self.blank.weights, flatness)
+        return lbfgs_steps(partial(self.objective, expectation), self.blank.weights, MEMORY, flatness)
 
     def iterative_scaling(self) -> Iterator[tuple[Floats, float]]:
         """A sequence's feature total depends on its length alone. Lengths are rounded up to two values a doubling."""

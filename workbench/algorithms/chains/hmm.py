@@ -38,6 +38,14 @@ class Hmm(NamedTuple):
         n = len(self.initial)
         return n * n - 1 + n * self.emission.n_free
 
+    @property
+    def collapsed(self) -> list[int]:
+        """The states that have shrunk onto one value."""
+        emission = self.emission
+        return (
+            np.flatnonzero(emission.sds < 1.01 * emission.least_sd).tolist() if isinstance(emission, Gaussian) else []
+        )
+
     def chain(self, x: Floats, opens: Mask) -> Chain:
         return Chain(opens, logarithm(self.initial), logarithm(self.transition), *self.emission.scores(x))
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from numba import uintp
 
-from workbench.algorithms.chains.lanes import exp_of_negative, larger, times, times_plus
 from workbench.algorithms.kernels import inner, kernel
-from workbench.algorithms.tree.lanes import as_four, as_tuple, fetch, plus, store
+from workbench.algorithms.lanes import as_four, as_tuple, exp_of_negative, fetch, larger, plus, store, times, times_plus
 from workbench.core.arrays import Floats, Ints, Mask
 
 SMALLEST_SUM, LARGEST_SUM = 1e-20, 1e20

@@ -7,11 +7,11 @@ from scipy.special import xlogy
 
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.kernels import kernel, plain
+from workbench.algorithms.lanes import fours
 from workbench.algorithms.parallel import THREADS, each
 from workbench.algorithms.tree.board import IS_CLOSED, empty_board
 from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.growth import CURSOR, NONE, NOTE, Growth, Targets, grow
-from workbench.algorithms.tree.lanes import fours
 from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.search import CANDIDATE, CUTS_AT_ONCE, Scratch
 from workbench.algorithms.tree.structure import NEVER, NODE, Tree

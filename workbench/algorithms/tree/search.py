@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.lanes import Four, as_four, as_tuple, fetch, plus, store
+from workbench.algorithms.lanes import Four, as_four, as_tuple, fetch, plus, store
 from workbench.algorithms.tree.links import STAY
 from workbench.algorithms.tree.ordering import POSITION, sort_keys
 from workbench.algorithms.tree.rules import TIE, Rules, allows, information, purity, purity_of_two, term

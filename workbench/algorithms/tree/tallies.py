@@ -11,8 +11,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
+from workbench.algorithms.lanes import FLAGS_PER_WORD, Four, fetch, fours, minus, plus, store, take_flags
 from workbench.algorithms.tree.columns import Codes
-from workbench.algorithms.tree.lanes import FLAGS_PER_WORD, Four, fetch, fours, minus, plus, store, take_flags
 from workbench.algorithms.tree.ordering import POSITION, RADIX_BITS, sort_keys
 from workbench.core.arrays import Floats, Ints
 

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,15 +27,9 @@ from workbench.methods.clustering.cells import cells
 from workbench.methods.clustering.k_means_settings import KMeansSettings
 from workbench.methods.clustering.portraits import portrait_tabs
 from workbench.methods.clustering.rows import Rows, Silhouettes, require_rows
+from workbench.methods.restarts import Restart, last_caption, restarts
 
-
-class State(NamedTuple):
-    now: Clustering
-    start: int
-    """Which restart this is."""
-    best: Clustering
-    """Of the restarts so far, this one included."""
-    is_last: bool = False
+State = Restart[Clustering]
 
 
 class KMeans(Analysis[KMeansSettings]):
@@ -105,20 +98,14 @@ class KMeans(Analysis[KMeansSettings]):
             table = self._clusters(now.centres, kmeans.assign(self.X, now.centres))
             return Sheet(table, msg("Centres are in the data's units."), verbatim=table.columns[3:])
 
+        def silhouettes(_: Choices) -> Content:
+            return pictures.silhouette_plot(self.silhouettes, self._sampled_labels(now.centres), len(now.centres))
+
         live = [
             Panel("boundary", msg("Clusters"), partial(self._cells, now)),
             Panel("inertia", msg("Inertia"), partial(self._descent, moment)),
         ]
-        detail = [
-            Panel("centres", msg("Centres"), clusters),
-            Panel(
-                "silhouettes",
-                msg("Silhouettes"),
-                lambda _: pictures.silhouette_plot(
-                    self.silhouettes, self._sampled_labels(now.centres), len(now.centres)
-                ),
-            ),
-        ]
+        detail = [Panel("centres", msg("Centres"), clusters), Panel("silhouettes", msg("Silhouettes"), silhouettes)]
         elbow = [
             Panel("elbow", msg("Elbow"), partial(self._elbow_picture, "inertia")),
             Panel("by k", msg("Silhouette"), partial(self._elbow_picture, "silhouette")),
@@ -132,19 +119,16 @@ class KMeans(Analysis[KMeansSettings]):
         return View(self._sentence(now.inertia), headlines, tabs, self._caption(moment.state))
 
     def _restarts(self, k: int, n_starts: int, clicked: list[list[float]]) -> Iterator[State]:
-        random, best = np.random.default_rng(self.settings.seed), None
-        choose = kmeans.random_starts if self.settings.init == "random" else kmeans.spread_starts
-        for start in range(1, n_starts + 1):
+        random, settings = np.random.default_rng(self.settings.seed), self.settings
+        choose = kmeans.random_starts if settings.init == "random" else kmeans.spread_starts
+
+        def fit(_: int) -> Iterator[Clustering]:
             starts = choose(self.X, k, random)
             if clicked:
                 starts[: len(clicked)] = self.preparation.apply(np.array(clicked))
-            for now in kmeans.lloyd_steps(
-                self.X, starts, self.settings.max_iter, self.settings.tol * self.total / self.X.size
-            ):
-                leader = now if best is None or now.inertia < best.inertia * (1 - 1e-12) else best
-                yield State(now, start, leader)
-            best = leader
-        yield State(leader, n_starts, leader, is_last=True)
+            return kmeans.lloyd_steps(self.X, starts, settings.max_iter, settings.tol * self.total / self.X.size)
+
+        return restarts(map(fit, range(n_starts)), lambda now, best: now.inertia < best.inertia * (1 - 1e-12))
 
     def _descent(self, moment: Moment, _: Choices) -> Figure:
         figure = trace(moment, "inertia", msg("within-cluster sum of squares"), "step", msg("step"))
@@ -204,7 +188,7 @@ class KMeans(Analysis[KMeansSettings]):
     def _caption(self, state: State) -> Message:
         now = state.now
         if state.is_last:
-            return counted("the result of {n} start", "the best of {n} starts", self.n_starts)
+            return last_caption(self.n_starts)
         if now.assigned_to is None:
             action = msg("place the centres")
         elif now.assigned_to is now.centres:

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from workbench.core.controls import Choice, Slider, Toggle, Typed
 from workbench.core.messages import msg
-from workbench.core.settings import Count, Seed, Settings
-from workbench.methods.inputs import InputSettings
+from workbench.core.settings import Count, Seed
 from workbench.methods.columns import Missing, Scaling
+from workbench.methods.inputs import InputSettings
 
 
 class KMeansSettings(InputSettings):

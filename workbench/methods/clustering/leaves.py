@@ -102,7 +102,9 @@ class Leaves:
     @cached_property
     def _names(self) -> pd.Series | None:
         """A column of words that tells the rows apart."""
-        named = (column for column in self.rows.table if not (column.has_numbers or column.is_media or column.n_missing))
+        named = (
+            column for column in self.rows.table if not (column.has_numbers or column.is_media or column.n_missing)
+        )
         return next((c.series for c in named if c.kind is Kind.ID or c.variety == len(c.series)), None)
 
     @cached_property

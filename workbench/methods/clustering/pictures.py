@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.messages import Text, hinted, msg
+from workbench.core.numbers import format_score
 from workbench.figures.charts import Series, curves
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.marks import Band, Mark, Rule
@@ -31,10 +32,10 @@ def silhouette_plot(silhouettes: Silhouettes, labels: Ints, k: int) -> Content:
         for shade in np.unique(shades)
     ]
     return Figure(
-        [*marks, Rule("mean", values.mean(), INK, vertical=False, label=msg("mean {mean}", mean=values.mean()))],
+        [*marks, Rule("mean", values.mean(), INK, vertical=False)],
         Axis(msg("rows, by cluster"), 0, len(values)),
         axis_over(msg("silhouette"), values, 0, 1),
-        legend=cluster_keys(k),
+        legend=[*cluster_keys(k), Key(msg("mean {mean}", mean=format_score(values.mean())), INK, "line")],
         caption=msg("Near 1, a row sits well in its cluster; below 0, it is closer to another."),
     )
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
-from workbench.core.messages import msg, sentences
+from workbench.core.messages import Text, msg, sentences
 from workbench.figures.figure import Figure
 from workbench.figures.gallery import coloured, gallery
 from workbench.figures.view import Panel, Tab
 from workbench.methods.clustering.rows import Rows
 
 MOST_CLUSTERS = 12
-SHOWN = {msg("nearest"): 0, "25%": 0.25, "50%": 0.5, "75%": 0.75, msg("farthest"): 1}
+SHOWN: dict[Text, float] = {msg("nearest"): 0, "25%": 0.25, "50%": 0.5, "75%": 0.75, msg("farthest"): 1}
 """Members, by the share of their cluster that is nearer its mean."""
 
 
@@ -32,7 +32,9 @@ def _portraits(rows: Rows, labels: Ints) -> Figure:
         checkpoint()
         members = media.beside(np.empty((sizes[cluster], 0)), rows.positions[labels == cluster])
         order = np.argsort(np.square(members - (mean := members.mean(axis=0))).sum(axis=1), kind="stable")
-        tiles = np.reshape([mean, *members[order[[round(at * (len(order) - 1)) for at in SHOWN.values()]]]], (-1, *media.shape))
+        tiles = np.reshape(
+            [mean, *members[order[[round(at * (len(order) - 1)) for at in SHOWN.values()]]]], (-1, *media.shape)
+        )
         return [tile if rows.has_pixels else coloured(tile[:, :, 0]) for tile in tiles]
 
     remarks = [msg("Each cluster (with its size) as its mean, and members from the nearest to that to the farthest.")]
@@ -41,4 +43,6 @@ def _portraits(rows: Rows, labels: Ints) -> Figure:
     if len(clusters) < np.count_nonzero(sizes):
         remarks.append(msg("These are the {count} largest.", count=len(clusters)))
     names = [f"{cluster + 1} ({sizes[cluster]:,})" for cluster in clusters]
-    return gallery(list(zip(*map(column, clusters), strict=True)), [msg("mean"), *SHOWN], names, caption=sentences(*remarks))
+    return gallery(
+        list(zip(*map(column, clusters), strict=True)), [msg("mean"), *SHOWN], names, caption=sentences(*remarks)
+    )

@@ -1,7 +1,6 @@
 """What every clustering shares: the rows that it uses, their picture, their silhouettes and their labels."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,14 +8,11 @@ import pandas as pd
 from workbench.algorithms.clusters.distances import Distances, silhouettes
 from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
-from workbench.core.controls import ColumnChoice, Role
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, Text, msg
-from workbench.core.settings import Names
+from workbench.core.messages import Text, msg
 from workbench.data.table import Table
-from workbench.evaluation.features import Feature, matrix, unknown_values
+from workbench.evaluation.features import matrix
 from workbench.evaluation.preparation import Preparation
-from workbench.methods.columns import choose_features, usable_rows
 from workbench.methods.inputs import Chosen, Inputs, InputSettings, choose_inputs
 from workbench.methods.plane import Space
 

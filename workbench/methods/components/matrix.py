@@ -9,14 +9,15 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import require_memory
 from workbench.core.messages import msg
 from workbench.data.table import Table
-from workbench.evaluation.features import matrix, unknown_values
 from workbench.methods.inputs import Chosen, Inputs
 
 
 class Matrix(Inputs):
     """`X` is (x - centre) / scale. Made a column at a time, it takes one copy where `Preparation` takes three."""
 
-    def __init__(self, table: Table, chosen: Chosen, drops_gaps: bool, centres: bool = False, scales: bool = False) -> None:
+    def __init__(
+        self, table: Table, chosen: Chosen, drops_gaps: bool, centres: bool = False, scales: bool = False
+    ) -> None:
         super().__init__(table, chosen, "drop" if drops_gaps else "impute")
         self._centres, self._scales, nothing = centres, scales, np.empty((len(self), 0))
         self._parts = self.media.beside(nothing, self.positions) if self.media else nothing

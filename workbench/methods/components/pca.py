@@ -14,14 +14,14 @@ from workbench.data.table import Table
 from workbench.figures.charts import ranking
 from workbench.figures.figure import Figure
 from workbench.figures.view import Choices, Headline, Panel, Sheet, Tab, View
+from workbench.figures.weights import weight_map
 from workbench.methods.components import spectra
 from workbench.methods.components.matrix import Matrix
 from workbench.methods.components.pixels import pixel_tabs
-from workbench.methods.inputs import choose_inputs
 from workbench.methods.components.runner import Components, spectrum
 from workbench.methods.components.scatters import Scatters
 from workbench.methods.components.settings import PcaSettings
-from workbench.methods.sequences.pictures import heat_map
+from workbench.methods.inputs import choose_inputs
 
 MOST_MAPPED = 12
 
@@ -91,7 +91,7 @@ class Pca(Components[PcaSettings]):
 
     def _heat_map(self, found: Decomposition, rank: int, _: Choices) -> Figure:
         shown = min(rank, MOST_MAPPED)
-        return heat_map(found.vectors[:shown].T, "", self.matrix.names, msg("component"), self._names(shown))
+        return weight_map(found.vectors[:shown].T, "", self.matrix.names, msg("component"), self._names(shown))
 
     def _communalities(self, found: Decomposition, rank: int, _: Choices) -> Figure:
         kept = found.values[:rank] ** 2 @ found.vectors[:rank] ** 2

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from workbench.core.controls import Choice, ColumnChoice, Role, Section, Slider, Toggle
 from workbench.core.messages import msg
-from workbench.core.settings import Count, Names, Settings
+from workbench.core.settings import Count, Names
 from workbench.methods.columns import Missing
 from workbench.methods.inputs import InputSettings
 

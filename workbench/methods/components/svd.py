@@ -14,9 +14,9 @@ from workbench.methods.components import spectra
 from workbench.methods.components.images import Drawing, HeatMap, Photograph
 from workbench.methods.components.matrix import Matrix
 from workbench.methods.components.pixels import pixel_tabs
-from workbench.methods.inputs import choose_inputs
 from workbench.methods.components.runner import Components, spectrum
 from workbench.methods.components.settings import SvdSettings
+from workbench.methods.inputs import choose_inputs
 
 USUAL_RANK, USUAL_SHARE = 30, 0.9
 
@@ -38,7 +38,10 @@ class Svd(Components[SvdSettings]):
             self.X, self.notes = self.matrix.X, self.matrix.notes
             if is_picture:
                 self.notes.append(msg("The pixels do not fill a rectangle, so they were taken as rows of a table."))
-        self.channels, self.settings = names, settings.filled(**self.matrix.settings if self.matrix else {"features": names})
+        self.channels, self.settings = (
+            names,
+            settings.filled(**self.matrix.settings if self.matrix else {"features": names}),
+        )
         self.drawing: Drawing = HeatMap(self.matrix) if self.matrix else Photograph(self.X, names)
 
     def view(self, moment: Moment) -> View:

@@ -15,11 +15,11 @@ from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, msg
 from workbench.data.table import Table
 from workbench.evaluation.features import Feature
+from workbench.evaluation.media import Sounds
 from workbench.figures.view import Panel
 from workbench.methods.clustering.rows import Rows, Silhouettes
 from workbench.methods.files import choose_media
 from workbench.methods.inputs import Chosen, choose_inputs
-from workbench.evaluation.media import Sounds
 from workbench.methods.mixtures.coins import coins
 from workbench.methods.mixtures.runner import MixtureAnalysis
 from workbench.methods.mixtures.settings import BernoulliSettings
@@ -28,7 +28,7 @@ MOST_NAMED = 6
 
 
 class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
-    Settings, CENTRES = BernoulliSettings, "initial_probabilities"
+    Settings, CENTRES, DECIMALS = BernoulliSettings, "initial_probabilities", 3
     components: Coins
 
     def __init__(self, method: str, table: Table, settings: BernoulliSettings) -> None:
@@ -40,7 +40,9 @@ class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
         require_memory(8 * n_cells, msg("Choose fewer features or components."))
         self._thresholds = np.array([0.5 if feature.levels else threshold for feature in features])
         X = self._tosses(self.rows.raw)
-        self.components = Coins(len(features), any(table.columns[name].n_missing for name in self.rows.settings["features"]))
+        self.components = Coins(
+            len(features), any(table.columns[name].n_missing for name in self.rows.settings["features"])
+        )
         self.terms = self.components.terms(X)
         self._overall = self.components.from_labels(self.terms, np.zeros(len(X), int), 1).means
         whole = filled(lambda part: np.where(np.isnan(X[part]), self._overall, X[part]), X.shape)
@@ -98,7 +100,9 @@ def _binary_inputs(table: Table, settings: BernoulliSettings) -> Chosen:
         settings = settings.filled(features=[])  # or the names of two folders would give the answer away
     offered, notes, media = choose_inputs(table, settings)
     if isinstance(media, Sounds) and settings.binarize is None:
-        raise InputError(msg("Sounds are not made of yes or no. Use the Gaussian mixture, or set a threshold."), "media")
+        raise InputError(
+            msg("Sounds are not made of yes or no. Use the Gaussian mixture, or set a threshold."), "media"
+        )
     features, others = [], []
     for feature in offered:
         column = table.columns[feature.name]

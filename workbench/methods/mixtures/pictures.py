@@ -40,7 +40,7 @@ def responsibility_sheet(table: pd.DataFrame, n_rows: int) -> Sheet:
     if len(table) < n_rows:
         caption = msg("{caption} These are the first {rows} rows.", caption=caption, rows=len(table))
     headings = {name: msg("P({number})", number=number) for number, name in enumerate(table.columns[2:], 1)}
-    return Sheet(table.round(3), caption, headings=HEADINGS | headings)
+    return Sheet(table.round(4), caption, headings=HEADINGS | headings)
 
 
 def criteria(table: pd.DataFrame, chosen: int) -> Figure:

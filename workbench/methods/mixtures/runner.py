@@ -4,14 +4,13 @@ from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from workbench.algorithms.mixtures.em import Components, Mixture, Round, em_steps
 from workbench.core.arrays import Floats, Ints
-from workbench.core.errors import InputError
 from workbench.core.messages import Message, counted, msg
 from workbench.core.numbers import format_score
 from workbench.core.result import Additions, Result
@@ -23,18 +22,12 @@ from workbench.methods.clustering.portraits import portrait_tabs
 from workbench.methods.clustering.rows import Rows, Silhouettes, require_rows
 from workbench.methods.mixtures import pictures
 from workbench.methods.mixtures.settings import MixtureSettings
+from workbench.methods.mixtures.starts import typed_starts
+from workbench.methods.restarts import Restart, last_caption, restarts
 
 OwnSettings = TypeVar("OwnSettings", bound=MixtureSettings)
 MOST_LISTED, EVERY_ROW = 5000, slice(None)
-
-
-class State(NamedTuple):
-    now: Round
-    start: int
-    """Which restart this is."""
-    best: Round
-    """Of the restarts so far, this one included."""
-    is_last: bool = False
+State = Restart[Round]
 
 
 class MixtureAnalysis(Analysis[OwnSettings]):
@@ -42,6 +35,8 @@ class MixtureAnalysis(Analysis[OwnSettings]):
 
     CENTRES: ClassVar[str]
     """The setting whose typed values leave nothing to chance."""
+    DECIMALS: ClassVar[int | None] = None
+    """To which the components are shown, if they are probabilities."""
     rows: Rows
     components: Components
     terms: Floats
@@ -116,12 +111,17 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         def components(_: Choices) -> Sheet:
             table = self._components(mixture, self.shares(mixture).argmax(axis=0))
             caption = msg("Size counts the rows for which the component is the likeliest.")
-            return Sheet(table, caption, table.columns[3:], pictures.HEADINGS)
+            return Sheet(
+                table.round(self.DECIMALS) if self.DECIMALS else table, caption, table.columns[3:], pictures.HEADINGS
+            )
 
         def responsibilities(_: Choices) -> Sheet:
             labelled = _labelled("cluster", self.shares(now.assigned_by or mixture, slice(MOST_LISTED)))
             numbers = list(map(self.rows.number, range(len(labelled["cluster"]))))
             return pictures.responsibility_sheet(pd.DataFrame({"row": numbers, **labelled}), len(self.rows))
+
+        def silhouettes(_: Choices) -> Content:
+            return silhouette_plot(self.silhouettes, self._sampled(mixture), k)
 
         live = [
             self.picture(now),
@@ -130,16 +130,12 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         detail = [Panel("components", msg("Components"), components), *self.own_panels(mixture)]
         members = [
             Panel("responsibilities", msg("Responsibilities"), responsibilities),
-            Panel(
-                "silhouettes",
-                msg("Silhouettes"),
-                lambda _: silhouette_plot(self.silhouettes, self._sampled(mixture), k),
-            ),
+            Panel("silhouettes", msg("Silhouettes"), silhouettes),
         ]
         tabs = [
             Tab("live", msg("Live"), live, (5, 4)),
             Tab("components", msg("Components"), detail, arrangement="stacked"),
-            Tab("responsibilities", msg("Responsibilities"), members),
+            Tab("responsibilities", msg("Responsibilities"), members, (3, 2)),
             *portrait_tabs(self.rows, lambda: self.shares(mixture).argmax(axis=0)),
             Tab("bic", msg("How many?"), [Panel("bic", msg("Bayesian information criterion"), self._criteria)]),
         ]
@@ -150,39 +146,16 @@ class MixtureAnalysis(Analysis[OwnSettings]):
         return self.components.responsibilities(self.terms[:, rows], mixture)
 
     def _settle_starts(self) -> None:
-        """Typed starting values give the number of components, unless that is set too."""
-        typed = {name: value for name, value in self.settings if name.startswith("initial_") and value}
-        k = self.settings.n_components
-        if typed and "n_components" not in self.settings.model_fields_set:
-            k = type(self.settings).parse({"n_components": len(next(iter(typed.values())))}).n_components
-        for name, value in typed.items():
-            if len(value) != k:
-                message = msg(
-                    "{setting} has {given} entries for {count} components. Give one for each, or clear it.",
-                    setting=name,
-                    given=len(value),
-                    count=k,
-                )
-                raise InputError(message, name)
-            if name != "initial_weights":
-                self.rows.require_points(value, name)
+        self.typed, k = typed_starts(self.settings, self.rows)
         require_rows(len(self.rows), k, "n_components")
-        self.typed = {name: np.array(value, float) for name, value in typed.items()}
-        if "initial_weights" in typed:
-            self.typed["initial_weights"] /= sum(typed["initial_weights"])
-        self.n_starts = 1 if self.CENTRES in typed or k == 1 else self.settings.n_init
+        self.n_starts = 1 if self.CENTRES in self.typed or k == 1 else self.settings.n_init
         self.notes, self.settings = self.rows.notes, self.settings.filled(**self.rows.settings, n_components=k)
         self._tried: dict[int, dict[str, Any]] = {}
 
     def _restarts(self, k: int, n_starts: int, typed: Mapping[str, Floats]) -> Iterator[State]:
-        random, settings, best = np.random.default_rng(self.settings.seed), self.settings, None
-        for start in range(1, n_starts + 1):
-            first = self.start(k, random, typed, start == 1 < n_starts)
-            for now in em_steps(self.components, self.terms, first, settings.max_iter, settings.tol):
-                leader = State(now, start, now) if best is None or _beats(now, best.now) else best
-                yield State(now, start, leader.now)
-            best = leader
-        yield leader._replace(is_last=True)
+        random, limits = np.random.default_rng(self.settings.seed), (self.settings.max_iter, self.settings.tol)
+        firsts = (self.start(k, random, typed, start == 0 and n_starts > 1) for start in range(n_starts))
+        return restarts((em_steps(self.components, self.terms, first, *limits) for first in firsts), _beats)
 
     def _by_count(self) -> Iterator[pd.DataFrame]:
         for k in counts_to_try(self.settings.n_components, len(self.rows)):
@@ -229,7 +202,7 @@ class MixtureAnalysis(Analysis[OwnSettings]):
 
     def _caption(self, state: State) -> Message:
         if state.is_last:
-            return counted("the result of {n} start", "the best of {n} starts", self.n_starts)
+            return last_caption(self.n_starts)
         action = {
             "start": msg("place the components"),
             "E": msg("E step {number}: share each row among the components", number=state.now.number),

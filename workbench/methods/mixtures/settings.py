@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from workbench.core.controls import Choice, ColumnChoice, Role, Section, Slider, Toggle, Typed
 from workbench.core.messages import msg
-from workbench.core.settings import Count, Names, Seed, Settings, as_list
+from workbench.core.settings import Count, Names, Seed, as_list
 from workbench.methods.inputs import InputSettings
 
 _SCIKIT_LEARN_NAMES = {"tied": "shared", "diag": "diagonal"}

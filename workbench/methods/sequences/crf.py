@@ -18,12 +18,12 @@ from workbench.evaluation.scores import confusion, per_class
 from workbench.figures.charts import trace
 from workbench.figures.classification import confusion_matrix
 from workbench.figures.view import Headline, Panel, Sheet, Tab, View
+from workbench.figures.weights import weight_map
 from workbench.methods.analysis import Analysis
 from workbench.methods.sequences import tagging
 from workbench.methods.sequences.corpus import Corpus, words_in
 from workbench.methods.sequences.crf_settings import CrfSettings
 from workbench.methods.sequences.layout import Layout, by_label, named, pairs
-from workbench.methods.sequences.pictures import heat_map
 
 PATIENCE = 5
 
@@ -121,7 +121,7 @@ class RandomField(Analysis[CrfSettings]):
             Panel(
                 "steps",
                 msg("Transition weights"),
-                lambda _: heat_map(model.steps, msg("from"), names, msg("to"), names),
+                lambda _: weight_map(model.steps, msg("from"), names, msg("to"), names),
             ),
             Panel("features", msg("Strongest features"), partial(tagging.strongest, corpus, model)),
         ]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.algorithms.chains.emissions import Discrete, Gaussian
-from workbench.algorithms.chains.hmm import Hmm, Round, baum_welch, counted_from, spare_pair
+from workbench.algorithms.chains.emissions import Discrete
+from workbench.algorithms.chains.hmm import Hmm, Round, baum_welch, counted_from
 from workbench.core.arrays import Ints
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, counted, msg
@@ -18,10 +18,11 @@ from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
 from workbench.figures.view import View
 from workbench.methods.analysis import Analysis
+from workbench.methods.restarts import last_caption, restarts
 from workbench.methods.sequences.hmm_inputs import Starts, blank, observed, resolved, symbols_of
 from workbench.methods.sequences.hmm_model import Described
 from workbench.methods.sequences.hmm_settings import MOST_STATES, HmmSettings
-from workbench.methods.sequences.hmm_view import Run, headlines, tabs
+from workbench.methods.sequences.hmm_view import Run, headlines, remarks, tabs
 from workbench.methods.sequences.layout import LABEL_NAMES, Layout, pick
 from workbench.methods.sequences.trellis import MOST_STEPPED, Cell, tour
 
@@ -89,7 +90,8 @@ class HiddenMarkov(Analysis[HmmSettings]):
             values |= {"iterations": fitted.iterations, "n_init": self.n_starts, "bic": fitted.bic(len(path))}
         if self.known is not None:
             values["train_accuracy"] = self._accuracy(path)
-        notes, offers = self._remarks(fitted, path)
+        notes = remarks(state.best, self.settings.learning)
+        offers = self._offers(fitted.model) if self.settings.learning == "baum-welch" else []
 
         def tables() -> dict[str, pd.DataFrame]:
             history = state.best.history[: fitted.iterations + 1]
@@ -109,20 +111,22 @@ class HiddenMarkov(Analysis[HmmSettings]):
         return None if self.known is None else float((path == self.known).sum() / (self.known >= 0).sum())
 
     def _restarts(self) -> Iterator[Step]:
-        settings, random, best = self.settings, np.random.default_rng(self.settings.seed), None
-        for start in range(self.n_starts):
+        settings, random = self.settings, np.random.default_rng(self.settings.seed)
+
+        def fit(start: int) -> Iterator[Run]:
             history: list[float] = []
             for fitted in baum_welch(self.starts.drawn(start, random), self.data, settings.max_iter, settings.tol):
                 history.append(fitted.log_likelihood)
-                now, done = self._run(fitted, start + 1, history), fitted.iterations
-                leader = now if best is None or _merit(fitted) > _merit(best.fitted) else best
-                progress = (start + max(done / settings.max_iter, 0.9 - 0.97**done)) / self.n_starts
-                scalars = {"start": start + 1, "iteration": done, "log_likelihood": fitted.log_likelihood}
-                yield Step(
-                    State(now, leader), progress, scalars, 2 * (fitted.counts.sums.nbytes + fitted.counts.pairs.nbytes)
-                )
-            best = leader
-        yield Step(State(leader, leader, is_last=True), 1.0)
+                yield self._run(fitted, start + 1, history)
+
+        for now, start, best, is_last in restarts(map(fit, range(self.n_starts)), _beats):
+            if is_last:
+                yield Step(State(now, best, is_last=True), 1.0)
+                return
+            counts, done = now.fitted.counts, now.fitted.iterations
+            progress = (start - 1 + max(done / settings.max_iter, 0.9 - 0.97**done)) / self.n_starts
+            scalars = {"start": start, "iteration": done, "log_likelihood": now.fitted.log_likelihood}
+            yield Step(State(now, best), progress, scalars, 2 * (counts.sums.nbytes + counts.pairs.nbytes))
 
     def _run(self, fitted: Round, start: int, history: list[float]) -> Run:
         if fitted.log_likelihood == -np.inf:
@@ -132,27 +136,9 @@ class HiddenMarkov(Analysis[HmmSettings]):
         described = Described(fitted.model, self.data, self.layout, self.column.name, self.labels, self.symbols)
         return Run(fitted, described, start, history)
 
-    def _remarks(self, fitted: Round, path: Ints) -> tuple[list[Message], list[Offer]]:
-        notes, offers, (initial, transition, emission), n = [], [], fitted.model, len(self.labels)
-        if not fitted.converged:
-            notes.append(msg("The likelihood was still rising. Allow more iterations."))
-        if self.settings.learning != "none" and (narrow := _collapsed(fitted.model)):
-            names = [self.labels[state] for state in narrow]
-            notes.append(
-                msg("These states each sit on a single value, which inflates the likelihood: {names}.", names=names)
-            )
-        if self.settings.learning != "baum-welch":
-            return notes, []
-        if unused := (np.flatnonzero(np.bincount(path, minlength=n) == 0) + 1).tolist():
-            notes.append(msg("The likeliest path leaves some states unused: {names}. Try fewer states.", names=unused))
-        elif fitted.converged and (pair := spare_pair(fitted, self.data)):
-            message = msg(
-                "There are more states than the data uses: by BIC, {first} and {second} could be one. Try fewer.",
-                first=pair[0] + 1,
-                second=pair[1] + 1,
-            )
-            notes.append(message)
-        if n <= MOST_STEPPED and len(self.symbols or ()) <= MOST_OFFERED_SYMBOLS:
+    def _offers(self, model: Hmm) -> list[Offer]:
+        offers, (initial, transition, emission) = [], model
+        if len(initial) <= MOST_STEPPED and len(self.symbols or ()) <= MOST_OFFERED_SYMBOLS:
             typed = {"initial": initial, "transition": transition}
             if isinstance(emission, Discrete):
                 typed["emission"] = emission.probabilities
@@ -166,7 +152,7 @@ class HiddenMarkov(Analysis[HmmSettings]):
             roles = self.settings.model_dump(include={"observation", "sequence", "joined", "kind"})
             label = msg("Learn from “{name}”", name=known.name)
             offers.append(Offer(label, self.method, roles | {"state": known.name, "learning": "supervised"}))
-        return notes, offers
+        return offers
 
     def _sentence(self, fitted: Round) -> Message:
         rows, total = len(self.table), fitted.log_likelihood
@@ -193,7 +179,7 @@ class HiddenMarkov(Analysis[HmmSettings]):
         if self.settings.learning != "baum-welch":
             return msg("the likeliest path") if self.known is None else msg("count the starts, steps and emissions")
         if state.is_last:
-            return counted("the result of {n} start", "the best of {n} starts", self.n_starts)
+            return last_caption(self.n_starts)
         if not done:
             return msg("start {number}: a first guess", number=now.start)
         gain = now.history[done] - now.history[done - 1]
@@ -211,11 +197,7 @@ class HiddenMarkov(Analysis[HmmSettings]):
         return layout.predictions(self.labels, path, model.posteriors(data), notes)
 
 
-def _collapsed(model: Hmm) -> list[int]:
-    emission = model.emission
-    return np.flatnonzero(emission.sds < 1.01 * emission.least_sd).tolist() if isinstance(emission, Gaussian) else []
-
-
-def _merit(fitted: Round) -> tuple[bool, float]:
+def _beats(now: Run, best: Run) -> bool:
     """A state that shrinks onto one value wins on likelihood, and says nothing."""
-    return not _collapsed(fitted.model), round(fitted.log_likelihood, 6)
+    own, other = ((not run.fitted.model.collapsed, round(run.fitted.log_likelihood, 6)) for run in (now, best))
+    return own > other

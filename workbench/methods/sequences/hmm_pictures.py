@@ -13,8 +13,9 @@ from workbench.figures.figure import Axis, Figure, Key, TextBox, axis_of, axis_o
 from workbench.figures.marks import Band, Boxes, Line, Mark, Points
 from workbench.figures.palette import ACCENT, INK, MUTED, class_colours
 from workbench.figures.view import Choices
+from workbench.figures.weights import weight_map
 from workbench.methods.sequences.hmm_model import Described
-from workbench.methods.sequences.pictures import heat_map, typed_number
+from workbench.methods.sequences.layout import typed_number
 
 SHOWN, SHOWN_SYMBOLS, FEW = 400, 120, 20
 """Positions."""
@@ -65,13 +66,16 @@ def likelihoods(moment: Moment, start: int, iteration: int) -> Figure:
         Line("own", x[own], y[own], ACCENT, name=label),
         Points("cursor", x[here], y[here], [INK], symbol="ring", size=9),
     ]
-    return Figure(marks, axis_over(msg("iteration"), x[own]), axis_over(label, y[(x > 0) | here], margin=0.1))
+    legend = [] if own.all() else [Key(msg("other starts"), MUTED, "line")]
+    return Figure(
+        marks, axis_over(msg("iteration"), x[own]), axis_over(label, y[(x > 0) | here], margin=0.1), legend=legend
+    )
 
 
 def emissions(hmm: Described) -> Figure:
     emission, names = hmm.model.emission, hmm.names
     if isinstance(emission, Discrete):
-        return heat_map(emission.probabilities, msg("state"), names, msg("symbol"), hmm.symbols or [])
+        return weight_map(emission.probabilities, msg("state"), names, msg("symbol"), hmm.symbols or [])
     means, sds = emission.means[:, None], emission.sds[:, None]
     x = np.sort(np.append(means + sds * np.linspace(-4, 4, 61), np.linspace(means.min(), means.max(), 50)))
     densities = np.exp(emission.scores(x)[0]).T
@@ -83,7 +87,7 @@ def state_diagram(hmm: Described) -> Figure:
     """States on a circle, with an arrow for each step. With many states, a heat map."""
     steps, names = hmm.model.transition, hmm.names
     if (n := len(names)) > MOST_NODES:
-        return heat_map(steps, msg("from"), names, msg("to"), names)
+        return weight_map(steps, msg("from"), names, msg("to"), names)
     nodes = -np.exp(-2j * np.pi * np.arange(n) / n) * (1 if n < 3 else -1j)  # points are complex numbers
     marks: list[Mark] = []
     places, texts, along = [], [], np.linspace(0, 1, 25)
@@ -123,7 +127,7 @@ def state_diagram(hmm: Described) -> Figure:
     x, y = (
         Axis("", min(side.min(), -0.8) - 0.3, max(side.max(), 0.8) + 0.3, [""]) for side in (reach.real, reach.imag)
     )
-    return Figure(marks, x, y)
+    return Figure(marks, x, y, keeps_shape=True)
 
 
 def _around(points: Floats) -> Floats:

@@ -1,11 +1,11 @@
-"""The headlines and tabs of a hidden Markov model."""
+"""The headlines, notes and tabs of a hidden Markov model."""
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.chains.hmm import Round
+from workbench.algorithms.chains.hmm import Round, spare_pair
 from workbench.core.messages import Message, msg
 from workbench.core.numbers import format_number, format_score
 from workbench.core.steps import Moment
@@ -42,6 +42,27 @@ def headlines(run: Run, learning: str, accuracy: float | None) -> list[Headline]
     if accuracy is not None:
         shown.append(Headline(msg("Training accuracy"), format_score(accuracy)))
     return shown
+
+
+def remarks(run: Run, learning: str) -> list[Message]:
+    fitted, hmm = run.fitted, run.described
+    notes = [] if fitted.converged else [msg("The likelihood was still rising. Allow more iterations.")]
+    if learning != "none" and (names := [hmm.labels[state] for state in fitted.model.collapsed]):
+        notes.append(
+            msg("These states each sit on a single value, which inflates the likelihood: {names}.", names=names)
+        )
+    if learning != "baum-welch":
+        return notes
+    if unused := (np.flatnonzero(np.bincount(hmm.decoded[0], minlength=len(hmm.labels)) == 0) + 1).tolist():
+        notes.append(msg("The likeliest path leaves some states unused: {names}. Try fewer states.", names=unused))
+    elif fitted.converged and (pair := spare_pair(fitted, hmm.data)):
+        message = msg(
+            "There are more states than the data uses: by BIC, {first} and {second} could be one. Try fewer.",
+            first=pair[0] + 1,
+            second=pair[1] + 1,
+        )
+        notes.append(message)
+    return notes
 
 
 def tabs(run: Run, learning: str, cell: Cell | None, moment: Moment) -> list[Tab]:

@@ -124,3 +124,9 @@ def pairs(down: str, rows: Sequence[Any], across: str, columns: Sequence[Any], /
     row, column = np.divmod(np.arange(len(rows) * len(columns)), len(columns))
     cells = {name: matrix.ravel() for name, matrix in matrices.items()}
     return pd.DataFrame({down: named(rows, row), across: named(columns, column), **cells})
+
+
+def typed_number(text: str, most: int) -> int:
+    """From 1 to `most`, whatever was typed."""
+    digits = "".join(filter(str.isdecimal, text))[:12]
+    return min(max(int(digits or 1), 1), most)

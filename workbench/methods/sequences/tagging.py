@@ -16,8 +16,7 @@ from workbench.figures.marks import Boxes
 from workbench.figures.palette import class_colours
 from workbench.figures.view import Choices
 from workbench.methods.sequences.corpus import Corpus
-from workbench.methods.sequences.layout import named
-from workbench.methods.sequences.pictures import typed_number
+from workbench.methods.sequences.layout import named, typed_number
 
 MOST_TOKENS, IN_VIEW, FEWEST_LINES, FAINTEST, MOST_FEATURES = 200, 16, 6, 0.002, 15
 

@@ -15,7 +15,7 @@ from workbench.evaluation.augmentation import marking
 from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.evaluation.augmentation.variants import suited
 from workbench.evaluation.features import Feature, matrix, word_columns
-from workbench.evaluation.media import Media, media_in
+from workbench.evaluation.media import Media
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.texts import Texts
 from workbench.methods.columns import choose_features, usable_rows, words_in

@@ -70,7 +70,7 @@ def wheel(digest: Digest, choices: Choices) -> Figure:
     names = Boxes("names", spots, digest.colours, opacities=0, texts=numbers, describe=digest.label)
     marks = [Line("rim", across, up, MUTED, width=1), *_documents(digest, x, y, choices), names]
     axes = (axis_over("", spots[:, side], margin=0.01)._replace(ticks=[""]) for side in (slice(2), slice(2, 4)))
-    return Figure(marks, *axes, caption=msg("Each document is pulled towards its topics."))
+    return Figure(marks, *axes, caption=msg("Each document is pulled towards its topics."), keeps_shape=True)
 
 
 def plane(digest: Digest, choices: Choices) -> Figure:

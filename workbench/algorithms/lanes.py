@@ -3,6 +3,7 @@
 An array of them is (n, 4) and contiguous; a single one stays in a register, and a tuple may be given in its place.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,11 @@ from numba.extending import intrinsic, lower_cast, models, register_model
 from workbench.core.arrays import Floats
 
 FLAGS_PER_WORD = 64
+_FUSED = ["contract"]
+_LN2_HEAD = round(math.log(2) * 2**32) / 2**32
+_LN2_TAIL = -4.2009150726810846e-11
+_ROUNDER = 1.5 * 2**52 + 1023
+"""Adding this rounds a number to a whole one, and leaves it in the lowest bits as a float's exponent."""
 
 
 class Four(types.Type):
@@ -69,6 +75,49 @@ def plus(_: Any, one: Any, other: Any) -> Any:
 @intrinsic
 def minus(_: Any, one: Any, other: Any) -> Any:
     return _FOUR(_FOUR, _FOUR), lambda context, builder, signature, values: builder.fsub(*values)
+
+
+@intrinsic
+def times(_: Any, one: Any, other: Any) -> Any:
+    return _FOUR(_FOUR, _FOUR), lambda context, builder, signature, values: builder.fmul(*values)
+
+
+@intrinsic
+def times_plus(_: Any, one: Any, other: Any, added: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.fadd(builder.fmul(*values[:2], flags=_FUSED), values[2], flags=_FUSED)
+
+    return _FOUR(_FOUR, _FOUR, _FOUR), emit
+
+
+@intrinsic
+def larger(_: Any, one: Any, other: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values), *values)
+
+    return _FOUR(_FOUR, _FOUR), emit
+
+
+@intrinsic
+def exp_of_negative(_: Any, four: Any) -> Any:
+    """2ᵏ·eʳ, where r is small enough for Taylor's series. It is 0 below e⁻⁷⁰⁸."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        x, whole = values[0], ir.VectorType(ir.IntType(64), 4)
+
+        def every(number: float) -> Any:
+            return ir.Constant(x.type, [float(number)] * 4)
+
+        shifted = builder.fadd(builder.fmul(x, every(1 / math.log(2))), every(_ROUNDER))
+        k, r, series = builder.fsub(shifted, every(_ROUNDER)), x, every(0)
+        for part in _LN2_HEAD, _LN2_TAIL:
+            r = builder.fsub(r, builder.fmul(k, every(part)))
+        for power in range(13, -1, -1):
+            series = builder.fadd(builder.fmul(series, r, flags=_FUSED), every(1 / math.factorial(power)), flags=_FUSED)
+        scale = builder.bitcast(builder.shl(builder.bitcast(shifted, whole), ir.Constant(whole, [52] * 4)), x.type)
+        return builder.select(builder.fcmp_ordered("<", x, every(-708)), every(0), builder.fmul(series, scale))
+
+    return _FOUR(_FOUR), emit
 
 
 @intrinsic

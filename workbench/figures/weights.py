@@ -1,4 +1,4 @@
-"""Pictures that both kinds of chain use."""
+"""A matrix of weights, with named rows and columns, as a heat map."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from workbench.figures.figure import Figure, Key, axis_of
 MOST_LINES = 40
 
 
-def heat_map(values: Floats, down: Text, rows: Sequence[str], across: Text, columns: Sequence[str]) -> Figure:
+def weight_map(values: Floats, down: Text, rows: Sequence[str], across: Text, columns: Sequence[str]) -> Figure:
     """Of a large matrix, the rows and columns with the largest values."""
     kept = [np.sort(np.argsort(-np.abs(values).sum(axis=axis), kind="stable")[:MOST_LINES]) for axis in (1, 0)]
     is_part, shown = max(values.shape) > MOST_LINES, values[np.ix_(*kept)]
@@ -22,15 +22,9 @@ def heat_map(values: Floats, down: Text, rows: Sequence[str], across: Text, colu
         shown / (np.abs(shown).max() or 1),
         axis_of(across, columns),
         axis_of(down, rows),
-        lambda i, j: f"{shown[i, j]:.2f}",
+        lambda i, j: f"{shown[i, j]:z.2f}",
         lambda i, j: msg("{first} → {second}: {value}", first=rows[i], second=columns[j], value=shown[i, j]),
     )
     signs = [Key(msg("positive"), association.POSITIVE, "box"), Key(msg("negative"), association.NEGATIVE, "box")]
     caption = msg("At most {count} rows and columns, the strongest.", count=MOST_LINES) if is_part else ""
     return replace(figure, legend=signs if (shown < 0).any() else [], caption=caption)
-
-
-def typed_number(text: str, most: int) -> int:
-    """From 1 to `most`, whatever was typed."""
-    digits = "".join(filter(str.isdecimal, text))[:12]
-    return min(max(int(digits or 1), 1), most)
