@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from workbench.algorithms.blockwise import filled, summed
+from workbench.algorithms.blockwise import filled, row_blocks, summed
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats
 
@@ -48,14 +48,21 @@ def decompose(X: Floats, wanted: int) -> Decomposition:
     squares, axes, rest = _leading(X.T if is_wide else X, wanted)
     values = np.sqrt(squares)
     vectors = (product(X.T, axes / values) if is_wide else axes).T
-    sizes = np.abs(vectors)
-    largest = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)  # the first, if they tie
-    signs = np.sign(vectors[np.arange(len(vectors)), largest])
-    return Decomposition(values, vectors * signs[:, None], np.cumsum([rest, *squares[::-1]])[::-1])
+    each(lambda part: _turn_positive(vectors[part]), row_blocks(*vectors.shape))
+    return Decomposition(values, vectors, np.cumsum([rest, *squares[::-1]])[::-1])
 
 
 def product(X: Floats, right: Floats) -> Floats:
-    return filled(lambda part: X[part] @ right, (len(X), right.shape[1]), width=X.shape[1])
+    """Laid out by column, which is quicker to make, and is how tables and pictures take it."""
+    columns = np.empty((right.shape[1], len(X)))
+    each(lambda part: np.matmul(right.T, X[part].T, out=columns[:, part]), row_blocks(*X.shape))
+    return columns.T
+
+
+def _turn_positive(vectors: Floats) -> None:
+    sizes = np.abs(vectors)
+    largest = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)  # the first, if they tie
+    vectors *= np.sign(vectors[np.arange(len(vectors)), largest])[:, None]
 
 
 def _leading(tall: Floats, wanted: int) -> tuple[Floats, Floats, float]:

@@ -1,15 +1,14 @@
 """A cached property that threads do not queue for."""
 
 import functools
-from contextlib import nullcontext
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
 
+    class cached_property(functools.cached_property):
+        """Python 3.11's holds one lock for all instances, so folds would take turns. Later ones have none."""
 
-class cached_property(functools.cached_property[Value]):
-    """Python 3.11's holds one lock for all instances, so folds would take turns. Later ones have none."""
-
-    def __set_name__(self, owner: type[Any], name: str) -> None:
-        super().__set_name__(owner, name)
-        self.lock = nullcontext()
+        def __get__(self, instance: Any, owner: Any = None) -> Any:
+            return self if instance is None else instance.__dict__.setdefault(self.attrname, self.func(instance))

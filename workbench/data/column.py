@@ -97,7 +97,7 @@ class Column:
 
     @cached_property
     def n_missing(self) -> int:
-        return int(np.isnan(self.numbers).sum() if self.has_numbers else self._hashable.isna().sum())
+        return int(np.count_nonzero(np.isnan(self.numbers) if self.has_numbers else self._hashable.isna()))
 
     @cached_property
     def n_infinite(self) -> int:

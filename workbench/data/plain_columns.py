@@ -16,9 +16,15 @@ FEWEST_COLUMNS, MOST_CELLS = 100, 5_000_000
 
 
 class PlainColumn(Column):
+    varies, has_numbers, is_numeric, is_time, is_media, n_missing, n_infinite = True, True, True, False, False, 0, 0
+
     def __init__(self, name: str, frame: pd.DataFrame, place: int, numbers: Floats) -> None:
         self.name, self.is_first, self.declared, self._frame, self._place = name, place == 0, None, frame, place
-        self.numbers, self.is_numeric, self.is_time, self.n_missing, self._media = numbers, True, False, 0, None
+        self.numbers, self._media = numbers, None
+        if len(numbers) < 2 or numbers.item(0) == numbers.item(-1):
+            self.varies = bool((numbers != numbers[:1]).any())
+        if len(numbers) and numbers.item(0) % 1:  # rows are numbered by whole numbers
+            self.kind = Kind.NUMBER
 
     @cached_property
     def series(self) -> pd.Series:

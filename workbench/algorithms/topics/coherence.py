@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from workbench.algorithms.parallel import blocks
 from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
 
@@ -31,14 +32,15 @@ class Company:
 
         That is -1 if they are never together, and 1 if always.
         """
-        shares = np.array([self._together(words) for words in lists]) / self.n_documents
+        shares = np.concatenate([self._together(lists[part]) for part in blocks(len(lists), 1, 10)]) / self.n_documents
         first, second = np.triu_indices(lists.shape[1], 1)
         both = shares[:, first, second]
         with np.errstate(divide="ignore", invalid="ignore"):
             npmi = np.log(both / shares[:, first, first] / shares[:, second, second]) / -np.log(both)
         return np.select([both == 0, both == 1], [-1, 1], npmi).mean(axis=1)
 
-    def _together(self, words: Ints) -> Floats:
+    def _together(self, lists: Ints) -> Floats:
+        """(lists, words, words). One product serves several lists, as its overhead is most of its time."""
         checkpoint()
-        rows = self.presence[words]
-        return (rows @ rows.T).toarray()
+        rows = self.presence[lists.ravel()]
+        return np.einsum("iaib->iab", (rows @ rows.T).toarray().reshape(2 * lists.shape))

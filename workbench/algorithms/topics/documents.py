@@ -65,9 +65,8 @@ def ratios(block: sparse.csr_array, theta: Floats, phi: Floats) -> tuple[sparse.
     """n(d, w) / P(w | d) wherever n is not zero, and the log likelihood Σ n log P."""
     chances = np.empty(block.nnz)
     _chances(*arrays(block)[:2], plain(theta), phi, chances)
-    return sparse.csr_array((block.data / chances, block.indices, block.indptr), block.shape), block.data @ np.log(
-        chances
-    )
+    ratio = sparse.csr_array((block.data / chances, block.indices, block.indptr), block.shape)
+    return ratio, block.data @ np.log(chances)
 
 
 def is_shown(iteration: int, last: int) -> bool:

@@ -21,6 +21,7 @@ class Matrix(Inputs):
         super().__init__(table, chosen, "drop" if drops_gaps else "impute")
         self._centres, self._scales, nothing = centres, scales, np.empty((len(self), 0))
         self._parts = self.media.beside(nothing, self.positions) if self.media else nothing
+        self._has_every_row = len(self) == len(table)
         n_rows, width = len(self.positions), len(self.names)
         require_memory(2 * 8 * n_rows * width, msg("Choose fewer features."))
         self.X, self.centre, self.scale = np.empty((width, n_rows)).T, np.zeros(width), np.ones(width)
@@ -33,29 +34,28 @@ class Matrix(Inputs):
     def frame(self, values: Floats, names: list[str]) -> pd.DataFrame:
         """On the dataset's own index."""
         index = self.table.frame.index
-        return pd.DataFrame(values, index if len(values) == len(index) else index[self.positions], names, copy=False)
+        return pd.DataFrame(values, index if self._has_every_row else index[self.positions], names, copy=False)
 
     def scores(self, vectors: Floats, names: list[str], raw: Floats) -> dict[str, Floats]:
         """Of new rows."""
         gaps = np.isnan(raw)
         for column in np.flatnonzero(gaps.any(axis=0)).tolist():
-            raw[gaps[:, column], column] = np.nanmedian(self._values(column))
+            raw[gaps[:, column], column] = np.median(self._values(column))
         shape, weights = (len(raw), len(vectors)), (vectors / self.scale).T
         scores = filled(lambda part: (raw[part] - self.centre) @ weights, shape, width=raw.shape[1]).T
         return {"prediction": scores[0], **dict(zip(names, scores, strict=True))}
 
     def _values(self, column: int) -> Floats:
+        """With the median in any gaps."""
         if column >= len(self.columns):
             return self._parts[:, column - len(self.columns)]
-        values = self.table.columns[self.names[column]].numbers
-        return values if len(values) == len(self.positions) else values[self.positions]
+        own = self.table.columns[self.names[column]]
+        values = own.numbers if self._has_every_row else own.numbers[self.positions]
+        return np.where(np.isnan(values), np.nanmedian(values), values) if own.n_missing else values
 
     def _fill(self, part: slice) -> None:
-        block = self.X.T[part]
-        for column, values in enumerate(block, part.start):
-            values[:] = self._values(column)
-            if column < len(self.columns) and self.table.columns[self.names[column]].n_missing:
-                values[np.isnan(values)] = np.nanmedian(values)
+        block, columns = self.X.T[part], list(map(self._values, range(part.start, part.stop)))
+        np.concatenate(columns, out=block.reshape(-1))
         if self._centres:
             first = block[:, 0].copy()  # measuring from it keeps a large offset's digits, and a constant at zero
             block -= first[:, None]

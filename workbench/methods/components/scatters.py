@@ -85,7 +85,7 @@ class Scatters:
     def _points(self, found: Decomposition, pair: list[int], grouping: str) -> tuple[Points, list[Key]]:
         """The same mark for the same choices, so that its raster is kept."""
         if (last := self._last) is None or last[0] != (pair, grouping):
-            x, y = product(self.matrix.X, found.vectors[pair].T).T.copy()
+            x, y = product(self.matrix.X, found.vectors[pair].T).T
             colours, index, legend = [ACCENT], None, list[Key]()
             if column := self.groupings.get(grouping):
                 colours = [*class_colours(len(column.labels)), MUTED]
