@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.cluster.hierarchy import linkage
+from scipy.io import wavfile
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
@@ -56,16 +57,26 @@ def test_pixels_are_not_standardised(stripes):
     np.testing.assert_allclose(heights, linkage(X, "ward")[:, 2], rtol=1e-5)
 
 
-@pytest.mark.parametrize("method", ["k-means", "gaussian-mixture"])
-def test_sounds_cluster_by_kind(method):
-    sounds = workbench.sample("sounds")[::4]
-    result = workbench.run(method, sounds, **dict.fromkeys(CLUSTERINGS[method], 4))
-    assert adjusted_rand_score(sounds["class"], result.tables["assignments"]["cluster"]) > 0.5
+@pytest.fixture(scope="module")
+def tones(tmp_path_factory):
+    """A folder for each of three pitches, in noise."""
+    folder, random, time = tmp_path_factory.mktemp("tones"), np.random.default_rng(0), np.arange(4000) / 16_000
+    for number, pitch in enumerate([300, 1000, 3000] * 6):
+        samples = np.sin(2 * np.pi * pitch * time) + random.normal(0, pitch / 10_000, len(time))
+        (folder / f"{pitch} Hz").mkdir(exist_ok=True)
+        wavfile.write(folder / f"{pitch} Hz" / f"{number}.wav", 16_000, (8000 * samples).astype(np.int16))
+    return workbench.load(folder)
 
 
-def test_sounds_are_not_coins():
+@pytest.mark.parametrize("method", ["k-means", "hierarchical", "gaussian-mixture"])
+def test_sounds_cluster_by_pitch(method, tones):
+    result = workbench.run(method, tones, **CLUSTERINGS[method])
+    assert adjusted_rand_score(tones["class"], result.tables["assignments"]["cluster"]) == 1
+
+
+def test_sounds_are_not_coins(tones):
     with pytest.raises(workbench.InputError, match="Gaussian mixture"):
-        workbench.run("bernoulli-mixture", workbench.sample("sounds")[:5])
+        workbench.run("bernoulli-mixture", tones)
 
 
 @pytest.mark.parametrize("method", EVERY)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import xlogy
 
+from workbench.algorithms.board import IS_CLOSED, empty_board
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.kernels import kernel, plain
 from workbench.algorithms.lanes import fours
 from workbench.algorithms.parallel import THREADS, each
-from workbench.algorithms.tree.board import IS_CLOSED, empty_board
 from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.growth import CURSOR, NONE, NOTE, Growth, Targets, grow
 from workbench.algorithms.tree.rules import Rules

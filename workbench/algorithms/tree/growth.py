@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.algorithms.board import claim, close, finish, offer, wait_for_offer, wait_until_finished
 from workbench.algorithms.kernels import inner, kernel
 from workbench.algorithms.lanes import as_four, as_tuple, fetch, plus, store
-from workbench.algorithms.tree.board import claim, close, finish, offer, wait_for_offer, wait_until_finished
 from workbench.algorithms.tree.columns import Codes, Columns
 from workbench.algorithms.tree.ordering import POSITION, pop, push, sort_keys
 from workbench.algorithms.tree.rules import TIE, Rules, information, purity

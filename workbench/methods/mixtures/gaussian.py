@@ -119,7 +119,9 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
 
     def remarks(self, mixture: Mixture) -> list[Message]:
         notes = []
-        if self.components.n_flat:
+        if self.components.n_flat and not self.components.uses_products:
+            notes.append(msg("Some features never vary, so the likelihood depends on the variance floor."))
+        elif self.components.n_flat:
             notes.append(
                 msg(
                     "Some features follow from the others, so the likelihood depends on the variance floor. "

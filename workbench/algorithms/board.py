@@ -1,6 +1,6 @@
-"""Threads inside one kernel share out a node's features, in far less time than it takes to wake one from Python.
+"""Threads inside one kernel share out small tasks, in far less time than it takes to wake one from Python.
 
-The leader offers a range of features and takes them from the front; helpers take them from the back. The leader can do
+The leader offers a range of them and takes them from the front; helpers take them from the back. The leader can do
 without helpers, and nobody waits for long: they leave the kernel instead, so a busy machine loses little to spinning.
 """
 
@@ -11,11 +11,11 @@ from numba import types
 from numba.extending import intrinsic
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.ordering import POSITION
 from workbench.core.arrays import Ints
 
 UNCLAIMED, UNFINISHED, SHARE_SIZE, IS_CLOSED = range(4)
 """Places on a board. The unclaimed range is `first << 32 | last`."""
+_LOW_HALF = 2**32 - 1
 
 
 def empty_board() -> Ints:
@@ -34,7 +34,7 @@ def claim(board: Ints, from_front: bool) -> tuple[int, int]:
     """A share of the range, which is empty if none is left."""
     while True:
         unclaimed = _read(board, UNCLAIMED)
-        first, last = unclaimed >> 32, unclaimed & POSITION
+        first, last = unclaimed >> 32, unclaimed & _LOW_HALF
         size = min(board[SHARE_SIZE], last - first)
         if not size or _replace(board, UNCLAIMED, unclaimed, unclaimed + (size << 32 if from_front else -size)):
             return (first, first + size) if from_front else (last - size, last)
@@ -55,7 +55,7 @@ def wait_for_offer(board: Ints, patience: int) -> bool:
     for _ in range(patience):
         if _read(board, IS_CLOSED):
             break
-        if board[UNCLAIMED] >> 32 < board[UNCLAIMED] & POSITION:
+        if board[UNCLAIMED] >> 32 < board[UNCLAIMED] & _LOW_HALF:
             return True
     return False
 
