@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from queue import SimpleQueue
 from threading import Event, Thread
 
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
+from workbench.core.errors import explained
 
 libraries_loaded = Event()
 """Clear while the libraries load at launch. Two threads importing one package can each see it half done."""
@@ -47,11 +47,15 @@ class Worker:
         task, cancel = entry
         current_cancel.set(cancel)
         busy_workers.add(self)  # before waiting, so that the loader either sees this or holds it up
-        with suppress(Cancelled):
+        try:
             while not libraries_loaded.wait(0.02):
                 checkpoint()
             checkpoint()
             task()
+        except Cancelled:
+            pass
+        except Exception as error:  # the thread must live on for the next task
+            explained(error)
         busy_workers.discard(self)
         return True
 

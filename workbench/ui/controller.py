@@ -16,8 +16,8 @@ from workbench.core.request import Offer, Request
 from workbench.data.samples import SAMPLES
 from workbench.data.source import Source
 from workbench.engine.job import Job
-from workbench.engine.worker import Worker
 from workbench.methods.catalogue import METHODS
+from workbench.ui.background import Background
 from workbench.ui.errands import Errands, Loading
 from workbench.workspace.project.about import is_project, stamp
 from workbench.workspace.session import Project, Session, no_table
@@ -52,7 +52,7 @@ class Controller(Errands):
         self.before_replacing: Callable[[Callable[[], None], bool], None] = lambda action, can_undo: action()
         """Gives the user the chance to save first."""
         self._announced: Table | None = None
-        self._worker = Worker("jobs")
+        self._worker = Background(self, "jobs")
         self._overdue = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
         self._overdue.timeout.connect(self.run)
 
@@ -202,7 +202,7 @@ class Controller(Errands):
         session = self.session
         self._overdue.stop()
         if session.table is not None and session.method:
-            notify = partial(self._relay.post, self._job_changed)
+            notify = partial(self._worker.post, self._job_changed)
             table, is_drawing = (session.table, session.is_drawing) if session.needs_data else (no_table(), False)
             self.running, self.error = Job(session.request, table, notify, is_drawing, self.finished), None
             self._worker.submit(self.running.run)

@@ -8,11 +8,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.core.errors import InputError, explained
+from workbench.core.errors import InputError
 from workbench.core.messages import Message
 from workbench.data.source import Source
-from workbench.engine.worker import Worker
-from workbench.ui.relay import Relay
+from workbench.ui.background import Background
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Errands(QObject):
         self.unopened: tuple[Source, Mapping[str, Any], InputError] | None = None
         """The last source that failed to open, its options and its error."""
         self._waiting: deque[Callable[[], object]] = deque()
-        self._loader, self._relay = Worker(thread), Relay(self)
+        self._loader = Background(self, thread)
 
     @property
     def is_tied_up(self) -> bool:
@@ -70,26 +69,18 @@ class Errands(QObject):
         self._loader.close()
 
     def _load(self, loading: Loading, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
-        def task() -> None:
-            try:
-                outcome = work(loading)
-            except Exception as error:
-                outcome = explained(error)
-            self._relay.post(finish, outcome)
-
-        def finish(outcome: Any) -> None:
-            if loading is self.loading:
-                self.loading = None
-                if isinstance(outcome, InputError):
-                    self.error = outcome
-                    self._waiting.clear()
-                else:
-                    then(outcome)
-                while self._waiting and not self.is_tied_up:
-                    self._waiting.popleft()()
-                self.announce()
-
         self.loading = loading
         self.error = self.unopened = None
-        self._loader.submit(task)
+        self._loader.ask(partial(work, loading), partial(self._finish, then))
+        self.announce()
+
+    def _finish(self, then: Callable[[Any], None], outcome: Any) -> None:
+        self.loading = None
+        if isinstance(outcome, InputError):
+            self.error = outcome
+            self._waiting.clear()
+        else:
+            then(outcome)
+        while self._waiting and not self.is_tied_up:
+            self._waiting.popleft()()
         self.announce()

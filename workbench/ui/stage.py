@@ -11,8 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.caching import cached_property
 from workbench.core.errors import explained
 from workbench.engine.scene import Frame, Scene
-from workbench.engine.worker import Worker
-from workbench.ui.relay import Relay
+from workbench.ui.background import Background
 
 if TYPE_CHECKING:
     from workbench.engine.renderer import Renderer
@@ -28,7 +27,7 @@ class Stage(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.seconds_to_draw = 0.0
-        self._worker, self._relay = Worker("views"), Relay(self)
+        self._worker = Background(self, "views")
         self._asked: Scene | None = None
         self._next: Scene | None = None
         self._asked_at = 0.0
@@ -49,10 +48,6 @@ class Stage(QObject):
         self._asked, self._next, self.is_waiting = None, None, False
         self._worker.cancel()
 
-    def close(self) -> None:
-        self.cancel()
-        self._worker.close()
-
     @cached_property
     def _renderer(self) -> Renderer:
         from workbench.engine.renderer import Renderer
@@ -62,13 +57,11 @@ class Stage(QObject):
     def _draw(self, scene: Scene) -> None:
         try:
             for frame in self._renderer.frames(scene):
-                self._relay.post(self._receive, scene, frame)
+                self._worker.post(self._receive, frame)
         except Exception as error:
-            self._relay.post(self._receive, scene, explained(error))
+            self._worker.post(self._receive, explained(error))
 
-    def _receive(self, scene: Scene, outcome: Frame | Exception) -> None:
-        if scene is not self._asked:
-            return
+    def _receive(self, outcome: Frame | Exception) -> None:
         if self.is_waiting:
             self.seconds_to_draw, self.is_waiting = perf_counter() - self._asked_at, False
         if self._next:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget
 
 from workbench.core.resources import RESOURCES
+from workbench.ui.background import stop_work
 from workbench.ui.banner import Banner
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
@@ -189,12 +190,12 @@ class MainWindow(QMainWindow):
             self._is_closed = True
             self._stop_parts()
             self.controller.close()
+            stop_work(self)  # a dialog's too
 
     def _stop_parts(self) -> None:
         self.player.show(None)
-        self.results.stage.close()
-        self.data.stop()
         self.recovery.stop()
+        stop_work(self.centralWidget())
 
     def _show_panels(self) -> None:
         shown = [self.presentation.panel] if self.presentation.is_on else [self.sidebar, self.settings]
@@ -206,7 +207,8 @@ class MainWindow(QMainWindow):
         self.show_page("data")
 
     def _is_busy(self) -> bool:
-        return bool(self.controller.running or self.controller.loading or self.results.stage.is_waiting)
+        is_drawing = self.results.stage.is_waiting or self.player.is_playing
+        return bool(self.controller.running or self.controller.loading or is_drawing)
 
     def _show_title(self) -> None:
         session = self.controller.session

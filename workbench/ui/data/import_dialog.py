@@ -18,11 +18,10 @@ from workbench.data.kinds import EVERY_KIND
 from workbench.data.readers.options import ReadOptions
 from workbench.data.source import Source
 from workbench.data.table import Table
-from workbench.engine.worker import Worker
+from workbench.ui.background import Background, stop_work
 from workbench.ui.data.grid import Grid
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
-from workbench.ui.relay import Relay
 from workbench.ui.summary import Notes
 from workbench.ui.theme import GAP, LARGE, SMALL
 from workbench.ui.widgets import (
@@ -59,7 +58,7 @@ class ImportDialog(QDialog):
         self.table: Table | None = None
         self.form: Form | None = None
         self._used: Mapping[str, Any] = full.reading.used if full and full.reading else {}
-        self._worker, self._relay, self._holder = Worker("previews"), Relay(self), column()
+        self._worker, self._holder = Background(self, "previews"), column()
         self.grid, self.raw, self.notes, self.error = (
             Grid(is_editable=False),
             QPlainTextEdit(readOnly=True),
@@ -98,8 +97,7 @@ class ImportDialog(QDialog):
         self._refresh(full)
 
     def done(self, result: int) -> None:
-        self._worker.close()
-        self.grid.thumbnails.stop()
+        stop_work(self)
         super().done(result)
 
     def _edit(self, name: str, value: Any) -> None:
@@ -129,13 +127,11 @@ class ImportDialog(QDialog):
                 lines = raw_lines(source, options)
             except InputError:
                 lines = []
-            self._relay.post(self._show, options, outcome, lines)
+            self._worker.post(self._show, outcome, lines)
 
         self._worker.submit(work)
 
-    def _show(self, options: Mapping[str, Any], outcome: Table | InputError, lines: list[str]) -> None:
-        if options is not self.options:
-            return
+    def _show(self, outcome: Table | InputError, lines: list[str]) -> None:
         table, error = (outcome, None) if isinstance(outcome, Table) else (None, outcome)
         self.table = table
         self.raw.setPlainText("\n".join(f"{number:>3}  {line[:400].rstrip()}" for number, line in enumerate(lines, 1)))

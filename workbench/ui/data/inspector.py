@@ -10,13 +10,12 @@ from workbench.core.errors import InputError, explained
 from workbench.core.messages import msg
 from workbench.data.kinds import EVERY_KIND, KINDS
 from workbench.data.table import Table
-from workbench.engine.worker import Worker
+from workbench.ui.background import Background
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.tools import TOOLS, first_settings, tools_for
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.pictures.card import Card
-from workbench.ui.relay import Relay
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import (
     STRETCH,
@@ -43,7 +42,7 @@ class Inspector(QFrame):
     def __init__(self, changes: Changes) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._changes, self._worker, self._relay = changes, Worker("previews"), Relay(self)
+        self._changes, self._worker = changes, Background(self, "previews")
         self.table: Table | None = None
         self._name, self._tool, self._settings = "", "filter", dict[str, Any]()
         self._is_touched, self._row = False, 0
@@ -106,9 +105,6 @@ class Inspector(QFrame):
         self.tool.show_options(tools_for(self.table.column(self._name)), tool)
         self._refresh()
 
-    def stop(self) -> None:
-        self._worker.close()
-
     def _edit(self, name: str, value: Any) -> None:
         self._settings, self._is_touched = self._settings | {name: value}, True
         self._refresh()
@@ -117,7 +113,7 @@ class Inspector(QFrame):
         return TOOLS[self._tool].edit.parse(self._settings)
 
     def _refresh(self) -> None:
-        table, name, settings, row = self.table, self._name, self._settings, self._row
+        table, name, row = self.table, self._name, self._row
         assert table is not None
         edit, error, self.shown = None, None, None
         try:
@@ -130,14 +126,12 @@ class Inspector(QFrame):
                 found = preview(table, name, edit, row)
             except Exception as failure:
                 found = preview(table, name, None, row)._replace(error=explained(failure))
-            self._relay.post(self._show, settings, found._replace(error=found.error or error))
+            self._worker.post(self._show, found._replace(error=found.error or error))
 
         self._show_form(None)
         self._worker.submit(work)
 
-    def _show(self, settings: dict[str, Any], found: Preview) -> None:
-        if settings is not self._settings:
-            return
+    def _show(self, found: Preview) -> None:
         self.shown = found
         self.before.show_content(msg("Before") if found.after else found.title, found.before)
         if found.after:

@@ -79,11 +79,6 @@ class DataPage(QWidget):
     def ask_where_to_export(self) -> None:
         ask_where(self.window(), msg("Export the table"), "", TABLE_FORMATS, self._changes.export)
 
-    def stop(self) -> None:
-        if self._is_built:
-            self.inspector.stop()
-            self.grid.thumbnails.stop()
-
     def showEvent(self, event: QShowEvent) -> None:
         if not self._is_current:
             self._refresh()

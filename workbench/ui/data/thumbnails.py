@@ -15,9 +15,8 @@ from workbench.core.errors import InputError
 from workbench.core.messages import tr
 from workbench.data.column import MEDIA, Column, Kind
 from workbench.data.media import open_picture, waveform
-from workbench.engine.worker import Worker
+from workbench.ui.background import Background
 from workbench.ui.pictures.sheet import Index, SheetView
-from workbench.ui.relay import Relay
 from workbench.ui.theme import GAP, theme
 
 ROW_HEIGHT, WIDTHS = 52, {Kind.IMAGE: 104, Kind.AUDIO: 200}
@@ -33,12 +32,11 @@ class Thumbnails(QStyledItemDelegate):
         self._view, self._kinds = view, dict[int, Kind]()
         self._usual_height = view.verticalHeader().defaultSectionSize()
         self.kept = OrderedDict[str, Thumbnail]()
-        self._worker, self._relay = Worker("thumbnails"), Relay(self)
+        self._worker = Background(self, "thumbnails")
         self._asked: set[str] = set()
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
         view.doubleClicked.connect(self._open_elsewhere)
-        self.destroyed.connect(lambda _=None, worker=self._worker: worker.close())
 
     def show_columns(self, columns: Sequence[Column]) -> None:
         view, kinds = self._view, {place: column.kind for place, column in enumerate(columns) if column.is_media}
@@ -47,9 +45,6 @@ class Thumbnails(QStyledItemDelegate):
         view.verticalHeader().setDefaultSectionSize(ROW_HEIGHT if kinds else self._usual_height)
         view.fixed_widths = {place: WIDTHS[kind] for place, kind in kinds.items()}
         self._kinds = kinds
-
-    def stop(self) -> None:
-        self._worker.close()
 
     def createEditor(self, *_: object) -> None:  # type: ignore[override]
         return None
@@ -90,7 +85,7 @@ class Thumbnails(QStyledItemDelegate):
         def decode() -> None:
             for path, kind in wanted.items():
                 checkpoint()
-                self._relay.post(self._keep, path, _thumbnail(path, kind))
+                self._worker.post(self._keep, path, _thumbnail(path, kind))
 
         if not wanted.keys() <= self._asked:  # or each that arrives would start the others anew
             self._asked = set(wanted)

@@ -18,10 +18,9 @@ from PySide6.QtCore import QLockFile, QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.messages import msg
-from workbench.engine.worker import Worker
+from workbench.ui.background import Background
 from workbench.ui.controller import Controller
 from workbench.ui.project.keeper import Keeper
-from workbench.ui.relay import Relay
 from workbench.ui.theme import GAP, SMALL
 from workbench.ui.widgets import ElidedLabel, button, clear, column, framed, row
 from workbench.workspace.project.about import about
@@ -54,7 +53,7 @@ class Copy:
 class Recovery(QWidget):
     def __init__(self, controller: Controller, keeper: Keeper) -> None:
         super().__init__()
-        self._controller, self._keeper, self._worker, self._relay = controller, keeper, Worker("copies"), Relay(self)
+        self._controller, self._keeper, self._worker = controller, keeper, Background(self, "copies")
         self.copy = Copy(folder() / uuid4().hex)
         self._copied: Project | None = None
         self.is_copying = False
@@ -103,7 +102,7 @@ class Recovery(QWidget):
                 write_project(project, self.copy.file, self.copy.place)
         except Exception as error:
             logger.warning("Unsaved work could not be copied: %s", error)
-        self._relay.post(self._written, thread_time() - started)
+        self._worker.post(self._written, thread_time() - started)
 
     def _written(self, seconds: float) -> None:
         self.is_copying = False
