@@ -48,14 +48,16 @@ class Job:
         self.seconds = 0.0
         """How long it ran, pauses and compiling apart."""
         self.stopped_at: int | None = None
-        self.is_kept = False
-        """Whether it only shows the pictures of a kept run."""
         self._pause_at: int | None = None
         self._is_stopping = False
 
     @property
     def has_ended(self) -> bool:
         return self.result is not None or self.error is not None
+
+    @property
+    def is_kept(self) -> bool:
+        return self.analysis is not None and self.analysis.is_kept
 
     @property
     def is_paused(self) -> bool:

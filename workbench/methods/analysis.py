@@ -30,6 +30,8 @@ class Analysis(ABC, Generic[OwnSettings]):
 
     Settings: ClassVar[type[Settings]]
     needs_data: ClassVar[bool] = True
+    is_kept: ClassVar[bool] = False
+    """Whether it fits nothing, and only shows the pictures of a kept run."""
 
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
         if self.needs_data and not (len(table) and table.columns):

@@ -59,13 +59,15 @@ class Run:
     def as_job(self, request: Request) -> Job:
         """A job that has finished with this run's result."""
         job = Job(request, self.table, lambda _: None)
-        job.analysis, job.result, job.seconds, job.is_kept = Replay(self), self.result, self.seconds, True
+        job.analysis, job.result, job.seconds = Replay(self), self.result, self.seconds
         job.timeline.add(Step(self, 1.0))
         return job
 
 
 class Replay(Analysis[Settings]):
     """Stands in for the method of a kept run."""
+
+    is_kept = True
 
     def __init__(self, run: Run) -> None:
         self.run, self.method, self.table, self.notes = run, run.result.method, run.table, []
