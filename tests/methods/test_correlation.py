@@ -94,7 +94,7 @@ def test_the_heat_map_shows_every_name_and_leads_to_a_pair(user, table):
     user.fit("correlation")
     axis = user.cards["heat"].body.box.axes[0]
     user.wait(lambda: axis.height() > 60)
-    assert axis.tickValues(*axis.range, axis.width())[0][1] == list(range(20))
+    assert axis.ticks.values(*axis.range, axis.width())[1] == list(range(20))
     user.controller.edit(user.cards["heat"].content.on_click(3.2, 18.9))
     user.settle()
     assert user.result.settings["columns"] == ["a long column name 0", "a long column name 3"]

@@ -29,6 +29,8 @@ class Message:
             template = language.translations.gettext(self.template)
         else:
             template = language.translations.ngettext(self.template, self.plural, int(self.arguments["n"]))
+        if "{" not in template and "}" not in template:
+            return template
         if language.code == "en":
             return _Arguments().vformat(template, (), self.arguments)
         # Chinese has a space beside a Latin word or a number, and none beside more Chinese. An argument may be either.
@@ -90,7 +92,7 @@ class _Arguments(Formatter):
         return kwargs[field_name], field_name  # no attributes or items: a template may come from a project file
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec:
+        if format_spec or isinstance(value, str):
             return format(value, format_spec)
         if isinstance(value, Integral):
             return f"{value:,}"

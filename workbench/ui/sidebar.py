@@ -136,5 +136,7 @@ class Sidebar(QFrame):
         self.pages["analysis"].setEnabled(session.method is not None)
         self.pages["runs"].setEnabled(session.table is not None)
         if not self._controller.loading:
-            for method, item in self.items.items():
-                item.setSelected(method == session.method)
+            chosen = self.items.get(session.method or "")
+            if self.tree.selectedItems() != ([chosen] if chosen else []):
+                for item in self.items.values():
+                    item.setSelected(item is chosen)

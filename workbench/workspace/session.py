@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -251,6 +252,7 @@ def no_table(title: Text = "") -> Table:
     return Table(pd.DataFrame(), title)
 
 
+@cache
 def described(method: str) -> dict[str, Setting]:
     return METHODS[method].load().Settings.described()
 

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEngine, QPainter
 
 from workbench.core.messages import Text, without_hints
@@ -19,9 +19,9 @@ from workbench.figures.marks import Extent, Image, Mark
 from workbench.figures.view import Content, Notice, Sheet
 from workbench.ui.exports.devices import as_image
 from workbench.ui.exports.grid import Cells, Grid
-from workbench.ui.exports.ink import CENTRE, RIGHT, Ink, font
+from workbench.ui.exports.ink import Ink, font
 from workbench.ui.pictures.legend import KeyLines
-from workbench.ui.pictures.painting import GridLines, Mapping, paint_marks, pen, restoring
+from workbench.ui.pictures.painting import GridLines, Mapping, paint_marks, restoring
 from workbench.ui.pictures.ticks import Ticks
 from workbench.ui.pictures.tree_painting import paint_tree, place
 from workbench.ui.theme import GAP, SMALL
@@ -79,26 +79,8 @@ def _paint_figure(
     marks, grid = Renderer().finished(figure, window, seconds).marks, (across.grid(*x_span), up.grid(*y_span))
     is_vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
     paint_marks(_flattened(marks, to, grid, scale) if is_vector else marks, painter, to, grid)
-    painter.setPen(pen("border"))
-    painter.drawLines([QLineF(box.bottomLeft(), box.topLeft()), QLineF(box.bottomLeft(), box.bottomRight())])
-
-    for y, text in zip(up.values(*y_span)[1], up.texts(*y_span), strict=True):
-        width = ink.width(text)
-        ink.line(painter, QRectF(box.left() - 5 - width, to.y(y) - ink.height / 2, width, ink.height), text, RIGHT)
-    if across.is_slanted(*x_span):
-        with restoring(painter):
-            painter.translate(box.bottomLeft())
-            painter.setPen(pen(ink.colour))
-            across.paint_slanted(painter, *x_span, box.left() - area.left())
-    else:
-        for x, text in zip(across.values(*x_span)[1], across.texts(*x_span), strict=True):
-            width = ink.width(text)
-            start = min(to.x(x) - width / 2, area.right() + GAP - width)
-            ink.line(painter, QRectF(start, box.bottom() + SMALL, width, ink.height), text, CENTRE)
-    ink.line(painter, QRectF(box.left(), area.bottom() - ink.height, box.width(), ink.height), figure.x.label, CENTRE)
-    painter.translate(area.left(), box.bottom())
-    painter.rotate(-90)
-    ink.line(painter, QRectF(0, 0, box.height(), ink.height), figure.y.label, CENTRE)
+    up.paint(painter, box, area, bottom, top)
+    across.paint(painter, box, area.adjusted(0, 0, GAP, 0), left, right)
 
 
 def _flattened(marks: Sequence[Mark], to: Mapping, grid: GridLines, scale: float) -> Sequence[Mark]:

@@ -44,6 +44,8 @@ class GuideView(QTextBrowser):
             spacing.setLeftMargin(2 * LARGE if is_formula else 0)
             QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
+        if (earlier := self.document()).parent() is self:
+            earlier.deleteLater()
         self.setDocument(document)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         QTimer.singleShot(0, self, partial(self.verticalScrollBar().setValue, 0))  # after it has been given its size

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, singledispatch
+from functools import lru_cache, singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,19 +31,30 @@ class Mapping(NamedTuple):
 
     def x(self, x: Floats | float) -> Any:
         left, right = self.extent[:2]
-        return np.clip(self.rect.left() + (x - left) * (self.rect.width() / (right - left)), -_FAR, _FAR)
+        return _near(self.rect.left() + (x - left) * (self.rect.width() / (right - left)))
 
     def y(self, y: Floats | float) -> Any:
         bottom, top = self.extent[2:]
-        return np.clip(self.rect.bottom() - (y - bottom) * (self.rect.height() / (top - bottom)), -_FAR, _FAR)
+        return _near(self.rect.bottom() - (y - bottom) * (self.rect.height() / (top - bottom)))
 
     def box(self, extent: Extent) -> QRectF:
         left, right, bottom, top = extent
         return QRectF(QPointF(self.x(left), self.y(top)), QPointF(self.x(right), self.y(bottom)))
 
 
+def _near(pixels: Any) -> Any:
+    """`np.clip`, which takes several times as long over a few numbers."""
+    return np.minimum(np.maximum(pixels, -_FAR), _FAR)
+
+
 def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
-    made = QPen(theme().colour(colour), width, j=Qt.PenJoinStyle.BevelJoin)
+    """It is shared, so must not be changed."""
+    return _pen(theme().colours.get(colour, colour), width, dashed)
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str, width: float, dashed: bool) -> QPen:
+    made = QPen(QColor(colour), width, j=Qt.PenJoinStyle.BevelJoin)
     if dashed:
         made.setDashPattern([4, 4])
     return made
@@ -82,7 +93,7 @@ def paint_symbol(painter: QPainter, at: QPointF, symbol: str, size: float, colou
                 painter.drawLines(strokes)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _sprites(symbol: str, size: float, colours: tuple[str, ...], paper: str, scale: float) -> QPixmap:
     """The symbol in each colour, side by side."""
     side = round((size + 4) * scale)
@@ -102,8 +113,8 @@ def paint_marks(marks: Sequence[Mark], painter: QPainter, to: Mapping, grid: Gri
         painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
         if not any(isinstance(mark, Image) and mark.smooth for mark in marks):
             painter.setPen(pen("grid"))
-            painter.drawLines([QLineF(to.x(x), rect.top(), to.x(x), rect.bottom()) for x in grid[0]])
-            painter.drawLines([QLineF(rect.left(), to.y(y), rect.right(), to.y(y)) for y in grid[1]])
+            painter.drawLines([QLineF(x, rect.top(), x, rect.bottom()) for x in to.x(np.array(grid[0])).tolist()])
+            painter.drawLines([QLineF(rect.left(), y, rect.right(), y) for y in to.y(np.array(grid[1])).tolist()])
         for mark in marks:
             checkpoint()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

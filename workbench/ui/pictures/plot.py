@@ -56,6 +56,8 @@ class Plot(pg.GraphicsLayoutWidget):
         for item, place in (self.box.axes[1], (0, 0)), (self.box, (0, 1)), (self.box.axes[0], (1, 1)):
             self.ci.addItem(item, *place)
         self.setAcceptDrops(False)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # filling is quicker than copying
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._is_zoomed = self._has_dragged = False
         self._pressed_at = QPointF()
         self._dragging: Drag | None = None
@@ -68,7 +70,8 @@ class Plot(pg.GraphicsLayoutWidget):
     def show_content(self, figure: Figure) -> None:
         earlier, self.box.figure = self.box.figure, figure
         self._is_zoomed = self._is_zoomed and earlier is not None and earlier.space == figure.space
-        self._show_axes()
+        for item, axis in zip(self.box.axes, (figure.x, figure.y), strict=True):
+            item.show_axis(axis)
         if not self._is_zoomed and self._home() != self.box.extent:
             self._fit()
         self.box.update()
@@ -180,14 +183,8 @@ class Plot(pg.GraphicsLayoutWidget):
             }
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
-    def _show_axes(self) -> None:
-        if figure := self.box.figure:
-            for item, axis in zip(self.box.axes, (figure.x, figure.y), strict=True):
-                item.show_axis(axis)
-
     def _restyle(self) -> None:
         self.setBackground(theme().colour("surface"))
-        self._show_axes()
         self.resizeEvent(None)
 
     def _data_at(self, position: QPointF) -> tuple[float, float]:

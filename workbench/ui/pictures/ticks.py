@@ -1,18 +1,20 @@
-"""Where an axis has its ticks, what they say and how much room they take, on screen and in exports alike."""
+"""An axis: its ticks, the room that they take, and painting it, on screen and in exports alike."""
 
 from math import ceil, cos, floor, log10, radians, sin
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from workbench.core.numbers import format_number
 from workbench.figures.figure import Axis
-from workbench.ui.pictures.painting import restoring
+from workbench.ui.pictures.painting import pen, restoring
 
 LONGEST_NAME, SHORTEST_CUT = 170, 84
 """In pixels. Names along the bottom slant rather than be cut shorter."""
 SLANT = 40
 """In degrees."""
+_WHOLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+_CENTRED, _RIGHT = _WHOLE | Qt.AlignmentFlag.AlignHCenter, _WHOLE | Qt.AlignmentFlag.AlignRight
 
 
 class Ticks:
@@ -20,6 +22,7 @@ class Ticks:
 
     def __init__(self, axis: Axis, metrics: QFontMetrics, is_across: bool) -> None:
         self._axis, self._metrics, self._is_across = axis, metrics, is_across
+        self._title = " ".join(str(axis.label).splitlines())
         self._names = [" ".join(str(name).splitlines()) for name in axis.ticks]
         self._widest = min(max(map(metrics.horizontalAdvance, self._names), default=0) + 1, LONGEST_NAME)
 
@@ -57,7 +60,7 @@ class Ticks:
 
     def thickness(self, low: float, high: float, length: float) -> int:
         """Of the ticks and the title together."""
-        title = self._metrics.height() + 4 if str(self._axis.label) else 0
+        title = self._metrics.height() + 4 if self._title else 0
         if self._is_across:
             drop = ceil(self._widest * sin(radians(SLANT))) if self.is_slanted(low, high, length) else 0
             return self._metrics.height() + 7 + title + drop
@@ -66,18 +69,40 @@ class Ticks:
         widest = max(map(self._metrics.horizontalAdvance, texts), default=self._widest)
         return 8 * ceil(widest / 8) + 10 + title
 
-    def paint_slanted(self, painter: QPainter, low: float, high: float, length: float, margin: float) -> None:
-        """From the painter's origin, left of which there is a `margin` to write in."""
-        height = self._metrics.height()
-        for value in self.values(low, high, length)[1]:
-            x = (value - low) * length / (high - low)
-            room = min(self._widest, (margin + x) / cos(radians(SLANT)))
-            with restoring(painter):
-                painter.translate(QPointF(x + 2, height / 2 + 1))
-                painter.rotate(-SLANT)
-                painter.drawText(
-                    QRectF(-room, -height / 2, room, height), Qt.AlignmentFlag.AlignRight, self._name(value, room)
-                )
+    def paint(self, painter: QPainter, plot: QRectF, room: QRectF, low: float, high: float) -> None:
+        """Along the bottom or the left of the `plot`, with the title at the edge of the `room`."""
+        height, length = self._metrics.height(), plot.width() if self._is_across else plot.height()
+        title = self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(length))
+        with restoring(painter):
+            painter.translate(plot.bottomLeft())
+            room = room.translated(-plot.bottomLeft())
+            painter.setPen(pen("border"))
+            painter.drawLine(QLineF(0, 0, length, 0) if self._is_across else QLineF(0, 0, 0, -length))
+            painter.setPen(pen("muted"))
+            is_slanted = self.is_slanted(low, high, length)
+            for value, text in zip(self.values(low, high, length)[1], self.texts(low, high, length), strict=True):
+                at = (value - low) * length / (high - low)
+                if is_slanted:
+                    self._paint_slanted(painter, value, at, -room.left())
+                elif self._is_across:
+                    width = self._metrics.horizontalAdvance(text) + 2
+                    painter.drawText(
+                        QRectF(min(at - width / 2, room.right() - width), 4, width, height), _CENTRED, text
+                    )
+                else:
+                    painter.drawText(QRectF(room.left(), -at - height / 2, -room.left() - 5, height), _RIGHT, text)
+            if not self._is_across:
+                painter.rotate(-90)
+            top = room.bottom() - height if self._is_across else room.left()
+            painter.drawText(QRectF(0, top, length, height), _CENTRED, title)
+
+    def _paint_slanted(self, painter: QPainter, value: float, x: float, margin: float) -> None:
+        """There is a `margin` to write in, left of the plot."""
+        height, room = self._metrics.height(), min(self._widest, (margin + x) / cos(radians(SLANT)))
+        with restoring(painter):
+            painter.translate(QPointF(x + 2, height / 2 + 1))
+            painter.rotate(-SLANT)
+            painter.drawText(QRectF(-room, -height / 2, room, height), _RIGHT, self._name(value, room))
 
     def _name(self, value: float, room: float) -> str:
         return self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideMiddle, int(room))

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from workbench.figures.diagram import Diagram
 from workbench.figures.marks import Extent
 from workbench.ui.pictures.plot import ZOOM_KEYS
-from workbench.ui.pictures.tree_painting import CARD_HEIGHT, FULL_LEVEL, Placed, level_positions, paint_tree, place
+from workbench.ui.pictures.tree_card import CARD_HEIGHT
+from workbench.ui.pictures.tree_painting import FULL_LEVEL, Placed, level_positions, paint_tree, place
 from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
 

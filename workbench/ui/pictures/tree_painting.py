@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from workbench.core.arrays import Floats, Ints
@@ -11,12 +11,11 @@ from workbench.figures.charts import segments
 from workbench.figures.diagram import Diagram, nearest_gaps
 from workbench.figures.marks import Line, Points, Symbol
 from workbench.ui.pictures.painting import Mapping, paint, pen
-from workbench.ui.theme import theme
+from workbench.ui.pictures.tree_card import CARD_HEIGHT, look_of, paint_card
 
-CARD_HEIGHT, NARROWEST_CARD, ROOMY_CARD, WIDEST_CARD = 40, 58, 76, 190
+NARROWEST_CARD, ROOMY_CARD, WIDEST_CARD = 58, 76, 190
 FULL_LEVEL, TALLEST_LEVEL, FLATTEST_LEVEL = 66, 104, 9
 MOST_DOTS = 2500
-_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 
 
 class Placed(NamedTuple):
@@ -113,44 +112,4 @@ def paint_tree(painter: QPainter, diagram: Diagram, placed: Placed, window: QRec
     paint(Points("", x[ringed], y[ringed], ["accent"], symbol="halo", size=17), painter, pixels)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for node in cards.tolist():
-        _paint_card(painter, diagram, node, placed)
-
-
-def _paint_card(painter: QPainter, diagram: Diagram, node: int, placed: Placed) -> None:
-    card, metrics, colours = diagram.card(node), painter.fontMetrics(), theme()
-    title, detail, is_folded = str(card.title), str(card.detail), node in diagram.folded and diagram.is_split[node]
-    width = min(placed.widths[node], max(map(metrics.horizontalAdvance, (title, detail))) + 18)
-    box = QRectF(placed.x[node] - width / 2, placed.y[node] - CARD_HEIGHT / 2, width, CARD_HEIGHT)
-    own = diagram.colours[diagram.colour_index[node]]
-    painter.setBrush(colours.colour("canvas" if diagram.is_split[node] else "surface"))
-    painter.setPen(pen("accent", 2) if node in diagram.path else pen("edge" if diagram.is_split[node] else own))
-    painter.drawRoundedRect(box, 5, 5)
-    if not diagram.is_split[node]:
-        painter.setBrush(colours.colour(own, 0.18))
-        painter.drawRoundedRect(box, 5, 5)
-    left, shares = (
-        box.left() + 5,
-        [(own, 1.0)] if diagram.shares is None else zip(diagram.colours, diagram.shares[node], strict=True),
-    )
-    for colour, share in shares:
-        painter.fillRect(QRectF(left, box.bottom() - 7, share * (width - 10), 4), colours.colour(colour))
-        left += share * (width - 10)
-
-    def write(text: str, colour: str, area: QRectF) -> None:
-        painter.setPen(pen(colour))
-        name, sign, limit = text.rpartition(" ≤ ") if " ≤ " in text else (text, "", "")  # only a name may be cut short
-        room = int(area.width()) - metrics.horizontalAdvance(sign + limit)
-        painter.drawText(area, _CENTRED, metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) + sign + limit)
-
-    write(title, "text", QRectF(box.left() + 2, box.top() + 2, width - 4, 16))
-    write(detail, "muted", QRectF(box.left() + 2, box.top() + 16, width - 4, 16))
-    if branch := str(card.branch):
-        reach = min(placed.widths[node], metrics.horizontalAdvance(branch) + 6)
-        area = QRectF(placed.x[node] - reach / 2, box.top() - 16, reach, 14)
-        painter.fillRect(area, colours.colour("surface", 0.9))
-        write(branch, "muted", area)
-    if is_folded:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colours.colour("accent"))
-        painter.drawEllipse(QPointF(placed.x[node], box.bottom() + 6), 7, 7)
-        write("+", "on_accent", QRectF(placed.x[node] - 7, box.bottom() - 2, 14, 15))
+        paint_card(painter, QPointF(x[node], y[node]), look_of(diagram, node, widths[node], painter.fontMetrics()))
