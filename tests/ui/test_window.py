@@ -11,6 +11,7 @@ import workbench
 from tests.tables import FEATURES
 from workbench.data import generators
 from workbench.engine.job import Job
+from workbench.methods.catalogue import METHODS
 from workbench.methods.classification.svm import Svm
 from workbench.ui import controller, system_libraries
 from workbench.ui.theme import theme
@@ -32,12 +33,13 @@ def type_into(user, box, text):
     user.qtbot.keyClick(box, Qt.Key.Key_Return)
 
 
-def start_paused(user, method, steps):
+def start_paused(user, method, steps, last=None):
     """A fit that is certain to be under way."""
-    user.fit(method)
+    user.fit(last or method)
+    METHODS[method].load()
     run = Job.run
     with patch.object(Job, "run", lambda job: (job.pause(after=steps), run(job))):
-        user.controller.run()
+        user.controller.choose(method) if last else user.controller.run()
     user.wait(lambda: user.player.moment and user.player.moment.number == steps)
     return user.controller.running
 
@@ -171,6 +173,18 @@ def test_cancel_goes_back_to_the_last_result(user):
     user.qtbot.mouseClick(user.results.timeline.cancel, LEFT)
     user.settle()
     assert job.result is None and user.results.frame.scene.analysis is user.controller.finished.analysis
+
+
+@pytest.mark.parametrize("method", ["svm", "k-means"])
+def test_cancel_does_not_draw_the_last_result_anew(user, method, monkeypatch):
+    user.open(generators.moons())
+    start_paused(user, method, 2, last="svm")
+    user.wait(lambda: user.results.is_settled and user.results.frame.scene.moment is user.player.moment)
+    monkeypatch.setattr(user.results.stage, "request", (asked := []).append)
+    user.controller.cancel()
+    user.settle()
+    user.qtbot.wait(30)
+    assert not asked and user.cards["boundary"].content is user.results.frame.contents["boundary"]
 
 
 def test_a_newer_request_supersedes_a_running_one(user):

@@ -70,8 +70,7 @@ class PanelGrid(QWidget):
                 self.building.start()
         if not self._pen.is_down:
             self._arrange()
-        if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in frame.sampled & set(self.cards)):
-            self.moved.emit()
+        self._check_viewports()
 
     def reset_views(self, maximised: str | None) -> None:
         self._maximised = maximised
@@ -95,10 +94,10 @@ class PanelGrid(QWidget):
         if was_made or panel is None:
             self.show_frame(frame)
             return
-        self._add_card(panel.key)
-        self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
         self._is_half_built = True
         self.building.start()
+        self._add_card(panel.key)
+        self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
 
     def _add_card(self, key: str) -> None:
         from workbench.ui.pictures.card import Card
@@ -106,12 +105,15 @@ class PanelGrid(QWidget):
         card = self.cards[key] = Card(self, self._pen)
         card.chosen.connect(self.chosen)
         card.edited.connect(self.edited)
-        card.moved.connect(partial(self._card_moved, key))
+        card.moved.connect(self._check_viewports)
         card.maximise.clicked.connect(partial(self._toggle_maximised, key))
 
-    def _card_moved(self, key: str) -> None:
-        if self._frame and key in self._frame.sampled:
-            self.moved.emit()
+    def _check_viewports(self) -> None:
+        """Not while cards are being made, as they have yet to get their sizes."""
+        if (frame := self._frame) and not self.building.isActive():
+            keys = frame.sampled & set(self.cards)
+            if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in keys):
+                self.moved.emit()
 
     def _toggle_maximised(self, key: str) -> None:
         self._maximised = None if self._maximised == key else key

@@ -125,7 +125,7 @@ class ResultPage(QWidget):
             and kept
             and kept.scene.analysis is job.analysis
             and kept.scene.moment.number == moment.number
-            and kept.scene.asks_the_same_as(scene)
+            and (kept.scene.tab, kept.scene.choices) == (scene.tab, scene.choices)
         ):
             self._show(kept._replace(scene=kept.scene._replace(moment=moment)))
         else:
