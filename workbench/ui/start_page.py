@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy
 
 from workbench.core.messages import Text, msg
@@ -20,7 +20,8 @@ from workbench.ui.widgets import STRETCH, ElidedLabel, button, clear, column, fr
 from workbench.workspace.demos.listing import demos, worded
 
 MOST_RECENT = 4
-CARDS_ACROSS, DEMOS_ACROSS = 7, 4
+CARDS_ACROSS, MOST_DEMOS_ACROSS = 7, 4
+DEMO_PICTURE_WIDTH = 60
 
 
 class StartPage(QScrollArea):
@@ -48,11 +49,10 @@ class StartPage(QScrollArea):
             name: _sample_card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()
         }
         self.demos = {name: _demo_card(name, partial(tour.start, name)) for name in demos()}
-        lessons = QGridLayout()
-        lessons.setSpacing(GAP)
-        lessons.addWidget(label(msg("Guided demos"), "section"), 0, 0, 1, DEMOS_ACROSS)
-        for place, card in enumerate(self.demos.values()):
-            lessons.addWidget(card, 1 + place // DEMOS_ACROSS, place % DEMOS_ACROSS)
+        self._lessons, self._demos_across = QGridLayout(), 0
+        self._lessons.setSpacing(GAP)
+        lessons = column(label(msg("Guided demos"), "section"), self._lessons)
+        self._arrange_demos(MOST_DEMOS_ACROSS)
         grid = QGridLayout()
         grid.setSpacing(GAP)
         for shelf in Shelf:
@@ -72,6 +72,21 @@ class StartPage(QScrollArea):
         self.setWidget(framed(column(STRETCH, centred, STRETCH, STRETCH, gap=0)))
         controller.opened.connect(self.remember)
         self.remember()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """As many demos across as leave every title whole."""
+        titles = [title for card in self.demos.values() for title in card.findChildren(ElidedLabel)]
+        longest = max(title.fontMetrics().horizontalAdvance(title.full_text) for title in titles)
+        across = (event.size().width() + GAP - 2 * SMALL) // (longest + DEMO_PICTURE_WIDTH + 4 * GAP)
+        self._arrange_demos(min(max(across, 1), MOST_DEMOS_ACROSS))
+        super().resizeEvent(event)
+
+    def _arrange_demos(self, across: int) -> None:
+        if across != self._demos_across:
+            self._demos_across = across
+            for place, card in enumerate(self.demos.values()):
+                self._lessons.removeWidget(card)
+                self._lessons.addWidget(card, *divmod(place, across))
 
     def remember(self) -> None:
         table = self._controller.session.table
@@ -101,7 +116,7 @@ def _sample_card(sample: Sample, action: Callable[[], None]) -> QPushButton:
 def _demo_card(name: str, action: Callable[[], None]) -> QPushButton:
     title, summary = worded(demos()[name].title), worded(demos()[name].summary)
     texts = column(ElidedLabel(title, "strong"), label(summary, "small", wrap=True), STRETCH, gap=1)
-    layout = row(_thumbnail(f"demo-{name}", 60, 48), texts, margin=GAP - 1)
+    layout = row(_thumbnail(f"demo-{name}", DEMO_PICTURE_WIDTH, 48), texts, margin=GAP - 1)
     layout.setStretch(1, 1)
     return _card(layout, 66, title, f"{title}\n{summary}", action)
 

@@ -82,6 +82,8 @@ def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if layout := content.layout():  # or what is added would be squashed until the area caught up
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
     area.setWidget(content)
     return area
 
@@ -155,6 +157,7 @@ class ComboBox(QComboBox):
     def __init__(self, name: Text, picked: Callable[[Any], object]) -> None:
         super().__init__()
         self._options: Mapping[Any, Text] = {}
+        self._has_opened = False
         self.setAccessibleName(str(name))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -170,7 +173,9 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
 
     def showPopup(self) -> None:
-        self.view().setItemDelegate(QStyledItemDelegate(self.view()))  # the usual one ignores the style sheet
+        if not self._has_opened:  # the usual delegate ignores the style sheet
+            self._has_opened = True
+            self.view().setItemDelegate(QStyledItemDelegate(self.view()))
         self.view().ensurePolished()
         longest = max(map(str, self._options.values()), key=len, default="")
         self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 44, 480))

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QLayout, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLayout, QTableWidgetItem
 
 from workbench.core.controls import Probabilities
 from workbench.core.messages import msg, tr
 from workbench.core.typed import to_text
+from workbench.ui.form.cell_grid import CellGrid
 from workbench.ui.form.editors import MOST_LISTED, Context, Editor, names_offered
-from workbench.ui.form.table_editors import LINE_HEIGHT, MOST_LINES
 from workbench.ui.theme import SMALL
 from workbench.ui.widgets import STRETCH, button, column, label, row, tooltip
 
@@ -19,13 +19,9 @@ MOST_CELLS = 1000
 
 
 class GridEditor(Editor):
-    def build_grid(self) -> QTableWidget:
-        self.grid = QTableWidget()
-        self.grid.setObjectName("card")
-        self.grid.setAccessibleName(str(self.control.label))
-        self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+    def build_grid(self) -> CellGrid:
+        self.grid = CellGrid(self.control.label)
         self.grid.horizontalHeader().setDefaultSectionSize(CELL_WIDTH)
-        self.grid.verticalHeader().setDefaultSectionSize(LINE_HEIGHT)
         self.grid.verticalHeader().setMaximumWidth(WIDEST_LABEL)
         for header in self.grid.horizontalHeader(), self.grid.verticalHeader():
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -62,9 +58,7 @@ class GridEditor(Editor):
                 self.grid.setItem(line, place, cell)
         scrolls, across = len(columns) > MOST_STRETCHED, self.grid.horizontalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Interactive if scrolls else QHeaderView.ResizeMode.Stretch)
-        self.grid.ensurePolished()
-        frame = across.sizeHint().height() + scrolls * self.grid.horizontalScrollBar().sizeHint().height() + SMALL
-        self.grid.setFixedHeight(frame + self.grid.verticalHeader().defaultSectionSize() * min(len(rows), MOST_LINES))
+        self.grid.fit_height(scrolls)
 
     def _collect(self) -> None:
         self.emit_cells([[cell.text().strip() or "0" for cell in cells] for cells in self._cells])

@@ -4,16 +4,15 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidgetItem
 
 from workbench.core.controls import Role
 from workbench.core.messages import Text, msg, tr
 from workbench.core.typed import to_text
+from workbench.ui.form.cell_grid import CellGrid
 from workbench.ui.form.editors import Context, Editor, names_offered
 from workbench.ui.theme import SMALL, theme
 from workbench.ui.widgets import ComboBox, column, label, row, tooltip
-
-LINE_HEIGHT, MOST_LINES = 24, 8
 
 
 class FormulaEditor(Editor):
@@ -115,22 +114,17 @@ class SharesEditor(Editor):
             fixed.setToolTip(tooltip(name))
             self.grid.setItem(line, 0, fixed)
             self.grid.setItem(line, 1, cell)
-        self.grid.ensurePolished()
-        heading = self.grid.horizontalHeader().sizeHint().height()
-        self.grid.setFixedHeight(heading + LINE_HEIGHT * min(len(labels), MOST_LINES) + SMALL)
+        self.grid.fit_height()
 
     def _collect(self) -> None:
         texts = (cell.text().strip() for cell in self._cells)
         self.emit_value({name: text for name, text in zip(self._labels, texts, strict=True) if text})
 
 
-def _grid(name: Text, *headings: str) -> QTableWidget:
-    grid = QTableWidget(0, len(headings))
-    grid.setObjectName("card")
-    grid.setAccessibleName(str(name))
+def _grid(name: Text, *headings: str) -> CellGrid:
+    grid = CellGrid(name)
+    grid.setColumnCount(len(headings))
     grid.setHorizontalHeaderLabels(headings)
     grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     grid.verticalHeader().hide()
-    grid.verticalHeader().setDefaultSectionSize(LINE_HEIGHT)
-    grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
     return grid
