@@ -1,78 +1,79 @@
-"""Seeded, hurried use of the window. pytest-qt fails the test on any exception in a slot."""
+"""A short walk of `random_use`, and proof that it notices each kind of fault."""
 
-import random
+import gc
+from threading import Event, Thread
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QSlider
+from PySide6.QtCore import QObject, QTimer
 
-import workbench
-from workbench.data.samples import SAMPLES
-from workbench.methods.catalogue import METHODS
-from workbench.ui.data.shaping import TOOLS
-from workbench.workspace.edits.columns import DeleteColumn, Rename, Retype
-from workbench.workspace.edits.rows import Sort
-
-ACTIONS = 150
+from tests.ui.random_use.actions import rest
+from tests.ui.random_use.faults import Census, census, disagreement, failures_to, growth, staleness
+from tests.ui.random_use.walk import ALLOWED, Walk
+from workbench.engine.job import Job
+from workbench.ui import languages
+from workbench.ui.controller import Controller
+from workbench.ui.theme import theme
 
 
-def actions(user, dice):
-    window, controller, player = user.window, user.controller, user.player
-
-    def fiddle():
-        if widgets := [one for kind in (QComboBox, QSlider) for one in window.findChildren(kind) if one.isVisible()]:
-            widget = dice.choice(widgets)
-            if isinstance(widget, QSlider):
-                widget.setValue(dice.randint(widget.minimum(), (widget.minimum() + widget.maximum()) // 2))
-            elif widget.count() and "Leave one" not in widget.itemText(index := dice.randrange(widget.count())):
-                widget.activated.emit(index)
-
-    def drag():
-        if cards := [card for card in user.cards.values() if card.isVisible()]:
-            body = dice.choice(cards).body
-            surface = body.viewport() if hasattr(body, "viewport") else body
-            start, end = (QPoint(dice.randint(1, 300), dice.randint(1, 300)) for _ in range(2))
-            user.qtbot.mousePress(surface, Qt.MouseButton.LeftButton, pos=start)
-            user.qtbot.mouseMove(surface, end := dice.choice([start, end]))
-            user.qtbot.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=end)
-
-    def edit():
-        name = dice.choice(list(controller.session.table.columns))
-        kind = dice.choice(["number", "category", "text", "id"])
-        edits = [
-            Sort(column=name),
-            Rename(column=name, name=f"{name}'"),
-            Retype(column=name, kind=kind),
-            DeleteColumn(column=name),
-        ]
-        window.changes.apply(dice.choice(edits))
-
-    return [
-        lambda: controller.open_sample(dice.choice([name for name in SAMPLES if name != "digits"])),
-        lambda: window.opener.draw(dice.random() < 0.5),
-        lambda: window.sidebar.pages[dice.choice(["data", "analysis", "analysis"])].click(),
-        lambda: user.results.tabs.setCurrentIndex(dice.randrange(8)),
-        lambda: window.pen.use(dice.choice(list(TOOLS))),
-        lambda: player.step(dice.random() < 0.5),
-        *[lambda: controller.choose(dice.choice(list(METHODS))), lambda: controller.travel(dice.random() < 0.7)] * 2,
-        *[fiddle, drag] * 4,
-        *[edit, controller.cancel, controller.stop, controller.run, player.toggle],
-    ]
+def test_no_sequence_of_actions_fails_leaks_or_leaves_a_stale_result(user):
+    (walk := Walk(user.folder)).enter(user.window, seed=0)
+    try:
+        with failures_to(walk.report):
+            before = walk.census()
+            walk.take(100)
+            grown = growth(before, walk.census(), ALLOWED._replace(megabytes=1000))  # libraries are still loading
+            walk.close_mid_fit()
+    finally:
+        languages.speak("en")
+        theme().use("system")
+    assert not walk.faults and not grown and walk.done["checks"] > 5
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_no_sequence_of_actions_crashes_or_leaves_a_stale_result(user, seed, caplog):
-    dice = random.Random(seed)
-    user.controller.open_sample("moons")
-    user.settle()
-    choices = actions(user, dice)
-    for _ in range(ACTIONS):
-        dice.choice(choices)()
-        user.qtbot.wait(dice.choice([0, 1, 30]))
-    assert not caplog.records, "a fit or a picture failed unexpectedly"
+def test_failures_are_noticed_wherever_they_are(user, table, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("planted")
 
-    user.wait(lambda: not user.controller.loading)
-    user.controller.open_sample("iris")
-    user.settle()
-    assert user.result.values == workbench.run("decision-tree", SAMPLES["iris"].make()).values
-    assert user.results.frame.scene.analysis is user.controller.finished.analysis
+    def on_a_thread(work):
+        (thread := Thread(target=work)).start()
+        thread.join()
+
+    user.open(table)
+    monkeypatch.setattr(Job, "_fit", fail)
+    plants = {
+        "in a slot": (lambda: (QTimer.singleShot(0, fail), rest(1)), "planted"),
+        "on a thread": (lambda: on_a_thread(fail), "planted"),
+        "explained": (lambda: (user.controller.choose("describe"), user.idle()), "planted"),
+        "in Qt": (lambda: QObject().startTimer(-1), "Qt: "),
+        "collecting": (lambda: (gc.collect(0), on_a_thread(lambda: gc.collect(0))), "Garbage"),
+    }
+    for name, (plant, words) in plants.items():
+        with failures_to((found := []).append):
+            plant()
+        assert found and all(words in one for one in found), name
+
+
+@pytest.mark.parametrize("change", ["settings", "table"])
+def test_a_stale_result_is_noticed_unless_it_is_marked(user, table, change, monkeypatch):
+    from workbench.workspace.edits.rows import DeleteRows
+
+    user.open(table)
+    user.fit("t-test-one-sample")
+    user.controller.refits, user.controller.finished.seconds = False, 0.001
+    assert staleness(user.window) is disagreement(user.window) is None
+    if change == "table":
+        user.window.changes.apply(DeleteRows(spans=[(0, 9)]))
+    else:
+        user.controller.edit({"confidence": 0.5})
+    assert staleness(user.window) is disagreement(user.window) is None
+    monkeypatch.setattr(Controller, "is_stale", False)
+    user.controller.announce()
+    assert change in staleness(user.window) and "A new fit" in disagreement(user.window)
+
+
+def test_growth_is_noticed(user):
+    before, done = census(), Event()
+    Thread(target=done.wait).start()
+    leaked = [QObject(user.window), Job(None, None, print), b"x" * 60_000_000]
+    grown = growth(before, census(), Census(0, 0, 0, 30))
+    done.set()
+    assert leaked and [line.split()[1] for line in grown] == list(Census._fields)
