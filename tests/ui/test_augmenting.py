@@ -3,7 +3,7 @@ import pandas as pd
 
 import workbench
 from tests.methods.test_augment import dataset
-from workbench.ui import controller
+from workbench.ui import fits
 from workbench.ui.exports import augmented
 from workbench.ui.form import group_editors
 
@@ -22,7 +22,7 @@ def test_the_gallery_follows_a_slider_even_when_the_comparison_is_slow(user, mon
     open_pictures(user)
     user.fit("augment", copies=1, model={"method": "knn"})
     before = tiles(user)
-    monkeypatch.setattr(controller, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(fits, "QUICK_SECONDS", 0)
     assert user.editors["rotate"].isVisible() and not ("pitch" in user.editors and user.editors["pitch"].isVisible())
     user.editors["rotate"].number.dragged.emit(90, False)
     user.wait(lambda: user.result.settings["rotate"] == 90)

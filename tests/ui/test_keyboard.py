@@ -11,7 +11,7 @@ Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
 
 def press(user, key, modifier=Qt.KeyboardModifier.NoModifier):
-    user.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+    user.qtbot.keyClick(QApplication.focusWidget() or user.window, key, modifier)
 
 
 def activate(user, window):

@@ -15,7 +15,7 @@ from workbench.core.messages import msg
 from workbench.ui import languages
 from workbench.ui.exports.devices import as_pdf
 from workbench.ui.exports.report import write_report
-from workbench.ui.summary import Notes
+from workbench.ui.notes import Notes
 from workbench.workspace.edits.columns import Rename
 
 

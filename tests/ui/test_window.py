@@ -13,7 +13,7 @@ from workbench.data import generators
 from workbench.engine.job import Job
 from workbench.methods.catalogue import METHODS
 from workbench.methods.classification.svm import Svm
-from workbench.ui import controller, system_libraries
+from workbench.ui import fits, system_libraries
 from workbench.ui.theme import theme
 
 LEFT = Qt.MouseButton.LeftButton
@@ -196,7 +196,7 @@ def test_a_newer_request_supersedes_a_running_one(user):
 
 
 def test_after_a_slow_fit_a_change_only_marks_the_result_stale(user, monkeypatch):
-    monkeypatch.setattr(controller, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(fits, "QUICK_SECONDS", 0)
     user.controller.open_sample("moons")
     user.settle()
     type_into(user, user.editors["C"].number.box, "5")

@@ -8,31 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench.core.errors import InputError, explained
 from workbench.core.messages import Message, msg
 from workbench.core.request import Offer, Request
 from workbench.data.samples import SAMPLES
 from workbench.data.source import Source
-from workbench.engine.job import Job
 from workbench.methods.catalogue import METHODS
-from workbench.ui.background import Background
-from workbench.ui.errands import Errands, Loading
+from workbench.ui.errands import Loading
+from workbench.ui.fits import Fits
 from workbench.workspace.project.about import is_project, stamp
-from workbench.workspace.session import Project, Session, no_table
+from workbench.workspace.session import Project, no_table
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
     from workbench.workspace.runs import Run
 
-QUICK_SECONDS = 2.0
-"""A fit that took longer than this is not repeated until the user says so."""
-GRACE_MILLISECONDS = 150
-"""How long a fit may go on after a newer request. Cancelling each at once would show nothing during a drag."""
 
-
-class Controller(Errands):
+class Controller(Fits):
     opened = Signal()
     """Another dataset."""
     table_changed = Signal()
@@ -44,24 +38,9 @@ class Controller(Errands):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.session = Session()
-        self.running: Job | None = None
-        self.finished: Job | None = None
-        """The last good result, which survives a failure or a cancel."""
-        self.refits = True
         self.before_replacing: Callable[[Callable[[], None], bool], None] = lambda action, can_undo: action()
         """Gives the user the chance to save first."""
         self._announced: Table | None = None
-        self._worker = Background(self, "jobs")
-        self._overdue = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
-        self._overdue.timeout.connect(self.run)
-
-    @property
-    def is_stale(self) -> bool:
-        shown, session = self.running or self.finished, self.session
-        if shown is None or self._overdue.isActive():
-            return False
-        return shown.request != session.request or (session.needs_data and shown.table is not session.table)
 
     @property
     def error_text(self) -> str:
@@ -125,10 +104,9 @@ class Controller(Errands):
 
     def reopen(self, run: Run) -> None:
         """Its pictures and its settings, with no fit."""
-        self._worker.cancel()
-        self._overdue.stop()
+        self._drop_fit()
         self.session.choose(run.result.method, run.result.settings)
-        self.running, self.error, self.finished = None, None, run.as_job(self.session.request)
+        self.error, self.finished = None, run.as_job(self.session.request)
         self.chosen.emit()
         self.announce()
 
@@ -198,71 +176,14 @@ class Controller(Errands):
         else:
             self.dismiss_error()
 
-    def run(self) -> None:
-        session = self.session
-        self._overdue.stop()
-        if session.table is not None and session.method:
-            notify = partial(self._worker.post, self._job_changed)
-            table, is_drawing = (session.table, session.is_drawing) if session.needs_data else (no_table(), False)
-            self.running, self.error = Job(session.request, table, notify, is_drawing, self.finished), None
-            self._worker.submit(self.running.run)
-        self.announce()
-
-    def refit_if_quick(self) -> None:
-        last = self.finished
-        seconds = last.seconds if last and last.request.method == self.session.method else None
-        if last and self.session.table is not None and last.adjusted(self.session.request, self.session.table):
-            seconds = 0.001
-        is_slow = last and seconds and seconds > QUICK_SECONDS and not METHODS[last.request.method].always_refits
-        if not self.refits or (is_slow and not self.running):
-            self.dismiss_error()
-        elif self.running and seconds and 1000 * seconds < GRACE_MILLISECONDS:
-            if not self._overdue.isActive():
-                self._overdue.start()
-            self.announce()
-        else:
-            self.run()
-
-    def stop(self) -> None:
-        if self.running:
-            self.running.stop()
-
-    def cancel(self) -> None:
-        """The load, if there is one, or else the fit."""
-        if self.loading:
-            self._loader.cancel()
-            self._waiting.clear()
-            self.loading = None
-        else:
-            self._worker.cancel()
-            self._overdue.stop()
-            self.running = None
-        self.announce()
-
     def announce(self) -> None:
         if self.session.table is not self._announced:
             self._announced = self.session.table
             self.table_changed.emit()
         super().announce()
 
-    def close(self) -> None:
-        self.loading = self.running = None
-        self._overdue.stop()
-        self._worker.close()
-        self._loader.close()
-
     def _start_afresh(self) -> None:
-        self._worker.cancel()
-        self._overdue.stop()
-        self.running = self.finished = self.error = None
+        self._drop_fit()
+        self.finished = self.error = None
         self.announce()
         self.opened.emit()
-
-    def _job_changed(self, job: Job) -> None:
-        if job is not self.running:
-            return
-        if job.has_ended:
-            self.running, self.error, self.finished = None, job.error, self.finished if job.error else job
-        self.announce()
-        if job.has_ended and self._overdue.isActive():
-            self.run()

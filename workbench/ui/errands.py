@@ -65,8 +65,13 @@ class Errands(QObject):
         self.changed.emit()
 
     def close(self) -> None:
-        self.loading = None
+        self._drop_errands()
         self._loader.close()
+
+    def _drop_errands(self) -> None:
+        self._loader.cancel()
+        self._waiting.clear()
+        self.loading = None
 
     def _load(self, loading: Loading, work: Callable[[Loading], Any], then: Callable[[Any], None]) -> None:
         self.loading = loading

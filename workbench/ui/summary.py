@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
@@ -13,9 +12,10 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.core.apa import italicised
-from workbench.core.messages import Text, msg, sentences, tr
+from workbench.core.messages import msg, tr
+from workbench.ui.notes import TOP, Notes, unbroken
 from workbench.ui.theme import GAP, SMALL, theme
-from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, framed, label, row, tooltip, without_flags
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, framed, label, row, tooltip
 
 if TYPE_CHECKING:
     from workbench.core.request import Offer
@@ -23,48 +23,6 @@ if TYPE_CHECKING:
     from workbench.figures.view import Headline, View
 
 MOST_OFFERS = 2
-_TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
-
-
-class Notes(QFrame):
-    """Two lines, and a way to see the rest."""
-
-    def __init__(self, is_open: bool = False) -> None:
-        super().__init__()
-        self.setObjectName("notes")
-        self.text, self._more = label(wrap=True), button(msg("Less") if is_open else msg("More"), self._toggle, "link")
-        self.text.setAlignment(_TOP)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._is_open = is_open
-        layout = row(self.text, self._more)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(GAP + 2, SMALL, GAP, SMALL)
-        self.setLayout(layout)
-        theme().changed.connect(self._fit)
-        self.hide()
-
-    def show_notes(self, notes: Sequence[Text]) -> None:
-        if (text := _unbroken(without_flags(sentences(*notes)))) != self.text.text():
-            self.text.setText(text)
-            self.setVisible(bool(notes))
-            self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _toggle(self) -> None:
-        self._is_open = not self._is_open
-        self._more.setText(tr("Less") if self._is_open else tr("More"))
-        self._fit()
-
-    def _fit(self) -> None:
-        self.text.ensurePolished()
-        metrics, width = self.text.fontMetrics(), self.width() - 3 * GAP - self._more.sizeHint().width()
-        needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
-        sample = "A" + max(self.text.text(), default="")  # a Chinese character makes its line taller
-        two_lines = metrics.size(0, f"{sample}\n{sample}").height()
-        self._more.setVisible(needed > two_lines)
-        self.text.setFixedHeight(needed if self._is_open else min(needed, two_lines))
 
 
 class HeadlineCard(QFrame):
@@ -141,7 +99,7 @@ class Summary(QWidget):
         self.still = label(msg("As kept"), "badge")
         self.still.setToolTip(tr("These pictures were kept. Press Run to fit it again and step through it."))
         self.sentence, self.notes = label(style="muted", wrap=True), Notes()
-        self.sentence.setAlignment(_TOP)
+        self.sentence.setAlignment(TOP)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cards = [HeadlineCard() for _ in range(4)]
         self.heading = framed(
@@ -164,7 +122,7 @@ class Summary(QWidget):
     def show_in_place(self, view: View | None) -> None:
         """New words and numbers, in the room that the old ones had."""
         sentence = str(view.sentence) if view else ""
-        self.sentence.setText(_unbroken(sentence))
+        self.sentence.setText(unbroken(sentence))
         for card, headline in zip(self.cards, view.headlines if view else (), strict=False):
             card.show_headline(headline)
 
@@ -182,8 +140,3 @@ class Summary(QWidget):
             0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.sentence.text() or " "
         ).height()
         self.sentence.setFixedHeight(needed if may_shrink else max(needed, self.sentence.minimumHeight()))
-
-
-def _unbroken(text: str) -> str:
-    """Keeps "p < 0.001" on one line."""
-    return re.sub(" ([<=>]) ", "\u00a0\\1\u00a0", text)

@@ -13,9 +13,10 @@ from workbench.engine.scene import Frame
 from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
 from workbench.ui.exports.asking import ask_where
+from workbench.ui.fields import ComboBox, Slider
 from workbench.ui.player import SECONDS_BEFORE_LIVE, Player
 from workbench.ui.theme import GAP, LARGE, SMALL, theme
-from workbench.ui.widgets import ComboBox, ElidedLabel, IconButton, Slider, button, column, framed, row
+from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
 
 SPEED_NAMES = {speed: f"{speed:g}×" for speed in SPEEDS}
 

@@ -20,15 +20,14 @@ from workbench.data.source import Source
 from workbench.data.table import Table
 from workbench.ui.background import Background, stop_work
 from workbench.ui.data.grid import Grid
+from workbench.ui.fields import ComboBox, ValueBox
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
-from workbench.ui.summary import Notes
+from workbench.ui.notes import Notes
 from workbench.ui.theme import GAP, LARGE, SMALL
 from workbench.ui.widgets import (
     STRETCH,
-    ComboBox,
     ElidedLabel,
-    ValueBox,
     button,
     clear,
     column,

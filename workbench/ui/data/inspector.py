@@ -13,23 +13,12 @@ from workbench.data.table import Table
 from workbench.ui.background import Background
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.tools import TOOLS, first_settings, tools_for
+from workbench.ui.fields import ComboBox
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.pictures.card import Card
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import (
-    STRETCH,
-    ComboBox,
-    ElidedLabel,
-    IconButton,
-    button,
-    clear,
-    column,
-    framed,
-    label,
-    row,
-    scrolling,
-)
+from workbench.ui.widgets import STRETCH, ElidedLabel, IconButton, button, clear, column, framed, label, row, scrolling
 from workbench.workspace.edits.columns import DeleteColumn, Retype
 from workbench.workspace.edits.edit import Edit
 from workbench.workspace.edits.rows import Sort

@@ -16,7 +16,7 @@ from workbench.data.samples import SAMPLES
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where
-from workbench.ui.summary import Notes
+from workbench.ui.notes import Notes
 from workbench.ui.theme import SMALL
 from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
 

@@ -16,10 +16,11 @@ from workbench.figures.palette import class_colours
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.pen import Pen
+from workbench.ui.fields import ComboBox
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.theme import SMALL, theme
-from workbench.ui.widgets import STRETCH, ComboBox, IconButton, button, clear, column, framed, label, row
+from workbench.ui.widgets import STRETCH, IconButton, button, clear, column, framed, label, row
 
 if TYPE_CHECKING:
     from workbench.data.table import Table

@@ -12,8 +12,9 @@ from workbench.ui.exports.asking import ask_where, controller_of
 from workbench.ui.exports.devices import PIXELS_PER_INCH
 from workbench.ui.exports.picture import Picture
 from workbench.ui.exports.single import FORMATS, Paper, write_picture
+from workbench.ui.fields import ComboBox
 from workbench.ui.theme import GAP, LARGE
-from workbench.ui.widgets import STRETCH, ComboBox, button, column, label, row
+from workbench.ui.widgets import STRETCH, button, column, label, row
 
 OPTIONS: dict[str, dict[str, Text]] = {
     "format": {kind: kind.upper() for kind in FORMATS},

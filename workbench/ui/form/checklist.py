@@ -5,8 +5,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.messages import Text, listed, msg, tr
+from workbench.ui.fields import ComboBox
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import STRETCH, ComboBox, button, column, row, tooltip
+from workbench.ui.widgets import STRETCH, button, column, row, tooltip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -14,10 +14,11 @@ from workbench.core import controls
 from workbench.core.messages import Text, msg, tr
 from workbench.core.numbers import format_number
 from workbench.core.typed import from_text, to_text
+from workbench.ui.fields import ComboBox, ValueBox
 from workbench.ui.form.checklist import Checklist
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ComboBox, ValueBox, column, label, row, tooltip
+from workbench.ui.widgets import column, label, row, tooltip
 
 if TYPE_CHECKING:
     from workbench.core.settings import Setting

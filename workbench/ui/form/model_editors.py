@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from workbench.core.controls import ModelChoice
 from workbench.core.messages import Text, msg, tr
 from workbench.methods.catalogue import METHODS
+from workbench.ui.fields import ComboBox
 from workbench.ui.form.editors import Context, Editor
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ComboBox, IconButton, clear, column, label, row
+from workbench.ui.widgets import IconButton, clear, column, label, row
 from workbench.workspace.session import described
 
 if TYPE_CHECKING:

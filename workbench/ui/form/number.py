@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.messages import Text
-from workbench.ui.widgets import Slider, ValueBox, column, label, row
+from workbench.ui.fields import Slider, ValueBox
+from workbench.ui.widgets import column, label, row
 
 NOTCHES = 240
 

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.messages import Text, msg, tr
 from workbench.core.typed import to_text, typed_space, typed_values
+from workbench.ui.fields import ComboBox, ValueBox
 from workbench.ui.form.editors import ChoiceEditor, Context, Editor
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ComboBox, ElidedLabel, IconButton, ValueBox, column, label, row
+from workbench.ui.widgets import ElidedLabel, IconButton, column, label, row
 
 
 def settings_offered(context: Context) -> dict[Any, Text]:

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QHeaderView, QLayout, QLineEdit, QTableWidgetItem
 from workbench.core.controls import Role
 from workbench.core.messages import Text, msg, tr
 from workbench.core.typed import to_text
+from workbench.ui.fields import ComboBox
 from workbench.ui.form.cell_grid import CellGrid
 from workbench.ui.form.editors import Context, Editor, names_offered
 from workbench.ui.theme import SMALL, theme
-from workbench.ui.widgets import ComboBox, column, label, row, tooltip
+from workbench.ui.widgets import column, label, row, tooltip
 
 
 class FormulaEditor(Editor):

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from workbench.core.messages import msg
 from workbench.figures.figure import Dial, Picker, TextBox
+from workbench.ui.fields import ComboBox
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import GAP, SMALL
-from workbench.ui.widgets import STRETCH, ComboBox, button, clear, column, framed, label, row, scrolling
+from workbench.ui.widgets import STRETCH, button, clear, column, framed, label, row, scrolling
 
 
 class ViewControls(QWidget):

@@ -19,9 +19,10 @@ from workbench.figures.view import Content, Headline, Notice, Sheet
 from workbench.ui.data.thumbnails import Thumbnails
 from workbench.ui.errands import Errands
 from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where, ask_which, ask_which_folder
+from workbench.ui.notes import Notes
 from workbench.ui.pictures.card import Card
 from workbench.ui.runs.what_if import Field, WhatIf, field_for
-from workbench.ui.summary import HeadlineCard, Notes
+from workbench.ui.summary import HeadlineCard
 from workbench.ui.theme import GAP, LARGE
 from workbench.ui.widgets import ElidedLabel, button, column, framed, row, scrolling
 from workbench.workspace.export import export_table

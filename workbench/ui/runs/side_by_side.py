@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from workbench.core.messages import Text, msg, tr
 from workbench.figures.view import Content, Notice, Panel, Sheet
+from workbench.ui.fields import ComboBox
 from workbench.ui.pictures.card import Card
-from workbench.ui.widgets import STRETCH, ComboBox, column, row
+from workbench.ui.widgets import STRETCH, column, row
 from workbench.workspace.differences import differing, facts
 from workbench.workspace.runs import Run
 

@@ -14,9 +14,10 @@ from workbench.core.errors import InputError
 from workbench.core.messages import Text, msg, tr
 from workbench.core.typed import to_text
 from workbench.data.column import Column
+from workbench.ui.fields import ComboBox, ValueBox
 from workbench.ui.form.number import NumberSlider
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import STRETCH, ComboBox, ElidedLabel, ValueBox, column, framed, label, row
+from workbench.ui.widgets import STRETCH, ElidedLabel, column, framed, label, row
 from workbench.workspace.edits.values import typed_values
 
 MOST_FIELDS = 60
