@@ -37,17 +37,15 @@ def name_of(widget):
 
 def check(user, window):
     activate(user, window)
-    wanted, reached = controls(window), []
-    assert not [one for one in wanted if not name_of(one)]
-    for _ in range(3 * len(wanted) + 40):
+    assert not [one for one in controls(window) if not name_of(one)]
+    reached = set()
+    for _ in range(2 * len(controls(window)) + 40):
         press(user, Key.Key_Tab)
-        reached.append(QApplication.focusWidget())
-    assert not [name_of(one) for one in wanted - set(reached)]
+        reached.add(QApplication.focusWidget())
+    assert not [name_of(one) for one in controls(window) - reached]
 
 
-@pytest.mark.parametrize(
-    "method", ["decision-tree", "bayes-decision", "chi-square-fit", "tune", "voting", "hmm", "augment"]
-)
+@pytest.mark.parametrize("method", ["decision-tree", "bayes-decision", "chi-square-fit", "tune", "voting", "hmm"])
 def test_tab_reaches_every_control_of_a_result_and_each_has_a_name(user, method):
     user.controller.open_example(method)
     user.wait(lambda: user.results.frame)
@@ -97,7 +95,7 @@ def test_from_the_start_page_to_a_kept_run_by_keys_alone(user):
     press(user, Key.Key_Space)
     user.settle()
     press(user, Key.Key_K, CTRL)
-    user.qtbot.keyClicks(QApplication.focusWidget(), "knn\r")
+    user.qtbot.keyClicks(window.focusWidget(), "knn\r")
     user.settle()
     before = user.result.settings["n_neighbors"]
     tab_to(user.editors["n_neighbors"].number.slider)

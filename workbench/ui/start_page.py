@@ -28,6 +28,7 @@ class StartPage(QScrollArea):
     def __init__(self, controller: Controller, opener: Opener, tour: Tour) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("page")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controller = controller
         self.browse, self.paste = (
             button(msg("Open a file…"), opener.browse, "primary"),

@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
     def _stop_parts(self) -> None:
         self.player.show(None)
         self.recovery.stop()
-        stop_work(self.centralWidget())
+        stop_work(self._stack)
 
     def _show_panels(self) -> None:
         shown = [self.presentation.panel] if self.presentation.is_on else [self.sidebar, self.settings]

@@ -24,7 +24,7 @@ class CellGrid(QTableWidget):
         frame += scrolls_across * self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(frame + self.verticalHeader().defaultSectionSize() * min(self.rowCount(), MOST_LINES))
 
-    def moveCursor(self, move: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+    def moveCursor(self, move: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab leaves after the last cell. Qt's would go round for ever."""
         old, new = self.currentIndex(), super().moveCursor(move, modifiers)
         has_wrapped = (move == Move.MoveNext and new < old) or (move == Move.MovePrevious and old < new)

@@ -56,9 +56,9 @@ class Form(QWidget):
             for setting in sorted(members, key=lambda setting: setting.control.rare):
                 self._places[setting.name] = place = column()
                 layout.addLayout(place)
-        self.more.setVisible(has_sections and any(setting.control.rare for setting in settings.values()))
         layout.addLayout(row(self.more, STRETCH))
-        self.setLayout(layout)
+        self.setLayout(layout)  # first, or the button would be shown as a window, and take the keyboard
+        self.more.setVisible(has_sections and any(setting.control.rare for setting in settings.values()))
         self.building = QTimer(self, singleShot=True, interval=2)
         self.building.timeout.connect(self._build_more)
 
