@@ -187,6 +187,18 @@ def test_cancel_does_not_draw_the_last_result_anew(user, method, monkeypatch):
     assert not asked and user.cards["boundary"].content is user.results.frame.contents["boundary"]
 
 
+@pytest.mark.parametrize("leave", ["for another method", "for other data"])
+def test_a_form_that_is_replaced_edits_nothing(user, table, leave):
+    user.open(table)
+    user.fit("svm")
+    box = user.editors["C"].number.box
+    user.qtbot.keyClicks(box, "7")
+    METHODS["describe"].load()
+    user.controller.choose("describe") if "method" in leave else user.controller.open(user.controller.session.table)
+    box.editingFinished.emit()
+    assert not user.controller.session.given
+
+
 def test_a_newer_request_supersedes_a_running_one(user):
     user.open(generators.moons())
     job = start_paused(user, "svm", 2)

@@ -83,6 +83,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
+            widget.blockSignals(True)  # or losing the focus would report what was half typed
             widget.hide()
             widget.deleteLater()
 

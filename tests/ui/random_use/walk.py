@@ -20,7 +20,7 @@ from workbench.ui.project import recovery
 
 PAUSES = [0, 0, 1, 10, 40]
 """In milliseconds."""
-SHARE_WAITED_FOR, SECONDS_BEFORE_STOP, SECONDS_BEFORE_CANCEL, PATIENCE = 0.15, 0.3, 1, 90
+SHARE_WAITED_FOR, SECONDS_BEFORE_STOP, SECONDS_BEFORE_CANCEL, PATIENCE = 0.15, 0.3, 1, 300
 ACTIONS_A_WINDOW, ACTIONS_A_CENSUS = 1000, 250
 ALLOWED = Census(threads=0, qt_objects=150, jobs=2, megabytes=100)
 

@@ -43,6 +43,7 @@ class SettingsPanel(QFrame):
         buttons = row(self.run, self.keep, self.reset)
         buttons.setStretch(0, 1)
         self.setLayout(column(scroll, column(self.refits, buttons, margin=GAP + SMALL), gap=0))
+        controller.opened.connect(self._clear)
         controller.chosen.connect(self._build)
         controller.changed.connect(self._refresh)
         controller.changed.connect(self._offer_keeping)
@@ -55,9 +56,13 @@ class SettingsPanel(QFrame):
     def _set_refits(self, refits: bool) -> None:
         self._controller.refits = refits
 
-    def _build(self) -> None:
+    def _clear(self) -> None:
         clear(self._holder)
-        self.form, self._resolved, self._shown = Form(self._controller.session.described), {}, None
+        self.form, self._resolved, self._shown = None, {}, None
+
+    def _build(self) -> None:
+        self._clear()
+        self.form = Form(self._controller.session.described)
         self.form.edited.connect(self._edit)
         self._holder.addWidget(self.form)
 

@@ -73,34 +73,33 @@ class Ticks:
         """Along the bottom or the left of the `plot`, with the title at the edge of the `room`."""
         height, length = self._metrics.height(), plot.width() if self._is_across else plot.height()
         title = self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(length))
+        is_slanted, corner = self.is_slanted(low, high, length), plot.bottomLeft()
+        painter.setPen(pen("border"))
+        painter.drawLine(QLineF(corner, plot.bottomRight() if self._is_across else plot.topLeft()))
+        painter.setPen(pen("muted"))
+        for value, text in zip(self.values(low, high, length)[1], self.texts(low, high, length), strict=True):
+            along, width = (value - low) * length / (high - low), self._metrics.horizontalAdvance(text) + 2
+            x, y = corner.x() + along, corner.y() - along
+            if is_slanted:
+                self._paint_slanted(painter, value, QPointF(x, corner.y()), x - room.left())
+            elif self._is_across:
+                left = min(x - width / 2, room.right() - width)
+                painter.drawText(QRectF(left, corner.y() + 4, width, height), _CENTRED, text)
+            else:
+                painter.drawText(QRectF(corner.x() - 5 - width, y - height / 2, width, height), _RIGHT, text)
         with restoring(painter):
-            painter.translate(plot.bottomLeft())
-            room = room.translated(-plot.bottomLeft())
-            painter.setPen(pen("border"))
-            painter.drawLine(QLineF(0, 0, length, 0) if self._is_across else QLineF(0, 0, 0, -length))
-            painter.setPen(pen("muted"))
-            is_slanted = self.is_slanted(low, high, length)
-            for value, text in zip(self.values(low, high, length)[1], self.texts(low, high, length), strict=True):
-                at = (value - low) * length / (high - low)
-                if is_slanted:
-                    self._paint_slanted(painter, value, at, -room.left())
-                elif self._is_across:
-                    width = self._metrics.horizontalAdvance(text) + 2
-                    painter.drawText(
-                        QRectF(min(at - width / 2, room.right() - width), 4, width, height), _CENTRED, text
-                    )
-                else:
-                    painter.drawText(QRectF(room.left(), -at - height / 2, -room.left() - 5, height), _RIGHT, text)
-            if not self._is_across:
+            if self._is_across:
+                painter.translate(corner.x(), room.bottom() - height)
+            else:
+                painter.translate(room.left(), corner.y())
                 painter.rotate(-90)
-            top = room.bottom() - height if self._is_across else room.left()
-            painter.drawText(QRectF(0, top, length, height), _CENTRED, title)
+            painter.drawText(QRectF(0, 0, length, height), _CENTRED, title)
 
-    def _paint_slanted(self, painter: QPainter, value: float, x: float, margin: float) -> None:
-        """There is a `margin` to write in, left of the plot."""
-        height, room = self._metrics.height(), min(self._widest, (margin + x) / cos(radians(SLANT)))
+    def _paint_slanted(self, painter: QPainter, value: float, tick: QPointF, margin: float) -> None:
+        """There is a `margin` to write in, left of the tick."""
+        height, room = self._metrics.height(), min(self._widest, margin / cos(radians(SLANT)))
         with restoring(painter):
-            painter.translate(QPointF(x + 2, height / 2 + 1))
+            painter.translate(tick + QPointF(2, height / 2 + 1))
             painter.rotate(-SLANT)
             painter.drawText(QRectF(-room, -height / 2, room, height), _RIGHT, self._name(value, room))
 
