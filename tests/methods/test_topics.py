@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 import workbench
 from tests.tables import SHELF
 from workbench.algorithms import parallel
-from workbench.algorithms.topics import documents, em, gibbs, grid
+from workbench.algorithms.topics import documents, em, gibbs
 from workbench.algorithms.topics.documents import Documents
 from workbench.core.request import Request
 from workbench.data.column import Column
@@ -47,8 +47,8 @@ def mixes(frame):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(documents, "WORK_PER_BLOCK", 20_000)
-    monkeypatch.setattr(grid, "WORK_PER_CELL", 40_000)
-    monkeypatch.setattr(grid, "TOKENS_PER_SEED", 700)
+    monkeypatch.setattr(gibbs, "WORK_PER_CELL", 40_000)
+    monkeypatch.setattr(gibbs, "TOKENS_PER_CALL", 700)
     monkeypatch.setattr(corpus, "BLOCK_BYTES", 9000)
 
 

@@ -108,7 +108,7 @@ def test_the_window_shows_each_clusters_mean_and_members(user, stripes):
     first = pixels_of(stripes[workbench.run("k-means", stripes).tables["assignments"]["cluster"] == 1]) * 255
     nearest = first[np.square(first - first.mean(axis=0)).sum(axis=1).argmin()]
     np.testing.assert_allclose(tiles(user, "portraits")["tile 0 0"].ravel(), first.mean(axis=0), atol=0.51)
-    np.testing.assert_allclose(tiles(user, "portraits")["tile 1 0"].ravel(), nearest)
+    np.testing.assert_allclose(tiles(user, "portraits")["tile 0 1"].ravel(), nearest)
 
 
 def test_every_component_rebuilds_the_pictures(user, stripes):
@@ -117,7 +117,7 @@ def test_every_component_rebuilds_the_pictures(user, stripes):
     user.open_tab("pictures")
     shown = tiles(user, "copies")
     np.testing.assert_allclose([shown["tile 0 0"].ravel(), shown["tile 1 0"].ravel()], pixels_of(stripes)[[0, 0]] * 255)
-    assert len(tiles(user, "patterns")) == 20
+    assert len(tiles(user, "patterns")) == 10
 
 
 def test_the_sequence_numbers_of_a_conll_file_are_no_feature(tmp_path):

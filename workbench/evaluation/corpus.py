@@ -98,6 +98,8 @@ def _spaced(text: str) -> str:
 
 
 def _cut(run: re.Match[str]) -> str:
-    import rjieba  # loads its dictionary
+    if len(run[0]) == 1:  # often a stray, in text that was once misread
+        return f" {run[0]} "
+    import rjieba  # loads its dictionary, holding the interpreter lock for a fifth of a second
 
     return f" {' '.join(rjieba.cut(run[0]))} "

@@ -11,7 +11,7 @@ from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
 from workbench.core.messages import Message, Text, counted, msg
-from workbench.evaluation.features import Feature
+from workbench.evaluation.features import Feature, Pixel
 from workbench.figures.charts import jitter
 from workbench.figures.figure import Axis, Dial, Figure, Picker, axis_of, axis_over
 from workbench.figures.marks import Mark
@@ -70,7 +70,7 @@ class Space:
         sample = self.X[:: self.every]
         sample = np.where(np.isnan(sample), self.typical, sample)
         centre, scale = sample.mean(axis=0), sample.std(axis=0)
-        scale[scale == 0] = 1
+        scale[(scale == 0) | [isinstance(one, Pixel) for one in self.features]] = 1  # pixels share a unit
         return (sample - centre) / scale, centre, scale
 
     @cached_property

@@ -1,36 +1,58 @@
-"""LDA by collapsed Gibbs sampling."""
+"""LDA by collapsed Gibbs sampling.
+
+A large matrix is cut into a grid of cells. Those on one diagonal share no document and no word, so they are sampled
+side by side; each sees the others' changes to the topics' totals only afterwards. The grid depends on the data alone.
+"""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
+from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms import parallel
 from workbench.algorithms.blockwise import summed
-from workbench.algorithms.board import empty_board
-from workbench.algorithms.kernels import kernel
+from workbench.algorithms.kernels import inner, kernel, prefetch
+from workbench.algorithms.parallel import each
 from workbench.algorithms.topics.documents import Documents, Topics, arrays, is_shown
-from workbench.algorithms.topics.drawing import LANES, weigh_others
-from workbench.algorithms.topics.grid import Grid
-from workbench.algorithms.topics.sweeps import Counts, sample_diagonals
+from workbench.algorithms.topics.drawing import LANES, topic_at, weigh_others
 from workbench.core.arrays import Floats, Ints
+from workbench.core.cancel import checkpoint
 
-CELLS_PER_CALL, MOST_SEEDED = 8, 32
-"""Of work; and the sweeps whose seeds are drawn at once."""
-_NO_TOPIC = -1
+WORK_PER_CELL = 4_000_000
+"""Tokens × topics."""
+FEW_TOKENS = 30_000
+"""Fewer are not cut up."""
+TOKENS_PER_CALL = 100_000
+_ONE, _NO_TOPIC = np.float32(1), -1
+
+
+class Cell(NamedTuple):
+    documents: Ints
+    """Of each token."""
+    words: Ints
+    topics: Ints
+    random: np.random.Generator
 
 
 def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, seed: int) -> Iterator[Topics]:
-    n_topics, width, grid = documents.n_topics, -(-documents.n_topics // LANES) * LANES, Grid(documents, seed)
-    by_document, by_word = (np.zeros((n, width), np.float32) for n in (documents.n_documents, documents.n_words))
-    totals, changes = np.zeros(n_topics, np.int64), np.zeros((grid.size, n_topics), np.int64)
+    n_topics, width = documents.n_topics, -(-documents.n_topics // LANES) * LANES
+    by_document = np.zeros((documents.n_documents, width), np.float32)
+    by_word, totals = np.zeros((documents.n_words, width), np.float32), np.zeros(n_topics, np.int64)
     priors = np.float32(alpha), np.float32(beta)
-    counts = Counts(by_document, by_word, totals, changes, *priors)
+
+    def sample(cell: Cell) -> Ints:
+        """Returns the change in the totals."""
+        own, scratch = totals.copy(), np.zeros((4, width), np.float32)
+        for start in range(0, len(cell.topics), TOKENS_PER_CALL):
+            tokens = [column[start : start + TOKENS_PER_CALL] for column in cell[:3]]
+            state = np.uint64(cell.random.bit_generator.random_raw())
+            _sample(*tokens, state, by_document, by_word, own, *priors, scratch)
+        return own - totals
 
     def snapshot(sweep: int) -> Topics:
         inverses, theta = np.zeros(width, np.float32), np.empty((documents.n_documents, n_topics), np.float32)
-        inverses[:n_topics] = 1 / (totals + changes.sum(axis=0) + documents.n_words * beta)
+        inverses[:n_topics] = 1 / (totals + documents.n_words * beta)
 
         def log_likelihood(part: slice) -> Floats:
             starts, words, counts = arrays(documents[part])
@@ -43,28 +65,51 @@ def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, se
         phi *= inverses[:n_topics]
         return Topics(phi, theta, sweep, float(score))
 
-    for start, stop in pairwise(grid.bounds):
-        _count(*(column[start:stop] for column in grid.tokens), by_document, by_word, totals)
-    yield snapshot(done := 0)
+    grid = _grid(documents, seed)
+    # Each place keeps its words, so that their counts tend to stay in one core's cache.
+    diagonals = [[grid[place - shift][place] for place in range(len(grid))] for shift in range(len(grid))]
+    for row in grid:
+        for cell in row:
+            _count(*cell[:3], by_document, by_word, totals)
+    # In a short sweep, passing the counts from core to core takes as long as the second core saves.
+    over = each if _work(documents) > 1 else map
+    yield snapshot(0)
     for sweep in range(1, sweeps + 1):
-        if is_shown(sweep, sweeps) or sweep - done == MOST_SEEDED:
-            _sweep(grid, counts, sweep - done)
-            done = sweep
+        for cells in diagonals:
+            totals += sum(over(sample, cells))
         if is_shown(sweep, sweeps):
             yield snapshot(sweep)
 
 
-def _sweep(grid: Grid, counts: Counts, times: int) -> None:
-    seeds, done, per_call = grid.seeds(times), 0, max(int(CELLS_PER_CALL * grid.size / grid.work), 1)
-    given = grid.tokens, grid.bounds, seeds, grid.per_seed, counts
+def _work(documents: Documents) -> float:
+    """Of a sweep, in cells."""
+    return documents.lengths.sum() * (documents.n_topics + 16) / WORK_PER_CELL
 
-    def take_part(board: Ints, first: int, thread: int) -> int:
-        scratch = np.empty_like(counts.totals), np.zeros((4, counts.by_word.shape[1]), np.float32)
-        last = min(first + per_call, times * grid.size)
-        return sample_diagonals(*given, board, first, last, thread == 0, *scratch)
 
-    while done < times * grid.size:
-        done = parallel.each(partial(take_part, empty_board(), done), range(min(parallel.THREADS, grid.size)))[0]
+def _grid(documents: Documents, seed: int) -> list[list[Cell]]:
+    """Every token, with a random topic."""
+    work = _work(documents)
+    size = 1 if work <= 1 and documents.lengths.sum() < FEW_TOKENS else 2 * ceil(sqrt(work) / 2)
+    columns = _even_parts(summed(lambda part: documents[part].sum(axis=0), documents.parts), size)
+
+    def cells(rows: slice, random: np.random.Generator) -> Iterator[Cell]:
+        band = documents.matrix[rows]
+        for words, own in zip(columns, random.spawn(size), strict=True):
+            entries = band[:, words].tocoo()
+            places = entries.row + rows.start, entries.col + words.start
+            tokens = [np.repeat(place.astype(np.uint32), entries.data.astype(np.intp)) for place in places]
+            yield Cell(
+                tokens[0], tokens[1], own.integers(documents.n_topics, size=len(tokens[0]), dtype=np.uint16), own
+            )
+            checkpoint()
+
+    bands = zip(_even_parts(documents.lengths, size), np.random.default_rng(seed).spawn(size), strict=True)
+    return each(lambda band: list(cells(*band)), list(bands))
+
+
+def _even_parts(sizes: Floats, count: int) -> list[slice]:
+    cuts = np.searchsorted(np.cumsum(sizes), sizes.sum() * np.arange(1, count) / count)
+    return [slice(*pair) for pair in pairwise([0, *cuts.tolist(), len(sizes)])]
 
 
 @kernel
@@ -98,3 +143,51 @@ def _estimate(
         for entry in range(np.uint32(starts[document]), np.uint32(starts[document + 1])):
             word = by_word[np.uint32(words[entry])]
             chances[entry] = weigh_others(counts, word, inverses, sums, alpha, beta, _NO_TOPIC) / length
+
+
+@kernel
+def _sample(
+    documents: Ints,
+    words: Ints,
+    topics: Ints,
+    state: np.uint64,
+    by_document: Floats,
+    by_word: Floats,
+    totals: Ints,
+    alpha: float,
+    beta: float,
+    scratch: Floats,
+) -> None:
+    """P(z = k | the rest) ∝ (n(d, k) + α) (n(w, k) + β) / (n(k) + Vβ), where no count includes this token.
+
+    Most tokens keep their topic, so that is tried first, and needs neither a search nor a write.
+    """
+    smoothing, last = np.float32(len(by_word)) * beta, np.uint32(len(totals) - 1)
+    # 1 / (n(k) + Vβ) is also kept for one token fewer and one more, so that no draw waits for a division.
+    fewer, inverses, more, sums = scratch[0], scratch[1], scratch[2], scratch[3]
+    for topic, total in enumerate(totals):
+        fewer[topic], more[topic] = _inverse(total - 1, smoothing), _inverse(total + 1, smoothing)
+        inverses[topic] = _inverse(total, smoothing)
+    for token in range(len(topics)):
+        prefetch(by_word, words[np.uintp(min(token + 4, len(words) - 1))] * len(sums))
+        document, word, old = by_document[documents[token]], by_word[words[token]], topics[token]
+        # Knuth's linear congruential generator, of which only the top bits are good.
+        state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        share = np.float32(np.int32(state >> np.uint64(40))) * np.float32(2**-24)
+        weight = (document[old] - _ONE + alpha) * (word[old] - _ONE + beta) * fewer[old]
+        cut = share * weigh_others(document, word, inverses, sums, alpha, beta, old) - (_ONE - share) * weight
+        if cut > 0:
+            document[old] -= _ONE
+            word[old] -= _ONE
+            totals[old] -= 1
+            more[old], inverses[old], fewer[old] = inverses[old], fewer[old], _inverse(totals[old] - 1, smoothing)
+            topics[token] = new = min(topic_at(sums, cut), last)
+            document[new] += _ONE
+            word[new] += _ONE
+            totals[new] += 1
+            fewer[new], inverses[new], more[new] = inverses[new], more[new], _inverse(totals[new] + 1, smoothing)
+
+
+@inner
+def _inverse(total: int, smoothing: float) -> np.float32:
+    return _ONE / (np.float32(total) + smoothing)

@@ -47,7 +47,7 @@ def counts_to_try(chosen: int, n_rows: int) -> range:
 def by_count(counts: Floats, series: Series, caption: Text, setting: str, chosen: int) -> Figure:
     """A score against the number of clusters, which a click chooses."""
     x = np.asarray(counts, float)
-    figure = curves(x, [series], msg("clusters"), series.name)
+    figure = curves(x, [series], msg("clusters") if setting == "n_clusters" else msg("components"), series.name)
     return replace(
         figure,
         marks=[*figure.marks, Rule("chosen", chosen, INK)],

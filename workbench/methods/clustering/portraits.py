@@ -28,7 +28,7 @@ def _portraits(rows: Rows, labels: Ints) -> Figure:
     media, sizes = rows.media if rows.has_pixels else rows.media.in_detail(), np.bincount(labels)
     clusters = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_CLUSTERS, np.count_nonzero(sizes))])
 
-    def column(cluster: int) -> list[Floats]:
+    def line(cluster: int) -> list[Floats]:
         checkpoint()
         members = media.beside(np.empty((sizes[cluster], 0)), rows.positions[labels == cluster])
         order = np.argsort(np.square(members - (mean := members.mean(axis=0))).sum(axis=1), kind="stable")
@@ -37,12 +37,13 @@ def _portraits(rows: Rows, labels: Ints) -> Figure:
         )
         return [tile if rows.has_pixels else coloured(tile[:, :, 0]) for tile in tiles]
 
-    remarks = [msg("Each cluster (with its size) as its mean, and members from the nearest to that to the farthest.")]
+    remarks = [msg("Each cluster, with its size: its mean, and then members that are ever farther from it.")]
     if not rows.has_pixels:
         remarks.append(msg("Time runs to the right, and pitch upwards."))
     if len(clusters) < np.count_nonzero(sizes):
         remarks.append(msg("These are the {count} largest.", count=len(clusters)))
-    names = [f"{cluster + 1} ({sizes[cluster]:,})" for cluster in clusters]
-    return gallery(
-        list(zip(*map(column, clusters), strict=True)), [msg("mean"), *SHOWN], names, caption=sentences(*remarks)
-    )
+    names, parts = [f"{cluster + 1} ({sizes[cluster]:,})" for cluster in clusters], [msg("mean"), *SHOWN]
+    tiles, caption = list(map(line, clusters)), sentences(*remarks)
+    if len(names) < len(parts):  # the longer side runs across, as the panel's does
+        return gallery(tiles, names, parts, caption=caption)
+    return gallery(list(zip(*tiles, strict=True)), parts, names, caption=caption)

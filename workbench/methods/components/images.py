@@ -9,7 +9,7 @@ from workbench.algorithms.blockwise import filled
 from workbench.algorithms.decomposition import Decomposition, product
 from workbench.core.arrays import Floats
 from workbench.core.caching import cached_property
-from workbench.core.messages import msg
+from workbench.core.messages import msg, sentences
 from workbench.core.numbers import format_number
 from workbench.data.pixels import COLOURS, GREY
 from workbench.figures.figure import Axis, Figure, Key, axis_of
@@ -18,7 +18,7 @@ from workbench.figures.palette import MUTED, class_colours, rgb
 from workbench.methods.components.matrix import Matrix
 from workbench.methods.components.settings import MOST_STEPS
 
-MOST_LINES, MOST_WRITTEN = 300, 300
+MOST_LINES, MOST_WRITTEN, FAINTEST = 300, 300, 0.1
 Cells = Callable[[slice], Floats]
 """Some rows of a matrix."""
 
@@ -90,20 +90,22 @@ class Photograph(Drawing):
 
 
 class HeatMap(Drawing):
-    """Every map has the original's scale."""
+    """Every map has the original's scale. Where some columns would be too faint to see, each has its own."""
 
     def __init__(self, matrix: Matrix) -> None:
         rows, columns = (slice(None, None, -(-n // MOST_LINES)) for n in matrix.X.shape)
         super().__init__(matrix.X[rows, columns], matrix.X[rows], columns)
         self._is_whole, self._names = self._shown.size == matrix.X.size, matrix.names[columns]
-        self._numbers = [str(matrix.table.row_number(position)) for position in matrix.positions[rows]]
+        self._numbers = [str(matrix.number(row)) for row in range(len(matrix))[rows]]
 
     def _figure(self, cells: Cells, size: float | None = None) -> Figure:
         values, largest = cells(slice(None)), np.abs(self._shown).max() or 1
-        (height, width), colours = values.shape, class_colours(2)
+        (height, width), colours, peaks = values.shape, class_colours(2), np.abs(self._shown).max(axis=0)
+        is_uneven = np.median(peaks) < FAINTEST * largest
+        scale = np.where(is_uneven & (peaks > 0), peaks, largest)
         inks = np.array([(*rgb(colour)[::-1], 255) for colour in colours])
-        strengths = 0.03 + 0.75 * np.minimum(np.abs(values) / largest, 1)
-        pixels = np.ascontiguousarray(inks[(values < -1e-9 * largest).astype(int)] * strengths[:, :, None], np.uint8)
+        strengths = 0.03 + 0.75 * np.minimum(np.abs(values) / scale, 1)
+        pixels = np.ascontiguousarray(inks[(values < -1e-9 * scale).astype(int)] * strengths[:, :, None], np.uint8)
         marks: list[Mark] = [Image("cells", pixels, (-0.5, width - 0.5, -0.5, height - 0.5), smooth=False)]
         if values.size <= MOST_WRITTEN:
             row, column = np.indices(values.shape).reshape(2, -1)
@@ -117,5 +119,8 @@ class HeatMap(Drawing):
             axis_of("", self._names),
             axis_of(msg("row"), self._numbers[::-1]),
             legend=[Key(msg("positive"), colours[0], "box"), Key(msg("negative"), colours[1], "box")],
-            caption="" if self._is_whole else msg("Evenly spaced rows and columns."),
+            caption=sentences(
+                "" if self._is_whole else msg("Evenly spaced rows and columns."),
+                msg("Each column has its own scale.") if is_uneven else "",
+            ),
         )

@@ -34,8 +34,8 @@ class Pca(Components[PcaSettings]):
         super().__init__(method, table, settings)
         drops_gaps = settings.missing == "drop"
         chosen = choose_inputs(table, settings, numbers_only=True, drops_gaps=drops_gaps)
-        if chosen.has_only_pixels and "scaling" not in settings.model_fields_set:
-            settings = settings.filled(scaling="none")
+        if settings.scaling == "auto":
+            settings = settings.filled(scaling="none" if chosen.has_only_pixels else "standard")
         self.matrix = Matrix(table, chosen, drops_gaps, True, settings.scaling == "standard")
         self.X, self.notes, self.scatters = self.matrix.X, self.matrix.notes, Scatters(self.matrix)
         self.settings = settings.filled(**self.matrix.settings)

@@ -5,11 +5,11 @@ import numpy as np
 from workbench.algorithms.decomposition import Decomposition
 from workbench.core.messages import msg
 from workbench.figures.figure import Figure
-from workbench.figures.gallery import gallery, in_rows
+from workbench.figures.gallery import gallery
 from workbench.figures.view import Panel, Tab
 from workbench.methods.components.matrix import Matrix
 
-PER_ROW, MOST_COMPONENTS = 10, 20
+MOST_SHOWN = 10
 
 
 def pixel_tabs(matrix: Matrix | None, found: Decomposition, names: list[str]) -> list[Tab]:
@@ -17,7 +17,7 @@ def pixel_tabs(matrix: Matrix | None, found: Decomposition, names: list[str]) ->
     if not (matrix and matrix.has_pixels):
         return []
     panels = [
-        Panel("patterns", msg("Components"), lambda _: _patterns(matrix, found, names[:MOST_COMPONENTS])),
+        Panel("patterns", msg("Components"), lambda _: _patterns(matrix, found, names[:MOST_SHOWN])),
         Panel("copies", msg("Reconstruction"), lambda _: _copies(matrix, found, len(names))),
     ]
     return [Tab("pictures", msg("Pictures"), panels, arrangement="stacked")]
@@ -27,10 +27,10 @@ def _patterns(matrix: Matrix, found: Decomposition, names: list[str]) -> Figure:
     vectors = found.vectors[: len(names)]
     pictures = matrix.as_pictures(0.5 + 0.5 * vectors / np.abs(vectors).max(axis=1, keepdims=True))
     caption = msg("Grey is zero, and the contrast is raised.")
-    return gallery(in_rows(pictures, PER_ROW), labels=in_rows(names, PER_ROW), caption=caption)
+    return gallery([list(pictures)], column_names=names, caption=caption)
 
 
 def _copies(matrix: Matrix, found: Decomposition, rank: int) -> Figure:
-    some, vectors = matrix.X[:: -(-len(matrix) // PER_ROW)], found.vectors[:rank]
+    some, vectors = matrix.X[:: -(-len(matrix) // MOST_SHOWN)], found.vectors[:rank]
     rows = [list(matrix.as_pictures(matrix.undo(X))) for X in (some, some @ vectors.T @ vectors)]
     return gallery(rows, [msg("data"), msg("rebuilt")])

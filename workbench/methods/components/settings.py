@@ -50,10 +50,10 @@ class PcaSettings(ComponentSettings):
         Choice(
             msg("Matrix"),
             msg("Correlation standardises the features first. Covariance suits features that share a unit."),
-            {"standard": msg("Correlations"), "none": msg("Covariances")},
+            {"auto": msg("Automatic"), "standard": msg("Correlations"), "none": msg("Covariances")},
             section=Section.MODEL,
         ),
-    ] = "standard"
+    ] = "auto"
 
 
 class SvdSettings(ComponentSettings):

@@ -86,7 +86,7 @@ class Svd(Components[SvdSettings]):
         return View(self._sentence(found, rank), headlines, tabs, self._caption(moment.state))
 
     def _usual_rank(self, found: Decomposition) -> int:
-        return found.fewest_for(USUAL_SHARE) if self.matrix else USUAL_RANK
+        return found.fewest_for(USUAL_SHARE) if self.matrix and not self.matrix.has_pixels else USUAL_RANK
 
     def _spectrum(self, found: Decomposition) -> pd.DataFrame:
         return spectrum(found, singular_value=found.values, error=np.sqrt(found.left_over[1:]))

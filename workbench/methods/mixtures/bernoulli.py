@@ -20,7 +20,7 @@ from workbench.figures.view import Panel
 from workbench.methods.clustering.rows import Rows, Silhouettes
 from workbench.methods.files import choose_media
 from workbench.methods.inputs import Chosen, choose_inputs
-from workbench.methods.mixtures.coins import coins
+from workbench.methods.mixtures.coins import coins, meaning
 from workbench.methods.mixtures.runner import MixtureAnalysis
 from workbench.methods.mixtures.settings import BernoulliSettings
 
@@ -70,15 +70,9 @@ class BernoulliMixture(MixtureAnalysis[BernoulliSettings]):
 
     def remarks(self, mixture: Mixture) -> list[Message]:
         notes, width = [], self.components.width
-        if meanings := [
-            f"{name} = {levels[1]}" for name, levels, _ in self.rows.features if levels[1:] not in ((), ("1",))
-        ]:
-            notes.append(
-                msg(
-                    "Probabilities are of {values}.",
-                    values=meanings[:MOST_NAMED] + ["…"] * (len(meanings) > MOST_NAMED),
-                )
-            )
+        if meanings := [text for feature in self.rows.columns if (text := meaning(feature)) != feature.name]:
+            named = meanings[:MOST_NAMED] + ["…"] * (len(meanings) > MOST_NAMED)
+            notes.append(msg("Probabilities are of {values}.", values=named))
         if self.components.has_gaps:
             notes.append(msg("A row with gaps counts for the features that it has."))
         if self.components.n_parameters(len(mixture.weights)) >= 2**width:

@@ -9,6 +9,7 @@ from workbench.algorithms.mixtures.em import Mixture
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.data.column import Kind
+from workbench.evaluation.features import Feature
 from workbench.figures.association import heat_map
 from workbench.figures.figure import Figure, Picker, axis_of
 from workbench.figures.gallery import gallery, in_rows
@@ -32,11 +33,16 @@ def coins(rows: Rows, mixture: Mixture, choices: Choices) -> Figure:
     return replace(figure, pickers=[Picker("layout", msg("show"), options, layout)])
 
 
+def meaning(feature: Feature) -> str:
+    """What a 1 stands for."""
+    return feature.name if feature.levels[1:] in ((), ("1",)) else f"{feature.name} = {feature.levels[1]}"
+
+
 def _table(rows: Rows, p: Floats, names: list[str]) -> Figure:
     def describe(i: int, j: int) -> Text:
         return msg("component {number}, {name}: {p:.3f}", number=j + 1, name=rows.names[i], p=p[i, j])
 
-    axes = axis_of(msg("component (weight)"), names), axis_of("", rows.names)
+    axes = axis_of(msg("component (weight)"), names), axis_of("", list(map(meaning, rows.features)))
     figure = heat_map(p, *axes, lambda i, j: f"{p[i, j]:.3f}", describe)
     return replace(figure, caption=msg("The stronger a cell, the likelier a 1."))
 

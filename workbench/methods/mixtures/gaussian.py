@@ -35,9 +35,10 @@ class GaussianMixture(MixtureAnalysis[GaussianSettings]):
     def __init__(self, method: str, table: Table, settings: GaussianSettings) -> None:
         super().__init__(method, table, settings)
         self.rows = _continuous_rows(table, settings)
-        if self.rows.media and "covariance" not in settings.model_fields_set:
+        if settings.covariance == "auto":
             # Files give too many features for correlations, and a pixel is often the same throughout a component.
-            self.settings = settings = settings.filled(covariance="spherical" if self.rows.has_pixels else "diagonal")
+            kind = "spherical" if self.rows.has_pixels else "diagonal" if self.rows.media else "full"
+            self.settings = settings = settings.filled(covariance=kind)
         self._settle_starts()
         k, width = self.settings.n_components, len(self.rows.features)
         if settings.covariance in ("full", "shared"):

@@ -54,13 +54,14 @@ class GaussianSettings(MixtureSettings):
             msg("Covariance"),
             msg("Each component has any ellipse, the same ellipse, an upright one, or a circle."),
             {
+                "auto": msg("Automatic"),
                 "full": msg("Full"),
                 "shared": msg("Shared"),
                 "diagonal": msg("Diagonal"),
                 "spherical": msg("Spherical"),
             },
         ),
-    ] = "full"
+    ] = "auto"
     init: Annotated[
         str,
         Choice(

@@ -100,10 +100,10 @@ class Trellis:
         is_lit = (t == cell.t) & (state == cell.state)
         if sweep == "viterbi" and cell.state is None:
             is_lit = (t >= cell.t) & (state == self._path[t])
-        digits = 4 if self.length < 6 else 2
+        digits, half = 4 if self.length < 6 else 2, HALF_HEIGHT if n <= MOST_STEPPED else 0.46
         boxes = Boxes(
             "cells",
-            np.column_stack([t - HALF_WIDTH, t + HALF_WIDTH, n - 1 - state - HALF_HEIGHT, n - 1 - state + HALF_HEIGHT]),
+            np.column_stack([t - HALF_WIDTH, t + HALF_WIDTH, n - 1 - state - half, n - 1 - state + half]),
             [DANGER if lit else ACCENT if done else MUTED for lit, done in zip(is_lit, is_done, strict=True)],
             opacities=np.where(is_done, 0.12 + 0.25 * strength, 0.1),
             texts=[_number(log, digits) if done else "" for log, done in zip(logs.ravel(), is_done, strict=True)],

@@ -77,7 +77,7 @@ class Lda(Mixture[LdaSettings]):
     def snapshots(self) -> Iterator[Topics]:
         settings, n_tokens = self.settings, self.documents.lengths.sum()
         priors = settings.doc_topic_prior, settings.topic_word_prior
-        require_memory(22 * n_tokens, msg("Use fewer documents."))
+        require_memory(12 * n_tokens, msg("Use fewer documents."))
         if settings.inference == "gibbs":
             return gibbs.gibbs_steps(self.documents, *priors, settings.max_iter, settings.seed)
         limits = settings.max_iter, settings.tol

@@ -85,7 +85,7 @@ class TopicModel(Analysis[OwnSettings]):
     def result(self, topics: Topics) -> Result:
         digest = self._digest(topics)
         values = {"n": self.documents.n_documents, "n_words": self.documents.n_words, "n_topics": digest.n_topics}
-        values |= {"coherence": digest.coherences.mean(), **self.values(topics)}
+        values |= {"min_df": self.library.min_df, "coherence": digest.coherences.mean(), **self.values(topics)}
 
         def tables() -> dict[str, pd.DataFrame]:
             words = digest.words_table(self.settings.n_top_words)
