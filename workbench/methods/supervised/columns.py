@@ -98,7 +98,7 @@ def filled(settings: OwnSettings, problem: Problem) -> OwnSettings:
         target=problem.target,
         features=[feature.name for feature in problem.whole_columns],
         text=list(problem.texts.corpora) if problem.texts else [],
-        media=[problem.media.column.name] if problem.media else [],
+        media=[problem.media.column.name] if problem.media else settings.media,
         max_words=problem.texts.max_words if problem.texts else None,
         task="classification" if problem.n_classes else "regression",
         positive=problem.labels[problem.positive] if problem.n_classes else None,
