@@ -55,7 +55,6 @@ def main() -> None:
     for sample in "digit-pictures", "shapes", "sounds", "articles", "breast-cancer":
         rate(sample)
     effect("digit-pictures")
-    effect("shapes")
 
 
 if __name__ == "__main__":

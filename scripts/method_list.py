@@ -20,8 +20,16 @@ Made by `scripts/method_list.py`. An empty default means that the method chooses
 
 def page() -> str:
     families = {family: [one for one in METHODS.values() if one.family is family] for family in Family}
-    index = [f"| {family.value} | {', '.join(f'[`{one.id}`](#{one.id})' for one in some)} |" for family, some in families.items()]
-    parts = [OPENING, "\n".join(["| Family | Methods |", "|---|---|", *index]), "## Shared settings", _table(SHARED.values())]
+    index = [
+        f"| {family.value} | {', '.join(f'[`{one.id}`](#{one.id})' for one in some)} |"
+        for family, some in families.items()
+    ]
+    parts = [
+        OPENING,
+        "\n".join(["| Family | Methods |", "|---|---|", *index]),
+        "## Shared settings",
+        _table(SHARED.values()),
+    ]
     for family, methods in families.items():
         parts += [f"## {family.value}", *map(_section, methods)]
     return "\n\n".join(parts) + "\n"

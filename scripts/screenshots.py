@@ -17,7 +17,12 @@ from workbench.ui.theme import theme  # noqa: E402
 TREE = "iris", Request("decision-tree", {"target": "species", "max_depth": 4})
 SHOTS = {
     "svm": ("moons", Request("svm", {"target": "moon", "C": 5}), 0.3, "light"),
-    "t-test": ("breast-cancer", Request("t-test-independent", {"value": "texture error", "group": "diagnosis"}), 1, "dark"),
+    "t-test": (
+        "breast-cancer",
+        Request("t-test-independent", {"value": "texture error", "group": "diagnosis"}),
+        1,
+        "dark",
+    ),
     "augment": ("shapes", Request("augment", {"target": "class", "rotate": 40, "colour": 0.3}), 1, "light"),
 }
 
@@ -42,7 +47,9 @@ driver.rest(1)
 driver.window.grab().save(str(assets / f"start{ending}.png"))
 show(*TREE)
 first, *others = (with_palette(at_step(step + 1)) for step in range(driver.player.length))
-first.save(assets / f"tree{ending}.gif", save_all=True, append_images=others, duration=[900] * len(others) + [3000], loop=0)
+first.save(
+    assets / f"tree{ending}.gif", save_all=True, append_images=others, duration=[900] * len(others) + [3000], loop=0
+)
 for name, (sample, request, share, colours) in SHOTS.items():
     theme().use(colours)
     show(sample, request)

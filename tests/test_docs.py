@@ -25,7 +25,9 @@ def test_the_list_of_methods_is_current():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     targets = [(page.parent / name if name else page, anchor) for name, anchor in links(page) if "://" not in name]
-    assert [(path, anchor) for path, anchor in targets if not path.exists() or (anchor and anchor not in anchors(path))] == []
+    assert [
+        (path, anchor) for path, anchor in targets if not path.exists() or (anchor and anchor not in anchors(path))
+    ] == []
 
 
 @pytest.mark.parametrize("name", ["README.md", "README.zh_CN.md"])
