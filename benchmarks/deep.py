@@ -36,19 +36,6 @@ def accuracy(work: str, method: str, table: pd.DataFrame, target: float | None =
     report(f"{method}, {work}: worst of {len(SEEDS)} seeds", f"{min(scores):.1%}", limit, met, detail)
 
 
-def ten_of_each() -> None:
-    pictures, scores = workbench.sample("digit-pictures"), {None: list[float](), True: list[float]()}
-    for seed in SEEDS:
-        few = pictures.groupby("class", observed=True).sample(10, random_state=seed)
-        others = pictures.drop(few.index)
-        for augment, found in scores.items():
-            result = workbench.run("cnn", few, validation="none", augment=augment, seed=seed)
-            found.append((result.predict(others)["prediction"] == others["class"]).mean())
-    for name, found in zip(("alone", "with variants"), scores.values(), strict=True):
-        spread = f"{min(found):.1%} to {max(found):.1%}"
-        report(f"cnn, ten pictures of each digit, {name}", f"{sum(found) / len(found):.1%}", detail=spread)
-
-
 def in_the_window() -> None:
     """In a process of its own, which has not yet loaded JAX."""
     with tempfile.TemporaryDirectory() as folder:
@@ -91,7 +78,6 @@ def main(*files: str) -> None:
     accuracy("digits as a folder", "cnn", workbench.sample("digit-pictures"), 0.97)
     for path in files:
         accuracy("SMS", "rnn", workbench.load(path), 0.97)
-    ten_of_each()
 
 
 if __name__ == "__main__":

@@ -194,8 +194,25 @@ def test_an_exported_set_that_is_opened_again_does_not_leak(kind, tmp_path):
     workbench.export_augmented(data, tmp_path / "out")
     exported = workbench.load(tmp_path / "out" / ("" if kind == "image" else "augmented.csv"))
     scored, whole = workbench.run("knn", exported), workbench.run("knn", exported, validation="none")
-    assert scored.values == workbench.run("knn", data).values and "variants were left out" in " ".join(scored.notes)
-    assert whole.values["n"] == 60 and "variant" not in whole.settings["features"]
+    assert scored.values == workbench.run("knn", data).values and "exported variants" in " ".join(scored.notes)
+    assert whole.values["n"] == 60 and not {"augment_variant", "augment_original"} & set(whole.settings["features"])
+    for mark in "file", "augment_variant", "augment_original":
+        assert workbench.run("knn", exported.drop(columns=mark, errors="ignore")).values["n"] == 12
+    assert "exported variants" in workbench.run("describe", exported).notes[0]
+    workbench.export_augmented(exported, tmp_path / "again", validation="none", copies=1)
+    assert len(workbench.load(tmp_path / "again" / ("" if kind == "image" else "augmented.csv"))) == 24
+
+
+def test_every_exported_picture_has_its_measured_target(tmp_path):
+    data = dataset("image", tmp_path).drop(columns="class").assign(size=np.arange(12) / 8)
+    workbench.export_augmented(data, tmp_path / "out", target="size", copies=2)
+    labels = pd.read_csv(tmp_path / "out" / "augmented.csv")
+    assert sorted(labels["file"]) == sorted(path.name for path in (tmp_path / "out").glob("*.png"))
+    assert labels["size"].tolist() == data["size"].repeat(3).tolist()
+
+
+def test_an_amount_for_another_kind_of_data_is_pointed_out(table):
+    assert "no effect: rotate" in " ".join(workbench.run("knn", table, augment={"rotate": 20}).notes)
 
 
 def test_an_export_never_touches_what_is_there(tmp_path):
@@ -225,3 +242,12 @@ def test_a_folder_of_texts_or_without_classes_exports_from_the_command_line(tmp_
     dataset("image", tmp_path)
     assert main(["run", "knn", str(tmp_path / "image0"), "augment.rotate=90", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["settings"]["augment"]["rotate"] == 90
+
+
+def test_the_default_variants_of_clean_tones_do_no_harm(tmp_path):
+    """Scaled by the originals alone, whose silent bands hardly vary, the variants would be wild outliers."""
+    for number in range(12):
+        (folder := tmp_path / "ab"[number % 2]).mkdir(exist_ok=True)
+        tone = np.sin(np.arange(2000) * (1 + number % 2) * (0.3 + number / 300)) / 2
+        soundfile.write(folder / f"{number}.wav", tone, 8000)
+    assert workbench.run("svm", workbench.load(tmp_path), augment=True).values["test_accuracy"] == 1

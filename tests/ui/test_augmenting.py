@@ -43,11 +43,13 @@ def test_a_model_is_augmented_then_compared_and_its_set_exported(user, monkeypat
     user.wait(lambda: user.result.method == "augment")
     user.settle()
     assert user.result.values["test_accuracy"] == accuracy and user.result.settings["model"]["n_neighbors"] == 3
-    monkeypatch.setattr(augmented, "ask_which_folder", lambda *_: user.folder)
-    for name in "augmented", "augmented 2":
+    monkeypatch.setattr(augmented, "ask_for_new_folder", lambda *_: user.folder / "more")
+    for _ in range(2):
+        assert user.controller.error is None
         user.results.summary.buttons.export.click()
         user.idle()
-        assert len(workbench.load(user.folder / name)) == 36
+        assert len(workbench.load(user.folder / "more")) == 36
+    assert "already exists" in user.controller.error_text
 
 
 def test_picking_augment_from_the_list_brings_the_models_amounts(user, table):

@@ -68,8 +68,13 @@ def open_sound(path: str, seconds: float | None = None) -> Sound:
 
 
 def waveform(path: str, n_bars: int) -> tuple[Floats, Floats, Floats]:
-    """The start of each stretch of time, and its lowest and highest sample, for up to `DRAWN_SECONDS`."""
-    samples, rate = open_sound(path, DRAWN_SECONDS)
+    """Of up to `DRAWN_SECONDS`."""
+    return envelope(open_sound(path, DRAWN_SECONDS), n_bars)
+
+
+def envelope(sound: Sound, n_bars: int) -> tuple[Floats, Floats, Floats]:
+    """The start of each stretch of time, and its lowest and highest sample."""
+    samples, rate = sound
     starts = np.linspace(0, len(samples), min(n_bars, len(samples)), endpoint=False).astype(int)
     return starts / rate, np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)
 

@@ -160,13 +160,9 @@ class Pictures(Media[Image.Image]):
     @property
     def description(self) -> Message:
         height, width, channels = self.shape
-        colours = msg("grey") if channels == 1 else msg("colour")
-        return msg(
-            "Each picture is used as {width} × {height} pixels, in {colours}.",
-            width=width,
-            height=height,
-            colours=colours,
-        )
+        if channels == 1:
+            return msg("Each picture is used as {width} × {height} grey pixels.", width=width, height=height)
+        return msg("Each picture is used as {width} × {height} colour pixels.", width=width, height=height)
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ class Training:
         """The problem's classes that these rows have; the model's codes index this."""
         if len(self.classes) < problem.n_classes:
             y = np.searchsorted(self.classes, y)
-        self.preparation = Preparation(X[: len(rows)], problem.features, recipe.encoding, recipe.scaling, recipe.impute)
+        self.preparation = Preparation(X, problem.features, recipe.encoding, recipe.scaling, recipe.impute)
         origin = np.arange(len(y)) % len(rows) if variants else None
         examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes), origin)
         self.examples = balanced(examples, recipe.balance, self.preparation, recipe.seed)

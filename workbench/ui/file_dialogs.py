@@ -22,6 +22,13 @@ def ask_which_folder(parent: QWidget, title: Text) -> Path | None:
     return _remembered(Path(name)) if name else None
 
 
+def ask_for_new_folder(parent: QWidget, title: Text, usual: str) -> Path | None:
+    """Only its name: it is not made."""
+    options = QFileDialog.Option.DontConfirmOverwrite
+    name, _ = QFileDialog.getSaveFileName(parent, str(title), str(_folder() / usual), options=options)
+    return _remembered(Path(name)) if name else None
+
+
 def ask_where(
     parent: QWidget, title: Text, usual: str | Path, formats: Mapping[str, Text], then: Callable[[Path], object]
 ) -> QFileDialog:

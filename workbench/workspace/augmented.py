@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,13 +27,13 @@ TABLE = "augmented.csv"
 FULL_SIZE = 10**6
 _UNFIT_FOR_A_NAME = re.compile(r'[<>:"\\|?*\x00-\x1f]|^[. ]|[. ]$')
 
-Writer = Callable[[int, Path], None]
-"""Writes a row's original to a path, and its variants beside it."""
+Writer = Callable[[int, Path], Iterator[Path]]
+"""Writes a row's original to a path, and its variants beside it, and yields each one's path."""
 
 
 def export_augmented(table: Table, settings: Mapping[str, Any], folder: Path, report: Report = lambda _: None) -> None:
     """Every row that `augment` can use. The folder appears only once it is whole."""
-    analysis = start(Request("augment", {**settings, "model": None}), table)
+    analysis = start(Request("augment", {**settings, "model": None, "validation": "k-fold"}), table)
     assert isinstance(analysis, Augment)
     require_new(table, folder)
     try:
@@ -73,27 +74,32 @@ def _write(analysis: Augment, folder: Path, report: Report) -> None:
     table, problem = analysis.table, analysis.problem
     variants = analysis.variants_of(np.arange(len(problem.y)))
     folder.mkdir()
+    write: Writer
     if isinstance(variants, MediaVariants):
-        names, write = variants.media.column.series, _media_writer(variants)
+        names, write = (
+            variants.media.column.series,
+            partial(_picture_writer if variants.settings.kind == "image" else _sound_writer, variants),
+        )
     elif (
         isinstance(variants, TextVariants)
         and set(table.columns) <= {"file", "text", "class"}
         and "file" in table.columns
     ):
-        names, write = table.columns["file"].texts, _text_writer(variants)
+        names, write = table.columns["file"].texts, partial(_text_writer, variants)
     else:
         export_table(Table(_frame(analysis, variants)), folder / TABLE, report)
         return
     paths = _paths(analysis, [Path(str(name)).name for name in names.iloc[problem.positions]])
 
-    def write_row(row: int) -> None:
+    def write_row(row: int) -> list[str]:
         (folder / paths[row]).parent.mkdir(parents=True, exist_ok=True)
-        write(row, folder / paths[row])
         report(row / len(paths))
+        return [path.name for path in write(row, folder / paths[row])]
 
-    each(write_row, range(len(paths)))
+    written = each(write_row, range(len(paths)))
     if analysis.has_target and not problem.n_classes:
-        export_table(Table(pd.DataFrame({"file": list(map(str, paths)), problem.target: problem.y})), folder / TABLE)
+        labels = pd.DataFrame({"file": written, problem.target: problem.y}).explode("file")
+        export_table(Table(labels), folder / TABLE)
 
 
 def _paths(analysis: Augment, names: list[str]) -> list[Path]:
@@ -113,33 +119,31 @@ def _variant_path(original: Path, copy: int, suffix: str) -> Path:
     return original.with_name(f"{original.stem}{marking.ENDING}{copy + 1}{suffix}")
 
 
-def _media_writer(variants: MediaVariants) -> Writer:
-    is_picture = variants.settings.kind == "image"
-
-    def write(row: int, path: Path) -> None:
-        shutil.copyfile(source := variants.path(row), path)
-        item = open_picture(source, FULL_SIZE) if is_picture else open_sound(source)
-        for copy in range(variants.settings.copies):
-            variant = variants.variant(item, row, copy)
-            if is_picture:
-                is_photograph = path.suffix.lower() in (".jpg", ".jpeg")
-                variant.save(_variant_path(path, copy, ".jpg" if is_photograph else ".png"), quality=95)
-            else:
-                import soundfile
-
-                level = max(np.abs(variant.samples).max(), 1)  # or it would be clipped
-                soundfile.write(_variant_path(path, copy, ".wav"), variant.samples / level, variant.rate)
-
-    return write
+def _picture_writer(variants: MediaVariants, row: int, path: Path) -> Iterator[Path]:
+    yield shutil.copyfile(variants.path(row), path)
+    picture, suffix = open_picture(str(path), FULL_SIZE), ".jpg" if path.suffix.lower() in (".jpg", ".jpeg") else ".png"
+    for copy in range(variants.settings.copies):
+        variants.variant(picture, row, copy).save(beside := _variant_path(path, copy, suffix), quality=95)
+        yield beside
 
 
-def _text_writer(variants: TextVariants) -> Writer:
-    def write(row: int, path: Path) -> None:
-        path.write_bytes(variants.texts["text"][row].encode())
-        for copy, text in enumerate(variants.variants("text", row)):
-            _variant_path(path, copy, ".txt").write_bytes(text.encode())
+def _sound_writer(variants: MediaVariants, row: int, path: Path) -> Iterator[Path]:
+    import soundfile
 
-    return write
+    yield shutil.copyfile(variants.path(row), path)
+    sound = open_sound(str(path))
+    for copy in range(variants.settings.copies):
+        samples, rate = variants.variant(sound, row, copy)
+        unclipped = samples / max(np.abs(samples).max(), 1)
+        soundfile.write(beside := _variant_path(path, copy, ".wav"), unclipped, rate)
+        yield beside
+
+
+def _text_writer(variants: TextVariants, row: int, path: Path) -> Iterator[Path]:
+    texts = variants.texts["text"][row], *variants.variants("text", row)
+    for number, text in enumerate(texts):
+        (beside := _variant_path(path, number - 1, ".txt") if number else path).write_bytes(text.encode())
+        yield beside
 
 
 def _frame(analysis: Augment, variants: object) -> pd.DataFrame:

@@ -3,21 +3,31 @@
 import numpy as np
 
 from workbench.core.arrays import Mask
+from workbench.core.messages import Message, msg
 from workbench.data.table import Table
 
-NUMBER, ORIGINAL = COLUMNS = "variant", "variant_of"
+NUMBER, ORIGINAL = COLUMNS = "augment_variant", "augment_original"
 """In a table: 0 for an original, and the original's row."""
 ENDING = "~variant"
 """In a file's name, before its number."""
 
 
-def marking_columns(table: Table) -> tuple[str, ...]:
-    return COLUMNS if all(name in table.columns and table.columns[name].is_numeric for name in COLUMNS) else ()
-
-
 def is_variant(table: Table) -> Mask:
-    if marking_columns(table):
+    """Any one mark is enough, as the others may have been deleted."""
+    if NUMBER in table.columns:
         return table.columns[NUMBER].numbers > 0
-    if "file" in table.columns and not table.columns["file"].has_numbers:
-        return table.columns["file"].texts.str.contains(rf"{ENDING}\d+\.\w+$", na=False).to_numpy(bool)
-    return np.zeros(len(table), bool)
+    if ORIGINAL in table.columns:
+        return table.columns[ORIGINAL].series.duplicated().to_numpy()
+    found = np.zeros(len(table), bool)
+    for column in table.columns.values():
+        if not column.has_numbers and (column.name == "file" or column.is_media):
+            found |= column.texts.str.contains(rf"{ENDING}\d+\.\w+$", na=False).to_numpy(bool)
+    return found
+
+
+def notes_on(table: Table) -> list[Message]:
+    note = msg(
+        "The table holds exported variants. A model that is validated leaves them out, as they would give held-out "
+        "rows away; turn on Augment instead. Anything else counts them as observations, so its p-values are too small."
+    )
+    return [note] if is_variant(table).any() else []

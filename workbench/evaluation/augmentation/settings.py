@@ -52,7 +52,7 @@ class Augmentation(Settings):
         float, Field(ge=0, le=180), _amount(msg("Rotate"), msg("Turn by up to this many degrees."), 180, "image")
     ] = 12
     scale: Annotated[Share, _amount(msg("Zoom"), msg("Grow or shrink by up to this share."), 1, "image")] = 0.1
-    shift: Annotated[Most, _amount(msg("Shift"), msg("Move by up to this share of each side."), 0.5, "image")] = 0.05
+    shift: Annotated[Most, _amount(msg("Slide"), msg("Move by up to this share of each side."), 0.5, "image")] = 0.05
     crop: Annotated[
         Most, _amount(msg("Crop"), msg("Cut off up to this share of each side, and enlarge the rest."), 0.6, "image")
     ] = 0

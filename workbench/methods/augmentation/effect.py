@@ -31,8 +31,8 @@ class Effect(CompareModels):
     def entered(self, models: list[dict[str, Any]]) -> list[Entrant]:
         model = entrants(models, "model")[0].model
         return [
-            Entrant("plain", msg("Without variants"), model),
-            Entrant("augmented", msg("With variants"), model | {"augment": self._augment}),
+            Entrant("plain", msg("Plain model"), model),
+            Entrant("augmented", msg("Augmented model"), model | {"augment": self._augment}),
         ]
 
     def fail(self, records: list[Record], place: int, error: InputError) -> None:
@@ -79,7 +79,9 @@ def sentence(board: Board) -> Message:
 
 def headlines(board: Board) -> list[Headline]:
     found = gain(board)
-    change = ("+" if found.difference > 0 else "") + format_score(found.difference)
+    change = ("+" if found.difference > 0 else "") + format_score(
+        found.difference if abs(found.difference) > 1e-12 else 0
+    )
     scores = [
         Headline(board.name(at), format_score(board.standings[at].scores[board.tested])) for at in (PLAIN, AUGMENTED)
     ]

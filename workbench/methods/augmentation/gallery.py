@@ -13,7 +13,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
 from workbench.core.messages import Text, msg
 from workbench.core.numbers import format_number
-from workbench.data.media import open_picture
+from workbench.data.media import envelope, open_picture
 from workbench.data.table import Table
 from workbench.evaluation.augmentation.variants import MediaVariants, NumberVariants, TextVariants, Variants
 from workbench.figures.charts import segments
@@ -116,10 +116,9 @@ class SoundGallery(MediaGallery):
     def _waveforms(self, choices: Choices) -> Figure:
         family, seconds = self._sounds(row := self.page(choices, SOUNDS)[0][0])
         marks, gain = list[Mark](), 0.45 / (max(np.abs(samples).max() for samples, _ in family) or 1)
-        for place, (samples, rate) in enumerate(family):
-            starts, height = np.unique(np.linspace(0, len(samples) - 1, 200).astype(int)), len(family) - 1 - place
-            low, high = (height + gain * one.reduceat(samples, starts) for one in (np.minimum, np.maximum))
-            marks.append(Band(f"wave {place}", starts / rate, low, high, ACCENT if place else INK, 0.8))
+        for place, sound in enumerate(family):
+            (times, low, high), y = envelope(sound, 200), len(family) - 1 - place
+            marks.append(Band(f"wave {place}", times, y + gain * low, y + gain * high, ACCENT if place else INK, 0.8))
         caption = msg("The first column: {name}.", name=self.label(row))
         return Figure(marks, Axis(msg("seconds"), 0, seconds), axis_of("", self.names[::-1]), caption=caption)
 

@@ -137,7 +137,7 @@ class Stepwise(LeastSquares[StepwiseSettings]):
             )
             yield note, self.offer(msg("Use the lasso"), "lasso")
         yield from super().advice(fitted)
-        if self._chosen(fitted) and len(self.names) > 1:
+        if self._chosen(fitted) and len(self.names) > 1 and self.settings.augment is None:
             yield (
                 msg("The features were chosen on these rows, so their p-values and R² look better than they are."),
                 None,

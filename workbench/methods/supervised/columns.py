@@ -27,10 +27,6 @@ OwnSettings = TypeVar("OwnSettings", bound=ProblemSettings)
 MOST_CLASSES = 100
 USUAL_WORDS = 1000
 TARGET_NAMES = {"target", "label", "class", "outcome", "response", "类别", "标签"}
-VARIANTS_LEFT_OUT = msg(
-    "Exported variants were left out, as they would give the held-out rows away. "
-    "Turn on Augment to make them within each fold, or set validation to none."
-)
 
 
 def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool) -> tuple[Problem, list[Message]]:
@@ -41,7 +37,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     else:
         target = table.column(settings.target, "target")
     classifies = _classifies(target, settings, regresses)
-    reserved = [target.name, settings.fold_groups, *marking.marking_columns(table)]
+    reserved = [target.name, settings.fold_groups, *marking.COLUMNS]
     media = choose_media(table, settings.media, settings.image_size)
     features, texts, left_out = _features(table, settings, reserved, media, drops_gaps=missing == "drop")
     known = target.codes >= 0 if classifies else ~np.isnan(target.numbers)
@@ -54,9 +50,8 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
                 name=target.name,
             )
         )
-    if settings.validation != "none" and (is_variant := marking.is_variant(table)).any():
-        known &= ~is_variant
-        notes.append(VARIANTS_LEFT_OUT)
+    if settings.validation != "none":
+        known &= ~marking.is_variant(table)
     if media:
         notes, known = notes + media.unreadable(known), known & media.is_readable
     rows, gaps = usable_rows(table, features, missing, known)
@@ -72,7 +67,20 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     X = matrix(table, features, rows)
     if media:
         X, features = media.beside(X, rows), features + media.features
-    return Problem(features, X, target.name, y, classes, positive, rows, texts, media), notes + left_out + gaps
+    problem = Problem(features, X, target.name, y, classes, positive, rows, texts, media)
+    return problem, notes + left_out + gaps + _variant_notes(settings, problem)
+
+
+def _variant_notes(settings: ProblemSettings, problem: Problem) -> list[Message]:
+    if settings.augment is None:
+        return []
+    chosen = suited(Augmentation(**settings.augment), problem)
+    note = counted(
+        "Each training row was given {n} variant.", "Each training row was given {n} variants.", chosen.copies
+    )
+    if idle := [name for name in settings.augment if name not in chosen.applicable()]:
+        return [note, msg("These are for another kind of data, and have no effect: {names}.", names=idle)]
+    return [note]
 
 
 def input_notes(problem: Problem) -> list[Message]:
@@ -155,7 +163,7 @@ def _features(
 
 def _likely_target(table: Table, settings: ProblemSettings, regresses: bool) -> Column:
     """A column named like one; else the last, if it holds classes; else the first that does; else the last number."""
-    taken = {*(settings.features or ()), *settings.text, settings.fold_groups, *marking.marking_columns(table)}
+    taken = {*(settings.features or ()), *settings.text, settings.fold_groups, *marking.COLUMNS}
     usable = [
         c for c in table.suiting(Role.VARIABLE) if c.variety > 1 and c.name not in taken and c.kind is not Kind.DATE
     ]

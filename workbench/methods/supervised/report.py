@@ -80,15 +80,6 @@ def notes(assessment: Assessment) -> list[Message]:
             msg("Only {done} of {folds} folds were scored.", done=len(assessment.folds), folds=assessment.plan.n_folds)
         )
     problem, recipe = assessment.problem, assessment.fitted.training.recipe
-    if recipe.augmentation:
-        n = recipe.augmentation.copies
-        found.append(
-            counted(
-                "It also learned from {n} variant of each training row.",
-                "It also learned from {n} variants of each training row.",
-                n,
-            )
-        )
     if problem.n_classes:
         counts = confusion_counts(assessment)
         if unscored := [label for label, size in zip(problem.labels, counts.sum(axis=1), strict=True) if not size]:

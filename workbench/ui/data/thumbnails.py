@@ -130,5 +130,5 @@ def _paint_wave(painter: QPainter, area: QRectF, low: Floats, high: Floats) -> N
     step, middle = area.width() / len(low), area.center().y()
     scale = area.height() / 2 / max(-low.min(), high.max(), 1e-4)
     bars = zip(range(len(low)), (middle - scale * low).tolist(), (middle - scale * high).tolist(), strict=True)
-    painter.setPen(QPen(theme().colour("accent"), 1))
+    painter.setPen(QPen(theme().colour("accent"), int(step) + 1))
     painter.drawLines([QLineF(x := area.left() + step * bar, bottom + 0.5, x, top - 0.5) for bar, bottom, top in bars])

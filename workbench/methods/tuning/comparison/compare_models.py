@@ -78,6 +78,8 @@ class CompareModels(Analysis[ComparisonSettings]):
                 self.recipes[place] = entrant.recipe(self.settings, self.problem, self.table)
             except InputError as error:
                 self.fail(records, place, error)
+        if any(recipe.inputs for recipe in self.recipes.values()):
+            self.notes.append(msg("A deep network reads its input in its own way, which its own run describes."))
         for work, splits in (score_fold, plan.folds()), (fit_and_score, [Split(plan.train, plan.test)]):
             for caption in self._run(work, splits, records):
                 done += caption is not None
