@@ -38,10 +38,8 @@ class Svd(Components[SvdSettings]):
             self.X, self.notes = self.matrix.X, self.matrix.notes
             if is_picture:
                 self.notes.append(msg("The pixels do not fill a rectangle, so they were taken as rows of a table."))
-        self.channels, self.settings = (
-            names,
-            settings.filled(**self.matrix.settings if self.matrix else {"features": names}),
-        )
+        self.channels = names
+        self.settings = settings.filled(**self.matrix.settings) if self.matrix else settings.filled(features=names)
         self.drawing: Drawing = HeatMap(self.matrix) if self.matrix else Photograph(self.X, names)
 
     def view(self, moment: Moment) -> View:
