@@ -46,10 +46,9 @@ theme().use("light")
 driver.rest(1)
 driver.window.grab().save(str(assets / f"start{ending}.png"))
 show(*TREE)
-first, *others = (with_palette(at_step(step + 1)) for step in range(driver.player.length))
-first.save(
-    assets / f"tree{ending}.gif", save_all=True, append_images=others, duration=[900] * len(others) + [3000], loop=0
-)
+*growing, grown = (with_palette(at_step(step + 1)) for step in range(driver.player.length))
+pauses = [2500] + [900] * len(growing)  # it starts grown, for viewers that show only the first frame
+grown.save(assets / f"tree{ending}.gif", save_all=True, append_images=growing, duration=pauses, loop=0)
 for name, (sample, request, share, colours) in SHOTS.items():
     theme().use(colours)
     show(sample, request)
