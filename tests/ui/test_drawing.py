@@ -74,3 +74,11 @@ def test_a_generators_sliders_remake_the_data_and_refit(user):
     (slider := user.window.sliders.form.editors["imbalance"].number.slider).setValue(slider.maximum())
     user.settle()
     assert user.result.tables["classes"]["rows"].tolist() == pytest.approx([292.5, 7.5], abs=1)
+
+
+def test_the_pen_lifts_when_its_picture_goes_in_the_middle_of_a_stroke(user):
+    user.window.opener.draw(True)
+    user.settle()
+    stroke(user, (2, 2), (2, 8), lift=False)
+    user.fit("k-means")
+    assert not user.window.pen.is_down and user.cards

@@ -20,7 +20,7 @@ from workbench.methods.analysis import start
 from workbench.methods.sketch import Sketch
 from workbench.ui.theme import theme
 
-POOLS = "helper", "farm"
+POOLS = "helper", "farm", "compiler"
 """Their threads start when first needed, up to one a core."""
 REFITTED_SECONDS = 0.1
 
@@ -114,7 +114,7 @@ def census():
     return Census(
         sum(not thread.name.startswith(POOLS) for thread in threading.enumerate()),
         sum(1 + len(top.findChildren(QObject)) for top in tops),
-        sum(type(one) is Job for one in gc.get_objects()),
+        sum(type(one) is Job for one in gc.get_referrers(Job)),
         psutil.Process().memory_info().rss >> 20,
     )
 

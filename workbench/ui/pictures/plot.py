@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtGui import QFont, QHelpEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.scene import Viewport
@@ -58,7 +58,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setAcceptDrops(False)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # filling is quicker than copying
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._is_zoomed = self._has_dragged = False
+        self._is_zoomed = self._has_dragged = self._holds_pen = False
         self._pressed_at = QPointF()
         self._dragging: Drag | None = None
         self.box.sigRangeChangedManually.connect(self._zoom)
@@ -105,6 +105,7 @@ class Plot(pg.GraphicsLayoutWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._pen and self._can_draw_at(event.position()) and event.button() == Qt.MouseButton.LeftButton:
+            self._holds_pen = True
             self._pen.press(*self._data_at(event.position()), self._pixel())
             return
         self._pressed_at, self._dragging, self._has_dragged = event.position(), self._handle_at(event.position()), False
@@ -112,7 +113,7 @@ class Plot(pg.GraphicsLayoutWidget):
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pen and self._pen.is_down:
+        if self._pen and self._holds_pen:
             if self._can_draw_at(event.position()):
                 self._pen.drag(*self._data_at(event.position()), self._pixel())
             return
@@ -126,8 +127,8 @@ class Plot(pg.GraphicsLayoutWidget):
         super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pen and self._pen.is_down:
-            self._pen.release()
+        if self._holds_pen:
+            self._release_pen()
             return
         figure, was_dragging, self._dragging = self.box.figure, self._dragging, None
         if was_dragging:
@@ -143,6 +144,10 @@ class Plot(pg.GraphicsLayoutWidget):
                 hit = self._hit(event.position())
                 self.chosen.emit(*hit.choice if hit else NOTHING)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A picture that goes in the middle of a stroke never hears of the button's release."""
+        self._release_pen()
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event) if self._can_draw_at(event.position()) else self.reset_view()
 
@@ -156,6 +161,11 @@ class Plot(pg.GraphicsLayoutWidget):
             event.ignore()
             return
         self._zoom()
+
+    def _release_pen(self) -> None:
+        if self._pen and self._holds_pen:
+            self._holds_pen = False
+            self._pen.release()
 
     def _drawn_extent(self) -> Extent | None:
         return self._pen.extent_for(self.box.figure) if self._pen and self.box.figure else None

@@ -51,7 +51,7 @@ class FrameModel(QAbstractTableModel):
         self._formats = [format_for(frame.iloc[:, at]) for at in range(len(headings))] if is_result else []
         if is_reset:
             self.endResetModel()
-        else:
+        elif frame.size:
             self.dataChanged.emit(self.index(0, 0), self.index(len(frame) - 1, len(headings) - 1))
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
 
