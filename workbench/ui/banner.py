@@ -12,7 +12,7 @@ from workbench.data.source import Source
 from workbench.ui.controller import Controller
 from workbench.ui.player import SECONDS_BEFORE_LIVE
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import IconButton, button, column, framed, label, row, without_flags
+from workbench.ui.widgets import IconButton, button, column, framed, label, row, verbatim, without_flags
 
 
 class Banner(QWidget):
@@ -66,7 +66,7 @@ class Banner(QWidget):
             unopened = self._controller.unopened
             self.options.setVisible(bool(unopened and unopened[2].setting and unopened[2].message == error.message))
             self.offer.setVisible(error.offer is not None)
-            self.offer.setText(str(error.offer.label).replace("&", "&&") if error.offer else "")
+            self.offer.setText(verbatim(error.offer.label) if error.offer else "")
             self.example.setVisible(error.setting in session.described and not session.given)
         self._failure.setVisible(error is not None)
         self._loading.setVisible(is_loading)

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QLineEdit,
     QSlider,
@@ -18,6 +19,12 @@ from PySide6.QtWidgets import (
 from workbench.core.messages import Text
 
 _HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+
+
+def finish_typing() -> None:
+    """A box reports its text when it loses the focus, which on some systems a button does not take."""
+    if typing := QApplication.focusWidget():
+        typing.clearFocus()
 
 
 class ComboBox(QComboBox):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.core.messages import Text, tr
@@ -52,6 +53,10 @@ def ask_where(
     dialog.fileSelected.connect(chosen)
     dialog.open()
     return dialog
+
+
+def dropped_file(event: QDropEvent) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()), None)
 
 
 def _folder() -> Path:

@@ -15,7 +15,7 @@ from workbench.core.apa import italicised
 from workbench.core.messages import msg, tr
 from workbench.ui.notes import TOP, Notes, unbroken
 from workbench.ui.theme import GAP, SMALL, theme
-from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, framed, label, row, tooltip
+from workbench.ui.widgets import STRETCH, ElidedLabel, button, column, framed, label, row, tooltip, verbatim
 
 if TYPE_CHECKING:
     from workbench.core.request import Offer
@@ -69,7 +69,7 @@ class Actions(QWidget):
     def show_result(self, result: Result | None) -> None:
         self._offers, self._apa = (result.offers, result.values.get("apa", "")) if result else ((), "")
         for widget, offer in zip_longest(self.offers, self._offers[:MOST_OFFERS]):
-            widget.setText(str(offer.label).replace("&", "&&") if offer else "")
+            widget.setText(verbatim(offer.label) if offer else "")
             widget.setVisible(offer is not None)
         self.copy.setText(tr("Copy APA"))
         self.predict.setVisible(bool(result and result.predictor))

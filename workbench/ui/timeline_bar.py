@@ -4,7 +4,7 @@ from functools import partial
 from time import perf_counter
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from workbench.algorithms import kernel_cache
 from workbench.core.messages import msg, tr
@@ -16,7 +16,7 @@ from workbench.ui.exports.asking import ask_where
 from workbench.ui.fields import ComboBox, Slider
 from workbench.ui.player import SECONDS_BEFORE_LIVE, Player
 from workbench.ui.theme import GAP, LARGE, SMALL, theme
-from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
+from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, passing_menu, row, verbatim
 
 SPEED_NAMES = {speed: f"{speed:g}×" for speed in SPEEDS}
 
@@ -78,12 +78,11 @@ class TimelineBar(QFrame):
         frame, job = self._frame, self._player.job
         if not (frame and job and job.analysis is frame.scene.analysis):
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addAction(tr("Save as an animated GIF")).setEnabled(False)
         for title, film in films(job.timeline, frame, theme().name):
             about = msg("Save as an animation"), METHODS[job.request.method].title, {"gif": "GIF"}, film.write
-            menu.addAction(str(title).replace("&", "&&"), partial(ask_where, self, self._controller, *about))
+            menu.addAction(verbatim(title), partial(ask_where, self, self._controller, *about))
         menu.popup(
             self.film.mapToGlobal(QPoint(self.film.width() - menu.sizeHint().width(), -menu.sizeHint().height()))
         )

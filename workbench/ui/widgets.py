@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -42,17 +43,29 @@ def tooltip(text: Text) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(str(text))}</p>" if text else ""
 
 
+def verbatim(text: Text) -> str:
+    """For a button or a menu, where "&" would mark a shortcut."""
+    return str(text).replace("&", "&&")
+
+
 def without_flags(text: Text) -> str:
     """Messages about files name the command line's options, which the window has fields for."""
     return re.sub(r" ?[(（]--[a-z][^)）]*[)）]", "", str(text))
 
 
 def button(text: Text, action: Callable[[], object], style: str = "") -> QPushButton:
-    widget = QPushButton(str(text).replace("&", "&&"))
+    widget = QPushButton(verbatim(text))
     widget.setObjectName(style)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """One that is deleted when it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
 
 
 def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QHBoxLayout:

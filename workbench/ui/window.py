@@ -19,6 +19,7 @@ from workbench.ui.data.pen import Pen
 from workbench.ui.data.shaping import DrawingTools, GeneratorSliders
 from workbench.ui.exports.augmented import ask_for_augmented
 from workbench.ui.exports.report import ask_for_report
+from workbench.ui.file_dialogs import dropped_file
 from workbench.ui.form.panel import SettingsPanel
 from workbench.ui.housekeeping import Housekeeping
 from workbench.ui.languages import check_font
@@ -176,11 +177,12 @@ class MainWindow(QMainWindow):
         self.keeper.after_asking(self.close)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_file(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.controller.open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        if path := dropped_file(event):
+            self.controller.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and (self.keeper.has_unsaved_work or self.controller.is_tied_up):

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from workbench.core.controls import Choice
 from workbench.core.errors import InputError, explained
@@ -20,7 +20,7 @@ from workbench.data.source import Source
 from workbench.data.table import Table
 from workbench.ui.background import Background, stop_work
 from workbench.ui.data.grid import Grid
-from workbench.ui.fields import ComboBox, ValueBox
+from workbench.ui.fields import ComboBox, ValueBox, finish_typing
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.notes import Notes
@@ -179,7 +179,6 @@ class ImportDialog(QDialog):
             self.markers.show_text(to_text(list(markers)), tr("only blank cells"))
 
     def _confirm(self) -> None:
-        if typing := QApplication.focusWidget():
-            typing.clearFocus()
+        finish_typing()
         self.confirmed.emit(self.source, self.options)
         self.accept()

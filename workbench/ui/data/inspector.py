@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QFrame
 
 from workbench.core.controls import Implied
 from workbench.core.errors import InputError, explained
@@ -13,7 +13,7 @@ from workbench.data.table import Table
 from workbench.ui.background import Background
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.tools import TOOLS, first_settings, tools_for
-from workbench.ui.fields import ComboBox
+from workbench.ui.fields import ComboBox, finish_typing
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.pictures.card import Card
@@ -137,8 +137,7 @@ class Inspector(QFrame):
         self.error.setVisible(bool(self.error.text()))
 
     def _apply(self) -> None:
-        if typing := QApplication.focusWidget():
-            typing.clearFocus()
+        finish_typing()
         self._is_touched = True
         with suppress(InputError):
             self._changes.apply(self._parsed())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core.messages import msg, tr
 from workbench.data.samples import SAMPLES
@@ -18,7 +18,7 @@ from workbench.ui.data.changes import Changes
 from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where
 from workbench.ui.notes import Notes
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, row
+from workbench.ui.widgets import ElidedLabel, IconButton, button, column, framed, passing_menu, row
 
 if TYPE_CHECKING:
     from workbench.ui.data.grid import Grid
@@ -166,8 +166,7 @@ class DataPage(QWidget):
             self.grid.reveal(names.index(query) if query in names else found[0])
 
     def _open_menu(self, at: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addAction(tr("Copy"), self.grid.copy)
         menu.addAction(tr("Delete these rows"), self.grid.delete_rows)
         menu.popup(self.grid.viewport().mapToGlobal(at))

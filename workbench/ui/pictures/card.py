@@ -27,7 +27,7 @@ from workbench.ui.pictures.sheet import SheetView
 from workbench.ui.pictures.tree import TreeView
 from workbench.ui.pictures.view_controls import ViewControls
 from workbench.ui.theme import GAP, SMALL, theme
-from workbench.ui.widgets import ElidedLabel, IconButton, clear, column, label, row
+from workbench.ui.widgets import ElidedLabel, IconButton, clear, column, label, passing_menu, row
 from workbench.workspace.export import export_sheet
 
 PICTURE_FONT_PIXELS, COPY_SCALE = 11, 2
@@ -146,8 +146,7 @@ class Card(QFrame):
         self._menu().popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addAction(tr("Copy"), self.copy)
         if isinstance(self.body, Plot | TreeView):
             menu.addAction(tr("Reset zoom"), self.body.reset_view)

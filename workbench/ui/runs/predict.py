@@ -18,7 +18,7 @@ from workbench.figures.distribution import chances, placed
 from workbench.figures.view import Content, Headline, Notice, Sheet
 from workbench.ui.data.thumbnails import Thumbnails
 from workbench.ui.errands import Errands
-from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where, ask_which, ask_which_folder
+from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where, ask_which, ask_which_folder, dropped_file
 from workbench.ui.notes import Notes
 from workbench.ui.pictures.card import Card
 from workbench.ui.runs.what_if import Field, WhatIf, field_for
@@ -109,11 +109,12 @@ class PredictDialog(QDialog):
         self._files.when_free(partial(self._finish, result))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(self.choose.isEnabled() and any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(self.choose.isEnabled() and dropped_file(event) is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.tabs.setCurrentIndex(0)
-        self.predict_file(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+        if path := dropped_file(event):
+            self.tabs.setCurrentIndex(0)
+            self.predict_file(path)
 
     def _finish(self, result: int) -> None:
         self._files.close()
