@@ -33,7 +33,8 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
 
 def plain(array: Floats, dtype: DTypeLike = np.float64) -> Floats:
     """Contiguous and writable, since Numba would compile anew for any other kind of array."""
-    return np.require(array, dtype, ["C", "W"])
+    array = np.asarray(array, dtype, "C")
+    return array if array.flags.writeable else array.copy()
 
 
 @intrinsic

@@ -11,9 +11,10 @@ from workbench.algorithms.kernels import kernel, plain
 from workbench.algorithms.lanes import fours
 from workbench.algorithms.parallel import THREADS, each
 from workbench.algorithms.tree.columns import Columns
-from workbench.algorithms.tree.growth import CURSOR, NONE, NOTE, Growth, Targets, grow
+from workbench.algorithms.tree.growth import grow
 from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.search import CANDIDATE, CUTS_AT_ONCE, Scratch
+from workbench.algorithms.tree.state import CURSOR, NONE, NOTE, Growth, Targets
 from workbench.algorithms.tree.structure import NEVER, NODE, Tree
 from workbench.algorithms.tree.tallies import Line, empty_line
 from workbench.core.arrays import Floats, Ints
@@ -110,11 +111,8 @@ class Grower:
     def _start(self, rows: Ints, seed: int) -> None:
         growth = self.growth
         growth.rows[0, : len(rows)] = rows
-        growth.features[:], growth.free_shelves[:] = np.arange(len(growth.features)), np.arange(len(growth.shelves))
-        growth.root_candidates[:], growth.cursor[:], growth.board[:] = (-np.inf, 1, 0, 0, 0, 0), 0, 0
-        cursor = growth.cursor[0]
-        cursor["n_rows"], cursor["n_leaves"], cursor["random"] = len(rows), 1, seed
-        cursor["n_free"], cursor["to_count"] = len(growth.shelves), NONE
+        growth.cursor.view(np.int64)[:] = growth.board[:] = 0
+        _reset(growth.cursor, growth.features, growth.free_shelves, growth.root_candidates, len(rows), int(seed))
 
     def _tree(self, finished: bool) -> Tree:
         growth, cursor = self.growth, self.growth.cursor[0]
@@ -144,6 +142,18 @@ class Grower:
             new = np.zeros((2 * len(old), *old.shape[1:]), old.dtype)
             new[: len(old)] = old
             self.growth = self.growth._replace(**{name: new})
+
+
+@kernel
+def _reset(cursors: np.ndarray, features: Ints, shelves: Ints, candidates: np.ndarray, n_rows: int, seed: int) -> None:
+    """NumPy is slow to set records, which counts when the trees are small."""
+    cursor = cursors[0]
+    cursor.n_rows, cursor.n_leaves, cursor.random, cursor.n_free, cursor.to_count = n_rows, 1, seed, len(shelves), NONE
+    for place in range(len(shelves)):
+        shelves[place] = place
+    for place in range(len(features)):
+        one, features[place] = candidates[place], place
+        one.purity, one.information, one.share, one.threshold, one.gap_branch, one.cut = -np.inf, 1, 0, 0, 0, 0
 
 
 @kernel

@@ -87,9 +87,9 @@ class Tree(NamedTuple):
 
     def copy(self) -> "Tree":
         """In arrays of its own, with no room to spare."""
-        nodes, totals = self.nodes[: self.n_nodes].copy(), self.totals[: self.n_nodes].copy()
-        routes = self.routes[: (nodes["first_route"] + nodes["n_routes"])[nodes["n_routes"] > 0].max(initial=0)].copy()
-        return self._replace(nodes=nodes, totals=totals, routes=routes, root_candidates=self.root_candidates.copy())
+        nodes, totals = _copied(self.nodes[: self.n_nodes]), self.totals[: self.n_nodes].copy()
+        routes = self.routes[: ((nodes["first_route"] + nodes["n_routes"]) * (nodes["n_routes"] > 0)).max()].copy()
+        return Tree(nodes, totals, routes, self.n_nodes, self.offset, _copied(self.root_candidates), self.progress)
 
     def path_to(self, node: int) -> list[int]:
         path = [node]
@@ -110,3 +110,8 @@ class Tree(NamedTuple):
         parent = self.nodes[self.nodes["parent"][node]]
         routes = self.routes[parent["first_route"] :][: parent["n_routes"]]
         return np.flatnonzero(routes == node - parent["first_child"])
+
+
+def _copied(records: np.ndarray) -> np.ndarray:
+    """As bytes, since NumPy would copy them a field at a time."""
+    return np.frombuffer(bytearray(records.tobytes()), records.dtype)
