@@ -3,6 +3,7 @@ import pytest
 from sklearn import linear_model
 from sklearn.datasets import make_classification
 
+from workbench.algorithms import basis
 from workbench.algorithms.logistic import newton
 from workbench.algorithms.scikit import LogisticRegression
 
@@ -23,3 +24,16 @@ def test_conjugate_gradients_reach_the_same_fit_as_the_full_hessian(monkeypatch)
     direct = LogisticRegression("l2").fit(X, y).predict_proba(X)
     monkeypatch.setattr(newton, "LARGEST_HESSIAN", 0)
     np.testing.assert_allclose(LogisticRegression("l2").fit(X, y).predict_proba(X), direct, atol=1e-4)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize(("penalty", "largest_hessian"), [("l2", 0), ("l2", 500), ("l1", 500)])
+def test_a_sparse_design_gives_the_same_fit_as_a_dense_one(n_classes, penalty, largest_hessian, monkeypatch):
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.normal(2000, 5, 200), np.full(200, 7.0), random.poisson(0.04, (200, 110))])
+    y = ((X[:, 0] - 2000) / 5 + X[:, 2:30].sum(axis=1) + random.normal(size=200)).argsort().argsort() * n_classes // 200
+    monkeypatch.setattr(newton, "LARGEST_RIDGE_HESSIAN", largest_hessian)
+    assert basis.Basis.fitted_sparsely(X)[1].nnz < X.size / 10
+    sparse = LogisticRegression(penalty, tol=1e-11).fit(X, y).predict_proba(X)
+    monkeypatch.setattr(basis, "MOST_SPARSE_SHARE", 0)
+    np.testing.assert_allclose(sparse, LogisticRegression(penalty, tol=1e-11).fit(X, y).predict_proba(X), atol=1e-4)

@@ -8,13 +8,15 @@ from math import comb, prod
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
-from workbench.algorithms.blockwise import moments, row_blocks
+from workbench.algorithms.blockwise import row_blocks, summed
 from workbench.algorithms.parallel import each
 from workbench.core.arrays import Floats
 
 Term = tuple[int, ...]
 """The features to multiply: () is the intercept, (2, 2) the square of feature 2."""
+FEWEST_SPARSE_FEATURES, MOST_SPARSE_SHARE, ROWS_SURVEYED = 100, 0.1, 100
 
 
 def polynomial_terms(n_features: int, degree: int, linear_only: Collection[int] = ()) -> list[Term]:
@@ -41,16 +43,47 @@ class Basis:
     def fitted(cls, X: Floats, terms: list[Term], shift: Floats) -> tuple[Self, Floats]:
         """The basis, and its design matrix (terms, rows) for these rows."""
         design, parts = np.empty((len(terms), len(X))), row_blocks(len(X), len(terms))
-        each(lambda part: np.copyto(design[:, part], products(X[part] - shift, terms)), parts)
-        centre, variance = moments(design.T)
+        centre = summed(lambda part: products(X[part], terms, shift, design[:, part]).sum(axis=1), parts) / len(X)
+        centre[0] = 0
+
+        def centred_squares(part: slice) -> Floats:
+            block = np.subtract(design[:, part], centre[:, None], out=design[:, part])
+            return np.einsum("ij,ij->i", block, block)
+
+        variance = summed(centred_squares, parts) / len(X)
         spread = np.where(variance > (1e-14 * centre) ** 2, np.sqrt(variance), np.inf)
-        centre[0], spread[0] = 0, 1
-        each(lambda part: np.divide(design[:, part] - centre[:, None], spread[:, None], out=design[:, part]), parts)
+        each(lambda part: np.multiply(design[:, part], 1 / spread[:, None], out=design[:, part]), parts)
         return cls(terms, shift, centre, spread), design
+
+    @classmethod
+    def fitted_sparsely(cls, X: Floats) -> tuple[Self, sparse.csc_array] | None:
+        """The same for linear terms, if most cells hold their column's usual value, as words' counts do. Terms are
+        measured from that value rather than from their mean, which leaves the design mostly zeros."""
+        if (width := X.shape[1]) < FEWEST_SPARSE_FEATURES:
+            return None
+        sample = X[:: -(-len(X) // ROWS_SURVEYED)]
+        shift = np.sort(sample, axis=0)[len(sample) // 2]
+        if np.mean(sample != shift) > MOST_SPARSE_SHARE:
+            return None
+
+        def unusual(part: slice) -> sparse.csr_array:
+            rows, columns = np.divmod(np.flatnonzero(X[part] != shift), width)
+            return sparse.csr_array((X[part][rows, columns] - shift[columns], (rows, columns)), X[part].shape)
+
+        cells = sparse.vstack(each(unusual, row_blocks(len(X), width // 4)))
+        design = sparse.hstack([sparse.csr_array(np.ones((len(X), 1))), cells], "csr").T
+        spread = np.sqrt(np.bincount(design.indices, design.data**2, width + 1) / len(X))
+        spread[spread <= 1e-14 * np.abs(np.append(0, shift))] = np.inf
+        design.data /= spread[design.indices]
+        return cls(polynomial_terms(width, 1), shift, np.zeros(width + 1), spread), design
 
     def apply(self, weights: Floats, X: Floats) -> Floats:
         """(outputs, rows) from (outputs, terms)."""
-        return weights / self.spread @ (products(X - self.shift, self.terms) - self.centre[:, None])
+        weights = weights / self.spread
+        if len(self.terms) == X.shape[1] + 1:
+            return weights[:, 1:] @ (X - (self.shift + self.centre[1:])).T + weights[:, :1]
+        design = products(X, self.terms, self.shift)
+        return weights @ np.subtract(design, self.centre[:, None], out=design)
 
     def to_units(self, centre: Floats, scale: Floats) -> Floats:
         """The matrix that turns the solver's weights into coefficients of x, where X was (x - centre) / scale."""
@@ -79,10 +112,11 @@ def to_units(terms: list[Term], centre: Floats, scale: Floats) -> Floats:
     return matrix
 
 
-def products(X: Floats, terms: list[Term]) -> Floats:
-    """(terms, rows). The terms begin with the intercept and every feature."""
-    design, n_linear = np.empty((len(terms), len(X))), X.shape[1] + 1
-    design[0], design[1:n_linear] = 1, X.T
+def products(X: Floats, terms: list[Term], shift: Floats | None = None, out: Floats | None = None) -> Floats:
+    """(terms, rows), of X - shift. The terms begin with the intercept and every feature."""
+    design, n_linear = np.empty((len(terms), len(X))) if out is None else out, X.shape[1] + 1
+    design[0] = 1
+    np.subtract(X.T, 0 if shift is None else shift[:, None], out=design[1:n_linear])
     place = {term: row for row, term in enumerate(terms)} if len(terms) > n_linear else {}
     for row, term in enumerate(terms[n_linear:], n_linear):
         np.multiply(design[place[term[:-1]]], design[1 + term[-1]], out=design[row])

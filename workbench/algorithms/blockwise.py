@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from workbench.algorithms.parallel import blocks, each
+from workbench.algorithms.parallel import Item, blocks, each
 from workbench.core.arrays import Floats, Ints
 
 CELLS_PER_BLOCK = 250_000
@@ -26,8 +26,10 @@ def filled(rows: Callable[[slice], Floats], shape: tuple[int, int], dtype: type 
     return matrix
 
 
-def summed(term: Callable[[slice], Floats], parts: list[slice]) -> Floats:
+def summed(term: Callable[[Item], Floats], parts: list[Item]) -> Floats:
     """Added in order, and a few at a time, so that large terms do not pile up in memory."""
+    if len(parts) == 1:
+        return each(term, parts)[0]
     terms = (one for start in range(0, len(parts), 16) for one in each(term, parts[start : start + 16]))
     return reduce(np.add, terms)
 

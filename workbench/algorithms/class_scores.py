@@ -1,6 +1,7 @@
 """Prediction for models that give each class a score, whose softmax is its probability."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -18,30 +19,46 @@ def predicted(
     decide: Callable[[Floats], Ints] | None = None,
     width: int = 0,
 ) -> Prediction:
-    """`scores` turns a block of rows into (classes, rows). `width` is its work per row, if that exceeds a row's."""
+    """`scores` turns a block of rows into (classes, rows), or into one row: the second class's lead over the first.
+    `width` is its work per row, if that exceeds a row's."""
     values, probabilities = np.empty(len(X), np.intp), np.empty((n_classes, len(X)))
 
     def fill(part: slice) -> None:
         found = scores(X[part])
-        values[part], probabilities[:, part] = (decide or highest)(found), _probabilities(found)
+        values[part] = (decide or highest)(found)
+        _fill_probabilities(found, probabilities[:, part])
 
     each(fill, row_blocks(len(X), max(X.shape[1], width) + 2 * n_classes))
     return Prediction(values, probabilities.T)
 
 
 def highest(scores: Floats) -> Ints:
-    return scores[1] > scores[0] if len(scores) == 2 else scores.argmax(axis=0)
+    return _lead(scores) > 0 if len(scores) <= 2 else scores.argmax(axis=0)
 
 
 def linear_scores(weights: Floats, X: Floats) -> Floats:
     """Each row of `weights` is a class's intercept and coefficients. A single row is the second class's of two."""
-    scores = weights[:, 1:] @ X.T + weights[:, :1]
+    scores = _weighed(weights, X)
     return np.concatenate([np.zeros_like(scores), scores]) if len(weights) == 1 else scores
 
 
-def _probabilities(scores: Floats) -> Floats:
+def linear_prediction(weights: Floats, X: Floats) -> Prediction:
+    return predicted(partial(_weighed, weights), X, max(len(weights), 2))
+
+
+def _weighed(weights: Floats, X: Floats) -> Floats:
+    return weights[:, 1:] @ X.T + weights[:, :1]
+
+
+def _lead(scores: Floats) -> Floats:
+    return scores[0] if len(scores) == 1 else scores[1] - scores[0]
+
+
+def _fill_probabilities(scores: Floats, out: Floats) -> None:
     if len(scores) > 2:
-        return softmax(scores, len(scores))[0]
-    odds = np.exp(np.minimum(scores[1] - scores[0], 700))
-    first = 1 / (1 + odds)
-    return np.array([first, np.minimum(odds * first, 1)])
+        out[:] = softmax(scores, len(scores))[0]
+        return
+    odds = np.exp(np.minimum(_lead(scores), 700))
+    total = 1 + odds
+    np.divide(1, total, out=out[0])
+    np.divide(odds, total, out=out[1])

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.algorithms.basis import Basis, polynomial_terms, unscaled
 from workbench.algorithms.blockwise import row_blocks
-from workbench.algorithms.class_scores import linear_scores, predicted
+from workbench.algorithms.class_scores import linear_prediction
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator, stride
 from workbench.algorithms.iterative_scaling import rounded_up, scaling_move
 from workbench.algorithms.lbfgs import lbfgs_steps
@@ -46,8 +46,7 @@ class EntropyModel(NamedTuple):
         return np.array([unscaled(row[0], row[1:], self.basis.centre[1:], self.basis.spread[1:]) for row in self.theta])
 
     def predict(self, X: Floats) -> Prediction:
-        weights = self.weights
-        return predicted(lambda rows: linear_scores(weights, rows), X, max(len(weights), 2))
+        return linear_prediction(self.weights, X)
 
 
 @dataclass(eq=False, repr=False)

@@ -54,7 +54,9 @@ class Prepared(SteppedEstimator):
             if not examples.X.shape[1] or len(examples.y) < 2:
                 yield PreparedModel(preparation, Constant.of(examples.y, examples.n_classes))
                 return
-            for model in recipe.estimator(preparation, examples).steps(examples):
+            estimator = recipe.estimator(preparation, examples)
+            estimator.is_watched = False
+            for model in estimator.steps(examples):
                 yield PreparedModel(preparation, model)
 
 

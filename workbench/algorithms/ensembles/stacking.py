@@ -7,11 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.ensembles.committee import Folds, Member, OfEstimators, loss, trained
-from workbench.algorithms.estimator import (
-    Examples,
-    Prediction,
-    SteppedEstimator,
-)
+from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats
 
 ROWS_PROBED = 200

@@ -2,17 +2,18 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.algorithms.basis import Basis, polynomial_terms
 from workbench.algorithms.blockwise import moments
+from workbench.algorithms.class_scores import predicted
 from workbench.algorithms.compression import compressed, independent
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
-from workbench.algorithms.logistic.likelihood import Likelihood, softmax
+from workbench.algorithms.logistic.likelihood import Likelihood, SparseLikelihood
 from workbench.algorithms.logistic.newton import LARGEST_HESSIAN, newton_steps
-from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats, Mask
 
 LEAST_NEW = 3e-6
@@ -38,11 +39,10 @@ class LogisticModel(NamedTuple):
     progress: float
 
     def predict(self, X: Floats) -> Prediction:
-        def part(rows: slice) -> Floats:
-            return softmax(self.basis.apply(self.weights, X[rows]), self.n_classes)[0].T
-
-        probabilities = np.concatenate(each(part, blocks(max(len(X), 1), 8 * self.weights.shape[1])))
-        return Prediction(probabilities.argmax(axis=1), probabilities)
+        weights = self.weights
+        if 1 < len(weights) < self.n_classes:
+            weights = np.vstack([0 * weights[0], weights])
+        return predicted(partial(self.basis.apply, weights), X, self.n_classes, width=weights.shape[1])
 
     def covariance(self, examples: Examples) -> Floats:
         """(classes, terms, terms): the inverse information within each class, zero for terms left out."""
@@ -70,18 +70,20 @@ class LogisticRegression(SteppedEstimator):
     max_iter: int = 100
 
     def steps(self, examples: Examples) -> Iterator[LogisticModel]:
-        terms = polynomial_terms(examples.X.shape[1], self.degree, self.indicator_features)
-        # Powers of a column such as a year are nearly collinear. Centring it first changes only a penalised fit.
-        centres = self.penalty == "none" and self.degree > 1
-        basis, design = Basis.fitted(
-            examples.X, terms, moments(examples.X)[0] if centres else np.zeros(examples.X.shape[1])
-        )
+        basis, design = self._designed(examples.X)
         l1_ratio = {"none": None, "l2": 0.0, "l1": 1.0, "elastic-net": self.l1_ratio}[self.penalty]
         if separated_at := (yield from self._descend(basis, design, examples, l1_ratio)):
             yield from self._descend(basis, design, examples, 0.0, separated_at)
 
+    def _designed(self, X: Floats) -> tuple[Basis, Any]:
+        if self.penalty != "none" and self.degree == 1 and (found := Basis.fitted_sparsely(X)):
+            return found
+        # Powers of a column such as a year are nearly collinear. Centring it first changes only a penalised fit.
+        shift = moments(X)[0] if self.penalty == "none" and self.degree > 1 else np.zeros(X.shape[1])
+        return Basis.fitted(X, polynomial_terms(X.shape[1], self.degree, self.indicator_features), shift)
+
     def _descend(
-        self, basis: Basis, design: Floats, examples: Examples, l1_ratio: float | None, separated_at: int = 0
+        self, basis: Basis, design: Any, examples: Examples, l1_ratio: float | None, separated_at: int = 0
     ) -> Generator[LogisticModel, None, int]:
         """Returns the iteration at which an unpenalised fit separated the classes, if it did."""
         n_classes, penalised = examples.n_classes, l1_ratio is not None
@@ -93,13 +95,15 @@ class LogisticRegression(SteppedEstimator):
         unit = np.ones(kept.sum()) if separated_at else 1 / basis.spread[kept]
         unit[0] = 0
         ridge, lasso = penalised * (1 - (l1_ratio or 0)) / self.C * unit**2, (l1_ratio or 0) / self.C * unit
-        likelihood, total = Likelihood(design if kept.all() else design[kept], examples, n_free), examples.weights.sum()
+        kind = Likelihood if isinstance(design, np.ndarray) else SparseLikelihood
+        likelihood, total = kind(design if kept.all() else design[kept], examples, n_free), examples.weights.sum()
+        own = examples.y * len(examples.y) + np.arange(len(examples.y))
         for count, now in enumerate(newton_steps(likelihood, ridge, lasso, self.tol, self.max_iter)):
-            weights, move = np.zeros((2, n_free, len(kept)))
-            weights[:, kept] = now.theta
-            if now.converged and not penalised and np.abs(now.move @ likelihood.design).max() > 0.2:
-                move[:, kept] = now.move
-            if count or not separated_at:
+            if (count or not separated_at) and (self.is_watched or now.converged or count == self.max_iter):
+                weights, move = np.zeros((2, n_free, len(kept)))
+                weights[:, kept] = now.theta
+                if now.converged and not penalised and np.abs(now.move @ likelihood.design).max() > 0.2:
+                    move[:, kept] = now.move
                 yield LogisticModel(
                     basis=basis,
                     weights=weights,
@@ -113,6 +117,6 @@ class LogisticRegression(SteppedEstimator):
                     separated=separated_at > 0,
                     progress=1.0 if now.converged else 1 - 0.75**count,
                 )
-            if count and not penalised and (now.probabilities[examples.y, np.arange(len(examples.y))] > 0.5).all():
+            if count and not penalised and now.probabilities.take(own).min() > 0.5:
                 return count
         return 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from workbench.algorithms.kernels import REORDER, kernel
+from workbench.algorithms.kernels import REORDER, kernel, plain
 from workbench.algorithms.logistic.likelihood import Likelihood, Point
 from workbench.core.arrays import Floats
 
@@ -30,42 +30,51 @@ def newton_steps(likelihood: Likelihood, ridge: Floats, lasso: Floats, tol: floa
     ridge, lasso = np.tile(ridge, likelihood.n_free), np.tile(lasso, likelihood.n_free)
 
     def penalty(theta: Floats) -> float:
-        return float(ridge @ theta.ravel() ** 2 / 2 + lasso @ np.abs(theta.ravel()))
+        return float(ridge @ theta.ravel() ** 2 / 2 + lasso @ np.abs(theta.ravel())) if is_penalised else 0.0
 
-    now = likelihood.at(theta)
+    now, solver, is_penalised = likelihood.at(theta), _Solver(likelihood, ridge, lasso), ridge.any() or lasso.any()
     objective = now.loss
     yield Iterate(theta, now.loss, now.probabilities, theta, False)
     for _ in range(max_iter):
-        before, move = objective, _direction(likelihood, now, theta, ridge, lasso).reshape(theta.shape)
+        before, move = objective, solver.direction(now, theta).reshape(theta.shape)
         for _ in range(40):
-            now = likelihood.at(theta + move)
-            if (objective := now.loss + penalty(theta + move)) <= before * (1 + 1e-13):
+            now = likelihood.at(moved := theta + move)
+            if (objective := now.loss + penalty(moved)) <= before * (1 + 1e-13):
                 break
             move = move / 2
-        theta, converged = theta + move, before - objective <= tol * (before + 0.1)
+        theta, converged = moved, before - objective <= tol * (before + 0.1)
         yield Iterate(theta, now.loss, now.probabilities, move, converged)
         if converged:
             return
 
 
-def _direction(likelihood: Likelihood, now: Point, theta: Floats, ridge: Floats, lasso: Floats) -> Floats:
-    gradient, probabilities = now.gradient.ravel() + ridge * theta.ravel(), now.probabilities
-    # Adding a constant to every class changes nothing, so a little damping keeps the system regular.
-    diagonal = ridge + 1e-14 * likelihood.weights.sum()
-    if theta.size > (LARGEST_RIDGE_HESSIAN if ridge.any() and not lasso.any() else LARGEST_HESSIAN):
+class _Solver:
+    """Finds the minimum of the objective's quadratic model."""
+
+    def __init__(self, likelihood: Likelihood, ridge: Floats, lasso: Floats) -> None:
+        self.likelihood, self.ridge, self.lasso, self.has_lasso = likelihood, ridge, lasso, lasso.any()
+        # Adding a constant to every class changes nothing, so a little damping keeps the system regular.
+        self.diagonal = ridge + 1e-14 * likelihood.weights.sum()
+        self.largest = LARGEST_RIDGE_HESSIAN if ridge.any() and not self.has_lasso else LARGEST_HESSIAN
+
+    def direction(self, now: Point, theta: Floats) -> Floats:
+        gradient, size = now.gradient.ravel() + self.ridge * theta.ravel(), theta.size
 
         def times(vector: Floats) -> Floats:
-            return likelihood.hessian_times(probabilities, vector.reshape(theta.shape)).ravel() + diagonal * vector
+            curved = self.likelihood.hessian_times(now.probabilities, vector.reshape(theta.shape))
+            return curved.ravel() + self.diagonal * vector
 
-        return -cg(LinearOperator((theta.size, theta.size), times, dtype=float), gradient, rtol=0.05, maxiter=250)[0]
-    hessian = likelihood.hessian(probabilities) + np.diag(diagonal)
-    if not lasso.any():
-        return -np.linalg.solve(hessian, gradient)
-    target = theta.flatten()
-    for _ in range(10):
-        if _descend_coordinates(hessian, gradient, lasso, target, 100):
-            break
-    return target - theta.ravel()
+        if size > self.largest:
+            return -cg(LinearOperator((size, size), times, dtype=float), gradient, rtol=0.05, maxiter=250)[0]
+        hessian = self.likelihood.hessian(now.probabilities)
+        hessian.flat[:: size + 1] += self.diagonal
+        if not self.has_lasso:
+            return -np.linalg.solve(hessian, gradient)
+        target = theta.flatten()
+        for _ in range(10):
+            if _descend_coordinates(plain(hessian), gradient, self.lasso, target, 100):
+                break
+        return target - theta.ravel()
 
 
 @kernel(fastmath=REORDER)

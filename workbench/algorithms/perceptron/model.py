@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.algorithms.class_scores import highest, linear_scores, predicted
+from workbench.algorithms.class_scores import highest, linear_prediction, linear_scores
 from workbench.algorithms.estimator import Examples, Prediction
 from workbench.algorithms.logistic.likelihood import softmax
 from workbench.core.arrays import Floats
@@ -42,8 +42,7 @@ class PerceptronModel:
         return float(weights @ (highest(linear_scores(self.weights, X)) != y) / weights.sum())
 
     def predict(self, X: Floats) -> Prediction:
-        weights = self._sharpness * self.weights
-        return predicted(lambda rows: linear_scores(weights, rows), X, self.sample.n_classes)
+        return linear_prediction(self._sharpness * self.weights, X)
 
     @cached_property
     def _sharpness(self) -> float:

@@ -34,7 +34,7 @@ class Smo:
         while True:
             before, goal, left = now.iterations, max(tolerance, now.violation / 10), max_iter - now.iterations
             if self.gram is not None:
-                limit = min(stride(pace + before), PAIRS_PER_CALL, left)
+                limit = min(stride(2 * (pace + before)), PAIRS_PER_CALL, left)
                 done, *pair = _improve(*self.gram, self.beta, self.residual, *self.problem[2:], tolerance, limit)
             elif shrink and 2 * len(active := self._unsettled(now)) < len(self.beta):
                 done, pair = yield from self._improve_only(active, now, goal, left, pace)
