@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 
 from workbench.evaluation import curves, scores
 
@@ -38,3 +39,12 @@ def test_curves_match_scikit_learn():
     swept = curves.sweep(actual := random.random(200) < chances, chances)
     np.testing.assert_allclose(swept[:2], metrics.roc_curve(actual, chances, drop_intermediate=False)[:2])
     np.testing.assert_allclose(swept.precision[1:], metrics.precision_recall_curve(actual, chances)[0][-2::-1])
+
+
+def test_calibration_matches_scikit_learn_and_joins_thin_bands():
+    chances, draws = np.random.default_rng(0).random((2, 1000))
+    expected = calibration_curve(draws < chances, chances, n_bins=10)
+    np.testing.assert_allclose(curves.calibration(draws < chances, chances), expected[::-1])
+    chances = np.repeat([0.1, 0.3, 0.5, 0.7, 0.9], [50, 4, 4, 40, 2])
+    found = curves.calibration(chances > 0.4, chances)
+    np.testing.assert_allclose(found, [[0.1, 0.4, (0.7 * 40 + 0.9 * 2) / 42], [0, 0.5, 1]])

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.inspection import partial_dependence
 from sklearn.linear_model import LogisticRegression
@@ -38,3 +39,14 @@ def test_moving_the_threshold_keeps_the_fit_and_equals_a_new_one(table, method, 
         assert job.result.to_json() == anew.to_json() and job.result.predict(table).equals(anew.predict(table))
         models.append(job.timeline.at(len(job.timeline)).state.fitted.model)
     assert models[0] is models[1] is models[2] is not models[3]
+
+
+def test_a_tree_is_sliced_where_every_class_shows():
+    x, y, z = np.random.default_rng(0).random((3, 600))
+    table = pd.DataFrame({"x": x, "y": y, "site": np.where(z < 0.6, "common", "rare")})
+    table["label"] = np.where(y > 0.6, "high", np.where(x < 0.3, "left", np.where(z < 0.6, "left", "right")))
+    job = Job(Request("decision-tree", {"target": "label"}), Table(table), lambda _: None)
+    job.run()
+    job.analysis.boundary.space.first_axes = "x", "y"
+    figure = job.analysis.view(job.timeline.at(1)).tabs[0].panels[1].draw({})
+    assert "site = rare" in str(figure.caption)

@@ -42,10 +42,14 @@ def test_pure_noise_scores_at_chance(method, balance):
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(600, 12))).assign(label=random.random(600) < 0.2)
     settings = {"target": "label", "validation": "k-fold", "balance": balance} | briefly(METHODS[method])
-    values = workbench.run(method, noise, **settings).values
+    values = (result := workbench.run(method, noise, **settings)).values
     assert values["test_auc"] == pytest.approx(0.5, abs=0.08)
-    # A stack learns its members' signs from rows that they have not seen, so on noise either can come out.
-    assert method == "stacking" or values["train_auc"] > values["test_auc"]
+    if method == "stacking":
+        # Out of fold, noise gives a member either sign, so it is the members that must have learned their rows.
+        members = result.tables["members"]
+        assert members["train"].max() > members["out_of_fold"].max() + 0.1
+    else:
+        assert values["train_auc"] > values["test_auc"]
 
 
 def test_leave_one_out_matches_a_scikit_learn_pipeline():
@@ -88,6 +92,17 @@ def test_new_rows_are_matched_by_name_and_label(method, table):
     )
     with pytest.raises(workbench.InputError, match=r"lacks columns.*colour"):
         result.predict(table.drop(columns="colour"))
+
+
+@pytest.mark.parametrize("method", ["logistic-regression", "perceptron", "svm", "knn", "neural-network"])
+def test_plain_numbers_are_predicted_as_they_would_be_beside_a_gap(method, table):
+    settings = {"target": "kind", "features": ["a", "b"], "scaling": "none"} | briefly(METHODS[method])
+    result = workbench.run(method, table, **settings)
+    plain = result.predict(table[["a", "b"]])
+    for odd in np.nan, np.inf:
+        careful = result.predict(table.assign(a=table.a.mask(table.index == 0, odd)))
+        pd.testing.assert_frame_equal(plain[1:], careful[1:])
+        assert plain.attrs["notes"] == [] and "“a”" in careful.attrs["notes"][0] and careful.notna().all(axis=None)
 
 
 def test_classes_keep_their_own_type_and_order(table):

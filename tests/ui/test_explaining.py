@@ -3,6 +3,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from tests.tables import FEATURES
+from workbench.data.samples import SAMPLES
+from workbench.data.table import Table
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -73,3 +75,27 @@ def test_dragging_along_the_error_curve_prunes_the_tree(user, table):
     user.player.step(forward=False)
     user.settle()
     assert str(user.results.frame.view.caption).startswith("prune") and len(user.cards["tree"].content.parents) == 9
+
+
+@pytest.mark.parametrize("sample", ["digit-pictures", "sounds"])
+def test_files_open_on_their_principal_components_and_a_cell_shows_their_thumbnails(user, sample):
+    user.controller.open(Table(SAMPLES[sample].make().groupby("class").head(6)))
+    user.fit("knn", target="class", validation="none", n_neighbors=1)
+    assert "component 1" in str(user.cards["boundary"].content.x.label)
+    user.open_tab("scores")
+    click(user, "confusion", 1, 0)
+    assert user.cards["scores"].content.frame.empty
+    click(user, "confusion", user.result.tables["classes"].index[-1], 0)
+    shown = marks(user, "scores")
+    assert sum(key.startswith("tile ") for key in shown) == 6
+    assert all(name.endswith((".png", ".wav")) and "/" not in name for name in shown["labels"].texts)
+
+
+def test_a_whole_tree_shows_the_splits_of_its_root_and_a_growing_one_its_newest(user, table):
+    user.open(table)
+    user.fit("decision-tree", target="label", features=FEATURES)
+    user.open_tab("splits")
+    assert "all rows" in str(user.cards["candidates"].content.caption)
+    user.player.seek(4)
+    user.settle()
+    assert "all rows" not in str(user.cards["candidates"].content.caption)

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Mask
 
 MOST_POINTS = 600
+FEWEST_IN_BAND = 8
 
 
 class Sweep(NamedTuple):
@@ -32,13 +33,19 @@ def sweep(is_positive: Mask, scores: Floats) -> Sweep:
 
 
 def calibration(is_positive: Mask, probabilities: Floats) -> tuple[Floats, Floats]:
-    """The mean prediction and the share of positives, in equal bands of probability."""
-    n_bands = 10 if len(probabilities) >= 300 else 5
+    """The mean prediction and the share of positives, in equal bands of probability.
+
+    A band of a few rows would only zigzag between 0 and 1, so it joins the next.
+    """
+    n_bands, fewest = 10 if len(probabilities) >= 300 else 5, np.clip(len(probabilities) // 10, 1, FEWEST_IN_BAND)
     band = np.minimum(probabilities * n_bands, n_bands - 1).astype(np.intp)
-    sizes = np.bincount(band)
-    return np.bincount(band, probabilities)[sizes > 0] / sizes[sizes > 0], np.bincount(band, is_positive)[
-        sizes > 0
-    ] / sizes[sizes > 0]
+    groups, n_groups, size = [], 0, 0
+    for count in np.bincount(band).tolist():
+        groups.append(n_groups)
+        n_groups, size = (n_groups + 1, 0) if size + count >= fewest else (n_groups, size + count)
+    group = np.minimum(groups, n_groups - 1)[band]
+    sizes = np.bincount(group)
+    return np.bincount(group, probabilities) / sizes, np.bincount(group, is_positive) / sizes
 
 
 def _tidy(highs: Floats, lows: Floats) -> Floats:

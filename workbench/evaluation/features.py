@@ -10,7 +10,7 @@ from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, counted, msg
-from workbench.data.column import Column
+from workbench.data.column import LARGEST_NUMBER, Column
 from workbench.data.table import Table
 
 _SAME = {"False": "0", "True": "1", "0": "False", "1": "True"}
@@ -106,6 +106,18 @@ def matrix(table: Table, features: Sequence[Feature], rows: Ints | None = None) 
         return np.array([column[chosen] for column in columns]).T if columns else np.empty(0)
 
     return filled(some_rows, (n_rows, len(features)))
+
+
+def ready_matrix(frame: pd.DataFrame, features: Sequence[Feature]) -> Floats | None:
+    """The frame's own numbers, often without a copy, if they are the features as they stand and have no gaps."""
+    names = [f.name for f in features if not (f.levels or f.is_date or isinstance(f, Part))]
+    if len(names) < len(features) or not frame.columns.is_unique or not set(names) <= set(frame.columns):
+        return None
+    chosen = frame if names == list(frame.columns) else frame[names]
+    if any(dtype != np.float64 for dtype in chosen.dtypes):
+        return None
+    X = chosen.to_numpy()
+    return X if np.einsum("ij,ij", X, X) < LARGEST_NUMBER**2 else None
 
 
 def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats) -> list[Message]:

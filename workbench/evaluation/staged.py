@@ -16,9 +16,7 @@ def staged_scores(fitted: Fitted, rows: Ints, measure: str) -> Floats:
     training, problem = fitted.training, fitted.training.problem
     if len(rows) > MOST_ROWS:
         rows = np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False)
-    y = problem.y[rows]
-    if problem.n_classes:  # as the model's codes, with -1 for a class that it never saw
-        y = np.where(np.isin(y, training.classes), np.searchsorted(training.classes, y), -1)
+    y = training.targets(rows)
 
     def score(prediction: Prediction) -> float:
         checkpoint()

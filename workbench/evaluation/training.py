@@ -80,6 +80,11 @@ class Training:
     def can_learn(self) -> bool:
         return self.examples.n_classes != 1 and self.examples.X.shape[1] > 0
 
+    def targets(self, rows: Ints) -> Floats | Ints:
+        """As the model knows them: its own codes, with -1 for a class that it never saw."""
+        y, classes = self.problem.y[rows], self.classes
+        return np.where(np.isin(y, classes), np.searchsorted(classes, y), -1) if self.problem.n_classes else y
+
     def cut(self, prediction: Prediction) -> Prediction:
         """With two classes and a threshold, the probabilities decide."""
         threshold, positive = self.recipe.threshold, self.problem.positive

@@ -93,7 +93,7 @@ def sheaf(key: str, x: Floats, heights: Floats, width: float) -> Line:
 
 
 def unit_axis(label: Text) -> Axis:
-    return Axis(label, -0.02, 1.02)
+    return Axis(label, -0.04, 1.04)
 
 
 def jitter(n: int, width: float, seed: int = 0) -> Floats:

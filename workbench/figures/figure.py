@@ -82,6 +82,8 @@ class Figure:
     """The settings that a click at a point changes."""
     keeps_shape: bool = False
     """Whether a unit is as long across as it is up, as in a photograph."""
+    title: Text = ""
+    """In place of its panel's."""
 
     @property
     def extent(self) -> Extent:

@@ -1,6 +1,7 @@
 """Small pictures in a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ FILL = 0.92
 """Of a tile's square."""
 SMOOTH_FROM = 48
 """A smaller picture shows its pixels."""
+MOST_ACROSS, MOST_THUMBNAILS = 8, 48
 
 
 def gallery(
@@ -41,6 +43,24 @@ def gallery(
     across = Axis("", -0.5, n_columns - 0.5, tuple(column_names) or ("",))
     up = Axis("", -0.5, len(rows) - 0.5, tuple(row_names)[::-1] or ("",))
     return Figure(marks, across, up, caption=caption, keeps_shape=True)
+
+
+def thumbnails(
+    pictures: list[Floats],
+    labels: list[Text],
+    letters_across: int,
+    describe: Callable[[int], Text],
+    choose: Callable[[int], tuple[str, Any]] | None = None,
+) -> Figure:
+    """However many there are, a tile is as wide as its label needs. The rest are below, out of view."""
+    width = int(np.clip(letters_across // max(len(str(label)) for label in labels), 3, MOST_ACROSS))
+    figure = gallery(in_rows(pictures, width), labels=in_rows(labels, width))
+    down, across = np.divmod(np.arange(len(pictures)), width)
+    up = down[-1] - down
+    extents = np.column_stack([across - 0.48, across + 0.48, up - 0.48, up + 0.48])
+    tiles = Boxes("tiles", extents, [MUTED] * len(pictures), opacities=0.08, describe=describe, choose=choose)
+    x, y = figure.x._replace(high=width - 0.5), figure.y._replace(low=figure.y.high - max(width // 2 - 1, 2))
+    return replace(figure, marks=[tiles, *figure.marks], x=x, y=y)
 
 
 def in_rows(items: Any, per_row: int) -> list:

@@ -11,7 +11,7 @@ from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.caching import cached_property
 from workbench.core.messages import Message, Text, counted, msg
-from workbench.evaluation.features import Feature, Pixel
+from workbench.evaluation.features import Band, Feature, Pixel
 from workbench.figures.charts import jitter
 from workbench.figures.figure import Axis, Dial, Figure, Picker, axis_of, axis_over
 from workbench.figures.marks import Mark
@@ -45,6 +45,8 @@ class Space:
         self.numeric = [index for index, feature in enumerate(features) if not feature.levels]
         self.index = {feature.name: index for index, feature in enumerate(features)}
         self.relevance: Floats | None = None
+        self.held_at: Floats | None = None
+        """Where a slice starts, if not at the typical values."""
         self._last: tuple[Any, Plane] | None = None
 
     def plane(self, choices: Choices) -> "Plane":
@@ -52,6 +54,9 @@ class Space:
         if self._last is None or self._last[0] != chosen:
             self._last = chosen, Plane(self, chosen)
         return self._last[1]
+
+    def hold_at(self, values: Floats) -> None:
+        self.held_at, self._last = values, self._last if values is self.typical else None
 
     @cached_property
     def typical(self) -> Floats:
@@ -88,6 +93,11 @@ class Space:
         )
 
     @cached_property
+    def opens_on_components(self) -> bool:
+        """Two pixels of a picture, or two bands of a sound, tell little of its class."""
+        return not self.target and sum(isinstance(feature, Pixel | Band) for feature in self.features) > 2
+
+    @cached_property
     def first_axes(self) -> tuple[str, str]:
         names = [feature.name for feature in self.features]
         if len(names) <= 2:
@@ -119,7 +129,8 @@ class Plane:
         options: dict[str, Text] = {feature.name: feature.name for feature in space.features}
         x_options = options | ({COMPONENTS: msg("Principal components")} if len(space.numeric) > 2 else {})
         y_options = options | ({TARGET: space.target} if space.target else {})
-        x = choices["x"] if choices.get("x") in x_options else space.first_axes[0]
+        usual = COMPONENTS if space.opens_on_components else space.first_axes[0]
+        x = choices["x"] if choices.get("x") in x_options else usual
         y = next(
             name
             for name in (choices.get("y"), space.shows_effects and TARGET, *space.first_axes[::-1], *y_options, TARGET)
@@ -180,7 +191,8 @@ class Plane:
         return Figure(marks, self.x_axis, self.y_axis, **parts)
 
     def _hold(self, choices: Choices) -> tuple[Floats, list[Picker | Dial]]:
-        space, base, controls = self.space, self.space.typical.copy(), list[Picker | Dial]()
+        space, controls = self.space, list[Picker | Dial]()
+        base = (space.typical if space.held_at is None else space.held_at).copy()
         for index in sorted(set(range(len(base))) - set(self.axes)):
             name, levels, _ = space.features[index]
             key = f"hold {name}"

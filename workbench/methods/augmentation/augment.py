@@ -24,7 +24,7 @@ from workbench.methods.augmentation.effect import AUGMENTED, Effect
 from workbench.methods.augmentation.gallery import gallery_tab
 from workbench.methods.augmentation.settings import AugmentSettings
 from workbench.methods.supervised import columns
-from workbench.methods.supervised.runner import predict
+from workbench.methods.supervised.prediction import predict
 from workbench.methods.tuning.comparison import compare_models, pictures, wording
 from workbench.methods.tuning.comparison.board import Board
 

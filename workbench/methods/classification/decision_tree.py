@@ -30,10 +30,10 @@ from workbench.methods.supervised.settings import SupervisedSettings
 from workbench.methods.trees.candidates import SplitChoice
 from workbench.methods.trees.pictures import selected_region, tree_diagram
 from workbench.methods.trees.pruning import PruningSettings, error_by_size, path_table, pruning_caption
+from workbench.methods.trees.settings import Leaves, RowsToSplit
 from workbench.methods.trees.wording import Wording
 
 Least = Annotated[float, Field(ge=0)]
-AtLeastTwo = Annotated[Count, Field(ge=2)]
 
 
 class GrowthSettings(SupervisedSettings):
@@ -61,22 +61,8 @@ class GrowthSettings(SupervisedSettings):
             log=True,
         ),
     ] = None
-    max_leaf_nodes: Annotated[
-        AtLeastTwo | None,
-        Slider(
-            msg("Leaves"),
-            msg("The most leaves; the best splits come first."),
-            2,
-            500,
-            log=True,
-            blank=msg("no limit"),
-            rare=True,
-        ),
-    ] = None
-    min_samples_split: Annotated[
-        AtLeastTwo,
-        Slider(msg("Rows to split"), msg("A node with fewer rows stays a leaf."), 2, 500, log=True, rare=True),
-    ] = 2
+    max_leaf_nodes: Leaves = None
+    min_samples_split: RowsToSplit = 2
     min_impurity: Annotated[
         Least, Slider(msg("Least impurity"), msg("A node this pure stays a leaf."), 0, 0.5, rare=True)
     ] = 0.0
@@ -166,8 +152,11 @@ class DecisionTree(Supervised[TreeSettings]):
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
         def in_focus(choices: Choices) -> SplitChoice:
+            """The selected node; else the one just split, or the root once the tree is whole."""
             node, tree = choices.get("node"), _as_tree(fitted).model
-            node = node if node is not None and node < tree.n_nodes else tree.newest_split or 0
+            if node is None or node >= tree.n_nodes:
+                is_growing = tree.progress < 1 or tree.n_nodes in tree.nodes["first_child"]
+                node = (is_growing and tree.newest_split) or 0
             return self._split_choice(_as_tree(fitted), node)
 
         def sizes(_: Choices) -> Figure:

@@ -147,7 +147,7 @@ class Logistic(Supervised[LogisticSettings]):
 
     def _warnings(self, fitted: Fitted) -> Iterator[Message]:
         model: LogisticModel = fitted.model
-        if not model.kept.all():
+        if not model.kept.all() and not (model.penalised and self.problem.media):  # blank corners are no news
             yield repeated_terms(_terms(fitted)[~model.kept])
         if model.separated:
             yield msg(

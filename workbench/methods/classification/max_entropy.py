@@ -99,7 +99,7 @@ class MaxEntropy(Supervised[MaxEntropySettings]):
             return Sheet(_expectations(fitted), caption, headings={"empirical": msg("Data"), "model": msg("Model")})
 
         panels = [coefficient_panel(fitted), Panel("expectations", msg("Expectations"), sheet)]
-        return [Tab("coefficients", msg("Coefficients"), panels)]
+        return [Tab("coefficients", msg("Coefficients"), panels, (5, 6))]
 
     def _remarks(self, fitted: Fitted) -> Iterator[Message]:
         X, y, *_ = fitted.training.examples
@@ -142,5 +142,5 @@ def _agreement(fitted: Fitted) -> Figure:
     return Figure(
         [Line("equal", ends, ends, MUTED, width=1, dashed=True), points],
         reach._replace(label=msg("in the data, standardised")),
-        axis_over(msg("in the model"), ends, y, margin=0.02),
+        axis_over(msg("by the model"), ends, y, margin=0.02),
     )

@@ -14,10 +14,10 @@ from workbench.data.table import Table
 from workbench.evaluation.training import Fitted
 from workbench.figures.charts import ranking
 from workbench.figures.figure import Figure, Key, Picker
-from workbench.figures.gallery import gallery
+from workbench.figures.gallery import gallery, in_rows
 from workbench.figures.view import Choices, Panel, Tab
 from workbench.methods.deep import readings
-from workbench.methods.deep.examples import Shown, in_rows, signed, stretched
+from workbench.methods.deep.examples import Shown, signed, stretched
 from workbench.methods.deep.runner import DeepModel
 from workbench.methods.deep.settings import ConvolutionalSettings
 from workbench.methods.networks.wiring import NEGATIVE, POSITIVE

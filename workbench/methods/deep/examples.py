@@ -11,15 +11,14 @@ from workbench.data.column import Kind
 from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment
 from workbench.figures.figure import Figure, TextBox
-from workbench.figures.gallery import coloured, gallery
-from workbench.figures.marks import Boxes
-from workbench.figures.palette import MUTED, rgb
+from workbench.figures.gallery import MOST_THUMBNAILS, coloured, thumbnails
+from workbench.figures.palette import rgb
 from workbench.figures.view import Choices, Sheet
 from workbench.methods.networks.wiring import NEGATIVE, POSITIVE
 from workbench.methods.supervised.mistakes import MOST_FEATURES_LISTED, MOST_ROWS_LISTED
 from workbench.methods.supervised.report import which_rows
 
-MOST_ACROSS, LETTERS_ACROSS, MOST_PICTURES = 8, 100, 48
+LETTERS_ACROSS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,7 @@ class Shown:
             if n := int((actual != predicted).sum()):
                 worst = worst[(actual != predicted)[worst]]
                 caption = counted("{n} mistake on {rows}.", "{n} mistakes on {rows}, the worst first.", n, rows=scored)
-        worst = worst[: MOST_PICTURES if self.picture_shape else MOST_ROWS_LISTED]
+        worst = worst[: MOST_THUMBNAILS if self.picture_shape else MOST_ROWS_LISTED]
         if self.picture_shape:
             return self._thumbnails(rows[worst], predicted[worst], caption)
         names, positions = problem.inputs[:MOST_FEATURES_LISTED], problem.positions[rows[worst]]
@@ -101,30 +100,19 @@ class Shown:
 
     def _thumbnails(self, rows: Ints, predicted: Floats | Ints, caption: Text) -> Figure:
         actual = self.assessment.problem.y[rows]
-        labels = [
+        labels: list[Text] = [
             msg("{actual} as {predicted}", actual=self.label(one), predicted=self.label(other))
             for one, other in zip(actual, predicted, strict=True)
         ]
         caption = hinted(caption, msg("Click one to choose it for the other tabs, or drag to see more."))
-        width = int(np.clip(LETTERS_ACROSS // max(len(str(label)) for label in labels), 3, MOST_ACROSS))
-        figure = gallery(in_rows(list(map(self.picture, rows)), width), labels=in_rows(labels, width), caption=caption)
-        down, across = np.divmod(np.arange(len(rows)), width)
-        up = down[-1] - down
-        tiles = Boxes(
-            "tiles",
-            np.column_stack([across - 0.48, across + 0.48, up - 0.48, up + 0.48]),
-            [MUTED] * len(rows),
-            opacities=0.08,
+        figure = thumbnails(
+            list(map(self.picture, rows)),
+            labels,
+            LETTERS_ACROSS,
             describe=lambda i: msg("Row {row}: {label}", row=self.number(rows[i]), label=labels[i]),
             choose=lambda i: ("example", str(self.number(rows[i]))),
         )
-        # However many there are, a tile is as wide as its label needs. The rest are below, out of view.
-        x, y = figure.x._replace(high=width - 0.5), figure.y._replace(low=figure.y.high - max(width // 2 - 1, 2))
-        return replace(figure, marks=[tiles, *figure.marks], x=x, y=y)
-
-
-def in_rows(items: list, across: int) -> list[list]:
-    return [items[start : start + across] for start in range(0, len(items), across)]
+        return replace(figure, caption=caption)
 
 
 def stretched(values: Floats) -> Floats:

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from workbench.algorithms.ensembles import bagging
 from workbench.algorithms.estimator import Examples, SteppedEstimator
-from workbench.core.controls import ModelChoice, Slider, Toggle
+from workbench.core.controls import ModelChoice, Slider
 from workbench.core.messages import msg
 from workbench.evaluation.preparation import Preparation
 from workbench.methods.ensembles.averaging import Averaging
-from workbench.methods.ensembles.growing import Size
+from workbench.methods.ensembles.growing import Replacement, Size
 from workbench.methods.ensembles.models import held
 from workbench.methods.supervised.settings import Model, SupervisedSettings
 
@@ -24,9 +24,7 @@ class BaggingSettings(SupervisedSettings):
         Field(gt=0, le=1),
         Slider(msg("Sample size"), msg("The draws for each member, as a share of the training rows."), 0.05, 1),
     ] = 1.0
-    bootstrap: Annotated[
-        bool, Toggle(msg("With replacement"), msg("Whether a row can be drawn more than once."), rare=True)
-    ] = True
+    bootstrap: Replacement = True
     model: Annotated[Model, ModelChoice(msg("Base model"), msg("The model that is fitted to each sample."))] = FULL_TREE
 
 

@@ -11,7 +11,7 @@ from workbench.algorithms.ensembles.committee import Committee
 from workbench.algorithms.estimator import Examples
 from workbench.core.arrays import Ints
 from workbench.core.caching import cached_property
-from workbench.core.controls import ModelChoice, Slider, Toggle
+from workbench.core.controls import ModelChoice, Slider
 from workbench.core.messages import Message, Text, counted, msg
 from workbench.core.numbers import format_score
 from workbench.core.result import Result
@@ -23,7 +23,7 @@ from workbench.figures.charts import Series, curves, unit_axis
 from workbench.figures.figure import Figure
 from workbench.figures.headings import HEADINGS
 from workbench.figures.view import Headline, Panel, Tab
-from workbench.methods.ensembles.growing import Growing, Size
+from workbench.methods.ensembles.growing import Growing, Replacement, Size
 from workbench.methods.ensembles.models import held
 from workbench.methods.supervised import report
 from workbench.methods.supervised.runner import Findings, State
@@ -37,9 +37,7 @@ class EasySettings(SupervisedSettings):
     n_estimators: Annotated[
         Size, Slider(msg("Subsets"), msg("How many balanced subsets to draw, each for one model."), 1, 50)
     ] = 10
-    replacement: Annotated[
-        bool, Toggle(msg("With replacement"), msg("Whether a row can be drawn more than once."), rare=True)
-    ] = False
+    replacement: Replacement = False
     model: Annotated[Model, ModelChoice(msg("Base model"), msg("The model that is fitted to each subset."))] = (
         BOOSTED_STUMPS
     )
@@ -47,7 +45,7 @@ class EasySettings(SupervisedSettings):
 
 class EasyEnsemble(Growing[EasySettings]):
     Settings = EasySettings
-    regresses = False
+    regresses, balances = False, True
     plural, members_title, member_label = msg("subsets"), msg("Subsets"), msg("Subset")
     numbered = msg("Subset {number}")
 

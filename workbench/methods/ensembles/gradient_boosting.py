@@ -23,10 +23,11 @@ from workbench.figures.marks import Mark
 from workbench.figures.view import Choices, Content, Panel, Tab
 from workbench.methods.ensembles.growing import Growing, Size
 from workbench.methods.ensembles.round import Round
-from workbench.methods.ensembles.trees import Depth, LearningRate, Leaves, gains_table
+from workbench.methods.ensembles.trees import Depth, LearningRate, gains_table
 from workbench.methods.plane import Plane
 from workbench.methods.supervised.runner import Findings
 from workbench.methods.supervised.settings import SupervisedSettings
+from workbench.methods.trees.settings import Leaves
 
 
 class _Loss(NamedTuple):

@@ -11,6 +11,7 @@ import pandas as pd
 from pydantic import Field
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.controls import Toggle
 from workbench.core.messages import Message, Text, msg
 from workbench.core.steps import Moment
 from workbench.data.table import Table
@@ -28,6 +29,9 @@ from workbench.methods.supervised.runner import OwnSettings
 from workbench.methods.trees.pictures import selected_region, tree_diagram
 
 Size = Annotated[int, Field(ge=1, le=10_000)]
+Replacement = Annotated[
+    bool, Toggle(msg("With replacement"), msg("Whether a row can be drawn more than once."), rare=True)
+]
 MEASURES = HEADINGS | {"error": msg("Error rate"), "recall": msg("Minority recall")}
 LINES = {
     "train": (msg("training"), MUTED),

@@ -35,7 +35,7 @@ def bare(figure: Figure) -> Figure:
 
 
 def member_figure(boundary: Boundary, fitted: Fitted, choices: Choices, overlay: Overlay | None = None) -> Figure:
-    return bare(drawn(boundary.panel(fitted, overlay or (lambda *_: ([], []))), choices))
+    return bare(boundary.figure(fitted, choices, overlay))
 
 
 def shrunk(figure: Figure) -> Figure:

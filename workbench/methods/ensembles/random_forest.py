@@ -7,17 +7,18 @@ from pydantic import Field
 
 from workbench.algorithms.ensembles import forest
 from workbench.algorithms.estimator import Examples
-from workbench.core.controls import Slider, Toggle, Typed
+from workbench.core.controls import Slider, Typed
 from workbench.core.messages import msg
 from workbench.core.settings import Count
 from workbench.data.table import Table
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
 from workbench.methods.ensembles.averaging import Averaging
-from workbench.methods.ensembles.growing import Size
+from workbench.methods.ensembles.growing import Replacement, Size
 from workbench.methods.ensembles.models import SHARED
-from workbench.methods.ensembles.trees import Depth, Leaves, gains_table
+from workbench.methods.ensembles.trees import Depth, gains_table
 from workbench.methods.supervised.settings import SupervisedSettings
+from workbench.methods.trees.settings import Leaves, RowsToSplit
 
 Share = Annotated[float, Field(gt=0, le=1)]
 
@@ -39,11 +40,7 @@ class ForestSettings(SupervisedSettings):
     min_samples_leaf: Annotated[
         Count, Slider(msg("Rows per leaf"), msg("The fewest rows in a leaf."), 1, 200, log=True)
     ] = 1
-    min_samples_split: Annotated[
-        Count,
-        Field(ge=2),
-        Slider(msg("Rows to split"), msg("A node with fewer rows stays a leaf."), 2, 500, log=True, rare=True),
-    ] = 2
+    min_samples_split: RowsToSplit = 2
     max_leaf_nodes: Leaves = None
     max_samples: Annotated[
         Count | Share | None,
@@ -54,9 +51,7 @@ class ForestSettings(SupervisedSettings):
             rare=True,
         ),
     ] = None
-    bootstrap: Annotated[
-        bool, Toggle(msg("With replacement"), msg("Whether a row can be drawn more than once."), rare=True)
-    ] = True
+    bootstrap: Replacement = True
 
 
 class RandomForest(Averaging[ForestSettings]):

@@ -92,7 +92,9 @@ class Round:
             return replace(plane.figure(marks), y=axis_over(msg("change in the prediction"), -reach, reach))
         surface = Surface("added", field, [key.colour for key in self.signs], cost=len(plane.base))
         rows = replace(self.boundary.points(plane, "training", self.boundary.train, colour="edge"), size=4)
-        legend = [Key(msg("towards {name}", name=key.label), key.colour, "box") for key in self.signs]
+        legend = [key._replace(symbol="box") for key in self.signs]
+        if self.boundary.problem.n_classes:
+            legend = [key._replace(label=msg("towards {name}", name=key.label)) for key in legend]
         return plane.figure([surface, rows], legend=legend)
 
     def _residual_label(self) -> Text:

@@ -72,5 +72,5 @@ class Stacking(Mixed[StackingSettings]):
         return [boundary, self.weights_panel(fitted, label), self.table_panel(fitted, "out_of_fold", "test")]
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
-        boundary = self.boundary.panel(fitted, lambda *_: ([], []))
+        boundary = self.boundary.panel(fitted)
         return [Tab("members", msg("Members"), self.side_by_side(fitted, boundary, msg("The stack")))]

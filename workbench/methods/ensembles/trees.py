@@ -13,18 +13,6 @@ from workbench.evaluation.training import Fitted
 Depth = Annotated[
     Count | None, Slider(msg("Tree depth"), msg("The most questions on any path."), 1, 20, blank=msg("no limit"))
 ]
-Leaves = Annotated[
-    Annotated[Count, Field(ge=2)] | None,
-    Slider(
-        msg("Leaves"),
-        msg("The most leaves; the best splits come first."),
-        2,
-        500,
-        log=True,
-        blank=msg("no limit"),
-        rare=True,
-    ),
-]
 LearningRate = Annotated[
     float,
     Field(gt=0, le=2),

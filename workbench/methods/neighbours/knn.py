@@ -156,8 +156,7 @@ class Knn(Supervised[KnnSettings]):
         )
 
     def _drawn(self, fitted: Fitted, stage: Stage, with_cells: bool, choices: Choices) -> Figure:
-        figure = self.boundary.panel(fitted, partial(self._overlay, stage, with_cells)).draw(choices)
-        assert isinstance(figure, Figure)
+        figure = self.boundary.figure(fitted, choices, partial(self._overlay, stage, with_cells))
         if len(self.problem.y) > MOST_ROWS_TO_REFIT:
             return figure
         plane = self.boundary.space.plane(choices)

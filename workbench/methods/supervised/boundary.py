@@ -19,6 +19,7 @@ from workbench.figures.marks import MOST_DRAWN_SINGLY, Curve, Field, Mark, Point
 from workbench.figures.palette import ACCENT, INK, MUTED, RAMP, class_colours
 from workbench.figures.view import Choices, Panel
 from workbench.methods.plane import Plane, Space
+from workbench.methods.supervised.slicing import telling_values
 
 Overlay = Callable[[Plane, Choices], tuple[list[Mark], list[Key]]]
 
@@ -39,22 +40,26 @@ class Boundary:
 
     @property
     def legend(self) -> list[Key]:
-        labels = self.problem.labels or [
-            format_number(value, 3) for value in np.linspace(self.low, self.high, len(RAMP))
-        ]
-        return [Key(label, colour) for label, colour in zip(labels, self.colours, strict=True)][
-            :: 1 if self.problem.labels else 2
-        ]
+        if self.problem.n_classes:
+            return list(map(Key, self.problem.labels, self.colours))
+        first, *rest = (format_number(value, 3) for value in np.linspace(self.low, self.high, len(RAMP)))
+        labels: list[Text] = [msg("{name} = {value}", name=self.problem.target, value=first), *rest]
+        return list(map(Key, labels, self.colours))[::2]
 
     def level(self, values: Floats) -> Floats:
         """A regression's values as places on the colour ramp."""
         return np.clip((values - self.low) / (self.high - self.low), 0, 1) * (len(RAMP) - 1)
 
-    def panel(self, fitted: Fitted, overlay: Overlay) -> Panel:
-        title = msg("Decision boundary") if self.problem.n_classes else msg("Fitted model")
-        return Panel("boundary", title, partial(self._figure, fitted, overlay))
+    def suit(self, fitted: Fitted) -> None:
+        """Choose the slice for the finished model, once. One that mixes a category's levels leaves no class out."""
+        if self.space.held_at is None and self.problem.n_classes and not self.space.mixes and not self.problem.texts:
+            self.space.hold_at(telling_values(fitted, self.space))
 
-    def _figure(self, fitted: Fitted, overlay: Overlay, choices: Choices) -> Figure:
+    def panel(self, fitted: Fitted, overlay: Overlay | None = None) -> Panel:
+        title = msg("Decision boundary") if self.problem.n_classes else msg("Fitted model")
+        return Panel("boundary", title, partial(self.figure, fitted, overlay=overlay))
+
+    def figure(self, fitted: Fitted, choices: Choices, overlay: Overlay | None = None) -> Figure:
         plane = self.space.plane(choices)
         if plane.is_effect:
             plane = self._adjusted(fitted, plane)
@@ -71,7 +76,7 @@ class Boundary:
             )
         if len(self.held_out):
             legend.append(Key(msg("held out"), MUTED, "ring"))
-        own_marks, own_keys = overlay(plane, choices)
+        own_marks, own_keys = overlay(plane, choices) if overlay else ([], [])
         marks = sorted([*marks, *self._all_points(plane), *own_marks], key=lambda mark: not isinstance(mark, Ribbon))
         if (row := choices.get("row")) is not None and row < len(plane.x):
             marks.append(Points("selected", plane.x[[row]], plane.y[[row]], [ACCENT], symbol="halo", size=20))

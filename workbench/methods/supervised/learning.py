@@ -13,7 +13,7 @@ from workbench.evaluation.sweep import Point
 from workbench.figures.charts import Series, curves
 from workbench.figures.figure import Axis, Figure, Key, axis_over
 from workbench.figures.headings import HEADINGS
-from workbench.figures.marks import Rule
+from workbench.figures.marks import Band, Rule
 from workbench.figures.palette import ACCENT, DANGER, MUTED
 
 TALLEST = 4
@@ -58,7 +58,9 @@ def score_curves(points: Sequence[Point], x: Floats, axis: Axis, score: str, tar
         Series(msg("held out"), test, ACCENT, np.nan_to_num(test_sd)),
     ]
     figure = curves(x[is_scored], series, axis.label, HEADINGS[score])
-    figure = replace(figure, x=axis, y=without_extremes(figure.y, test, score))
+    marks = [_possible(mark, score) if isinstance(mark, Band) else mark for mark in figure.marks]
+    y = axis_over(figure.y.label, *(edge for mark in marks if isinstance(mark, Band) for edge in (mark.low, mark.high)))
+    figure = replace(figure, marks=marks, x=axis, y=without_extremes(y, test, score))
     if target is None:
         return figure
     return replace(
@@ -84,3 +86,9 @@ def without_extremes(axis: Axis, scores: Floats, score: str) -> Axis:
     if len(scores) and score in LOWER_IS_BETTER and 0 < (limit := TALLEST * np.median(scores)) < axis.high:
         return axis_over(axis.label, 0, limit, margin=0.03)
     return axis
+
+
+def _possible(band: Band, score: str) -> Band:
+    """Cut to the values that the score can take."""
+    limits = -np.inf if score == "r2" else 0, np.inf if score in LOWER_IS_BETTER else 1
+    return replace(band, low=band.low.clip(*limits), high=band.high.clip(*limits))

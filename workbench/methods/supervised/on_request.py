@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from workbench.core.errors import InputError
-from workbench.core.messages import msg
+from workbench.core.messages import Message, msg
 from workbench.evaluation.learning import diagnose, long_enough, training_sizes
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.splits import Plan
@@ -18,9 +18,8 @@ MOST_FOLDS, N_SIZES = 10, 8
 
 
 class OnRequest:
-    def __init__(self, problem: Problem, recipe: Recipe, k_fold: Callable[[], Plan], in_time: bool) -> None:
-        self.problem, self.recipe, self.k_fold, self.in_time = problem, recipe, k_fold, in_time
-        self.score = "accuracy" if problem.n_classes else "r2"
+    def __init__(self, problem: Problem, recipe: Recipe, k_fold: Callable[[], Plan], in_time: bool, score: str) -> None:
+        self.problem, self.recipe, self.k_fold, self.in_time, self.score = problem, recipe, k_fold, in_time, score
         self._curve: Content | None = None
 
     def tab(self) -> Tab:
@@ -38,7 +37,12 @@ class OnRequest:
             points = list(latest.values())
             if points[-1].failure:
                 raise InputError(points[-1].failure)
-            found = diagnose(points[-1], self.score, None)
-            caption = msg("{verdict}. {advice}", verdict=VERDICTS[found], advice=advice(found, points, self.score))
-            self._curve = learning_figure(points, sizes[-1].n_train, self.score, None, caption if found else "")
+            self._curve = learning_figure(points, sizes[-1].n_train, self.score, None, self._verdict(points))
         yield self._curve
+
+    def _verdict(self, points: list[Point]) -> Message | str:
+        if len(points) < 2:
+            return msg("There are too few rows to make a curve.")
+        if not (found := diagnose(points[-1], self.score, None)):
+            return ""
+        return msg("{verdict}. {advice}", verdict=VERDICTS[found], advice=advice(found, points, self.score))

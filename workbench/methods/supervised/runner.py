@@ -7,7 +7,6 @@ from functools import partial
 from time import perf_counter
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from workbench.algorithms.estimator import Examples, SteppedEstimator
@@ -23,7 +22,6 @@ from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment, Trial, refitted_trial
 from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.evaluation.farm import in_order
-from workbench.evaluation.features import unknown_values
 from workbench.evaluation.preparation import Encoding, Preparation
 from workbench.evaluation.training import Fitted, Recipe, Training
 from workbench.figures.figure import Key
@@ -36,6 +34,7 @@ from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.supervised.explanation import Explanation
 from workbench.methods.supervised.mistakes import ringed
 from workbench.methods.supervised.on_request import OnRequest
+from workbench.methods.supervised.prediction import predict
 from workbench.methods.supervised.score_tabs import score_tabs
 from workbench.methods.supervised.settings import ProblemSettings, SupervisedSettings
 
@@ -65,6 +64,8 @@ class Supervised(Analysis[OwnSettings]):
     regresses: ClassVar[bool] = True
     scales: ClassVar[bool] = True
     """Whether it needs its features standardised."""
+    balances: ClassVar[bool] = False
+    """Whether it evens out skewed classes by itself."""
     shows_effects: ClassVar[bool] = False
     live_widths: ClassVar[tuple[int, int]] = (5, 3)
 
@@ -137,6 +138,7 @@ class Supervised(Analysis[OwnSettings]):
         if strangers := [name for name in settings.dependence if name not in names]:
             message = msg("These are not among the features: {names}. Choose features.", names=strangers)
             raise InputError(message, "dependence")
+        self._finished: Fitted | None = None
         self._explained: Explanation | None = None
         self._assessed: tuple[State, Assessment] | None = None
 
@@ -148,7 +150,7 @@ class Supervised(Analysis[OwnSettings]):
         started = perf_counter()
         for fitted in training.steps():
             yield Step(State(fitted), fitted.model.progress / n_fits, *self.record(fitted.model))
-        folds: list[Trial] = []
+        self._finished, folds = fitted, list[Trial]()
         is_quick = perf_counter() - started < QUICK_SECONDS
         shared, cells = (self.problem, self.recipe), 0 if is_quick else training.examples.X.size
         for outcome in in_order(refitted_trial, shared, self.plan.folds(), cells):
@@ -180,6 +182,8 @@ class Supervised(Analysis[OwnSettings]):
         assessment = self._assess(moment.state)
         if self.boundary.space.relevance is None:
             self.boundary.space.relevance = self.relevance(fitted)
+        if self._finished:
+            self.boundary.suit(self._finished)
 
         def overlay(plane: Plane, choices: Choices) -> tuple[list[Mark], list[Key]]:
             (marks, keys), (rings, key) = self.overlay(fitted, plane, choices), ringed(assessment, plane, choices)
@@ -233,9 +237,11 @@ class Supervised(Analysis[OwnSettings]):
     @cached_property
     def on_request(self) -> OnRequest:
         settings = self.settings.filled(validation="k-fold")
-        return OnRequest(
-            self.problem, self.recipe, partial(columns.plan, self.table, self.problem, settings), settings.time_order
-        )
+        k_fold = partial(columns.plan, self.table, self.problem, settings)
+        # A model that evens out the classes gives up accuracy on purpose, which is no sign of bias.
+        accuracy = "balanced_accuracy" if self.balances or settings.balance != "none" else "accuracy"
+        score = accuracy if self.problem.n_classes else "r2"
+        return OnRequest(self.problem, self.recipe, k_fold, settings.time_order, score)
 
     @classmethod
     def _missing(cls, settings: OwnSettings) -> str:
@@ -274,21 +280,3 @@ class Supervised(Analysis[OwnSettings]):
         if assessed is None or assessed[0] is not state:
             self._assessed = assessed = state, Assessment(state.fitted, self.plan, state.folds[: state.n_folds])
         return assessed[1]
-
-
-def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
-    problem, table = fitted.training.problem, Table.of(new)
-    X, notes = problem.read(table)
-    with serial_blas():
-        values, probabilities, _ = fitted.predict(X)
-    answer = {"prediction": pd.Series(problem.classes).array.take(values) if problem.n_classes else values}
-    if probabilities is not None:
-        answer |= {
-            f"p_{label}": column for label, column in zip(problem.labels, np.transpose(probabilities), strict=True)
-        }
-    frame = pd.DataFrame(answer, index=new.index)
-    if problem.media and not (is_readable := problem.media.of(table).is_readable).all():
-        frame[~is_readable] = None
-    notes += unknown_values(table, problem.features, fitted.training.preparation.is_unknown(X))
-    frame.attrs["notes"] = list(map(str, notes))
-    return frame

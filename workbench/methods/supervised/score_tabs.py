@@ -21,7 +21,7 @@ from workbench.methods.supervised.report import class_scores, confusion_counts, 
 def score_tabs(assessment: Assessment, data: Table) -> list[Tab]:
     problem, caption = assessment.problem, msg("On {rows}.", rows=which_rows(assessment))
 
-    def score_sheet(choices: Choices) -> Sheet:
+    def score_sheet(choices: Choices) -> Content:
         if cell := chosen_cell(assessment, choices):
             return rows_of_cell(assessment, cell, data)
         table = assessment.table()
@@ -46,17 +46,24 @@ def score_tabs(assessment: Assessment, data: Table) -> list[Tab]:
         "confusion", msg("Confusion matrix"), lambda choices: confusion(chosen_cell(assessment, choices), hint)
     )
     by_class = Panel("classes", msg("By class"), lambda _: Sheet(class_scores(assessment).astype({"class": str})))
+    is_binary = problem.n_classes == 2  # its four panels have little height to spare for words
+
+    def precision(_: Choices) -> Content:
+        content = _class_curves(assessment, "precision", "")
+        return replace(content, legend=()) if is_binary and isinstance(content, Figure) else content
+
     curve_panels = [
-        Panel("roc", msg("ROC"), lambda _: _class_curves(assessment, "roc", caption)),
-        Panel("precision-recall", msg("Precision and recall"), lambda _: _class_curves(assessment, "precision", "")),
+        Panel("roc", msg("ROC"), lambda _: _class_curves(assessment, "roc", "" if is_binary else caption)),
+        Panel("precision-recall", msg("Precision and recall"), precision),
         Panel("calibration", msg("Calibration"), partial(_calibration, assessment)),
     ]
-    if problem.n_classes == 2:  # to be watched while the threshold moves
+    if is_binary:  # to be watched while the threshold moves
         curve_panels.append(
             Panel("calls", matrix.title, lambda choices: confusion(chosen_cell(assessment, choices), ""))
         )
+    widths = (2, 1) if problem.n_classes <= 5 else (6, 5)  # so that the counts fit their cells
     return [
-        Tab("scores", msg("Scores"), [score_panel, by_class, matrix], (2, 1), "two then one"),
+        Tab("scores", msg("Scores"), [score_panel, by_class, matrix], widths, "two then one"),
         Tab("curves", msg("ROC"), curve_panels),
     ]
 

@@ -114,10 +114,7 @@ def path_table(fitted: Fitted, path: PruningPath, grown_on: Examples, test: Ints
     if (judged := getattr(fitted.model, "judged", None)) is not None:
         columns["pruning_error"] = judged
     if len(test):
-        y = problem.y[test]
-        if problem.n_classes:
-            y = np.where(np.isin(y, training.classes), np.searchsorted(training.classes, y), -1)
-        X = training.preparation.apply(problem.X[test])
+        X, y = training.preparation.apply(problem.X[test]), training.targets(test)
         columns["test_error"] = path.errors(Examples(X, y, np.ones(len(y)), problem.n_classes))
     return pd.DataFrame(columns)
 

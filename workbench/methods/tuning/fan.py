@@ -16,11 +16,11 @@ from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Floats
 from workbench.core.messages import Text, msg
 from workbench.evaluation.training import Fitted
-from workbench.figures.figure import Figure, Key
+from workbench.figures.figure import Figure, Key, Picker
 from workbench.figures.marks import Line, Mark
 from workbench.figures.palette import DANGER, INK, MUTED
 from workbench.figures.view import Choices
-from workbench.methods.plane import TARGET, Plane
+from workbench.methods.plane import COMPONENTS, TARGET, Plane
 from workbench.methods.supervised.boundary import Boundary
 
 CURVE_POINTS, GRID_SIDE, MOST_DRAWN = 300, 64, 50
@@ -66,7 +66,9 @@ class Fan:
 
     def _fixed(self, choices: Choices) -> Choices:
         """A number is drawn against one feature, where the spread of the curves can be seen."""
-        return choices if self.n_classes else {**choices, "y": TARGET}
+        if self.n_classes:
+            return choices
+        return {key: value for key, value in choices.items() if value != COMPONENTS} | {"y": TARGET}
 
     def _chosen(self, choices: Choices) -> Plane:
         plane, first = self.boundary.space.plane(self._fixed(choices)), self._first
@@ -108,15 +110,18 @@ class Fan:
             Key(msg("latest"), DANGER, "line"),
             Key(msg("their vote") if self.n_classes else msg("their mean"), INK, "line"),
         ]
-        pickers = plane.pickers if self.n_classes else plane.pickers[: len(plane.base) > 1]
+        pickers = plane.pickers if self.n_classes else list(map(_of_features, plane.pickers[: len(plane.base) > 1]))
         return plane.figure(marks, legend=legend, pickers=pickers)
+
+
+def _of_features(picker: Picker) -> Picker:
+    return picker._replace(options={key: label for key, label in picker.options.items() if key != COMPONENTS})
 
 
 def _grid(plane: Plane, n_classes: int) -> tuple[Floats, Floats]:
     count = GRID_SIDE if n_classes else CURVE_POINTS
-    return np.linspace(plane.x_axis.low, plane.x_axis.high, count), np.linspace(
-        plane.y_axis.low, plane.y_axis.high, count
-    )
+    xs, ys = (np.linspace(axis.low, axis.high, count) for axis in (plane.x_axis, plane.y_axis))
+    return xs, ys
 
 
 def _border(classes: Floats, lead: Floats, xs: Floats, ys: Floats) -> Floats:

@@ -24,7 +24,7 @@ from workbench.evaluation.training import Fitted, Recipe, Training
 from workbench.figures.headings import HEADINGS
 from workbench.figures.view import Headline, Panel, Tab, View
 from workbench.methods.supervised import columns, report
-from workbench.methods.supervised.runner import predict
+from workbench.methods.supervised.prediction import predict
 from workbench.methods.supervised.score_tabs import score_tabs
 from workbench.methods.tuning.one_setting import plain
 from workbench.methods.tuning.search_view import SearchView
@@ -114,7 +114,8 @@ class Tune(Study[TuneSettings]):
         best = winner(points, self.bench)
         tabs = self.pictures.tabs(points, best, self.title)
         if state.fitted and assessment:
-            boundary = self.model.boundary.panel(state.fitted, lambda *_: ([], []))
+            self.model.boundary.suit(state.fitted)
+            boundary = self.model.boundary.panel(state.fitted)
             tabs += [Tab("model", msg("Winner"), [boundary]), score_tabs(assessment, self.table)[0]]
         if state.folds:
             sheet = self.pictures.sheet(self._winners(state, is_shown=True), msg("Each fold ran a search of its own."))

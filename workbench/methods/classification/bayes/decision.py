@@ -19,7 +19,7 @@ from workbench.data.table import Table
 from workbench.evaluation.assessment import Assessment
 from workbench.evaluation.preparation import Preparation
 from workbench.evaluation.training import Fitted
-from workbench.figures.figure import Key
+from workbench.figures.figure import Figure, Key
 from workbench.figures.marks import Mark
 from workbench.figures.view import Choices, Headline, Panel, Sheet, Tab
 from workbench.methods.classification.bayes import bells, risk
@@ -44,9 +44,9 @@ MOST_CORRELATED = 1000
 class _RuleBoundary(Boundary):
     """Shaded by how far the rule is from another decision, which the posteriors do not say."""
 
-    def panel(self, fitted: Fitted, overlay: Overlay) -> Panel:
+    def figure(self, fitted: Fitted, choices: Choices, overlay: Overlay | None = None) -> Figure:
         model = fitted.model._replace(shows_merits=not risk.is_overridden(fitted))
-        return super().panel(fitted._replace(model=model), overlay)
+        return super().figure(fitted._replace(model=model), choices, overlay)
 
 
 class BayesDecision(BayesClassifier[DecisionSettings]):

@@ -19,7 +19,7 @@ from workbench.figures.figure import Figure, Picker
 from workbench.figures.marks import Boxes
 from workbench.figures.view import Choices
 from workbench.methods.classification.bayes.priors import class_keys
-from workbench.methods.supervised.runner import predict
+from workbench.methods.supervised.prediction import predict
 
 ROWS_OFFERED, LETTERS_SHOWN = 50, 60
 

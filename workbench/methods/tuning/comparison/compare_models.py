@@ -25,7 +25,7 @@ from workbench.methods.analysis import Analysis
 from workbench.methods.catalogue import METHODS
 from workbench.methods.supervised import columns
 from workbench.methods.supervised.boundary import Boundary
-from workbench.methods.supervised.runner import predict
+from workbench.methods.supervised.prediction import predict
 from workbench.methods.tuning.comparison import pictures, wording
 from workbench.methods.tuning.comparison.board import BASELINE, Board, Record
 from workbench.methods.tuning.comparison.entrants import Entrant, entrants

@@ -15,7 +15,7 @@ from workbench.figures.headings import HEADINGS
 from workbench.figures.marks import Line, Mark, Points, Rule
 from workbench.figures.palette import INK, MUTED, class_colours
 from workbench.figures.view import Choices, Content, Notice, Panel, Tab
-from workbench.methods.ensembles.pictures import bare, drawn, shrunk
+from workbench.methods.ensembles.pictures import bare, shrunk
 from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.tuning.comparison import sheets
 from workbench.methods.tuning.comparison.board import Board
@@ -112,7 +112,7 @@ def _boundaries(board: Board, boundary: Boundary) -> list[Panel]:
 
     def one(place: int, choices: Choices) -> Figure:
         if fitted := board.records[place].fitted:
-            figure = drawn(boundary.panel(fitted, lambda *_: ([], [])), choices)
+            figure = boundary.figure(fitted, choices)
             figure = replace(figure, caption="") if len(places) > 2 else figure
             return shrunk(figure if place == places[0] else bare(figure))
         plane = boundary.space.plane(choices)
