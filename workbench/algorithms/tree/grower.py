@@ -1,6 +1,7 @@
 """Driving the growth kernel: its memory, its threads, and a snapshot per split."""
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 from scipy.special import xlogy
@@ -22,6 +23,7 @@ from workbench.core.arrays import Floats, Ints
 ROW_VISITS_PER_CALL = 2_000_000
 ROW_VISITS_WORTH_SHARING = 2000
 CELLS_WORTH_HELPERS = 20_000
+MOST_FEATURES_PER_SHARE = 10
 NODES_SHOWN_SINGLY = 10_000
 SHELF_BYTES = 128_000_000
 
@@ -42,6 +44,8 @@ class Grower:
         x_log_x = xlogy(counts, counts) / np.log(2)
         threads = min(THREADS, n_features) if alone and n_rows * n_features >= CELLS_WORTH_HELPERS else 1
         self.scratches = [_scratch(columns, n_rows, n_slots, x_log_x) for _ in range(threads)]
+        tried = min(rules.max_features, n_features)
+        self.wide_share = ceil(tried / (threads * ceil(tried / (threads * MOST_FEATURES_PER_SHARE))))
         self.widest = len(self.scratches[0][1].branches)
         room, starts = 256 + 2 * self.widest, np.append(0, np.cumsum(columns.n_bins + 1))
         n_shelves = 0
@@ -129,7 +133,7 @@ class Grower:
     def _call(self, thread: int) -> bool:
         task = self.columns, self.targets, self.rules, self.growth, *self.scratches[thread]
         large = ROW_VISITS_WORTH_SHARING if len(self.scratches) > 1 else ROW_VISITS_PER_CALL
-        return grow(*task, ROW_VISITS_PER_CALL, large, thread == 0)
+        return grow(*task, ROW_VISITS_PER_CALL, large, self.wide_share, thread == 0)
 
     def _make_room(self) -> None:
         """Earlier snapshots keep the old arrays, whose nodes they know are final."""

@@ -13,10 +13,10 @@ from workbench.algorithms.tree.rules import Rules
 from workbench.algorithms.tree.search import Scratch
 from workbench.algorithms.tree.shelves import hand_down_shelf, vacate
 from workbench.algorithms.tree.state import NONE, Growth, Targets
-from workbench.algorithms.tree.tallies import Line
+from workbench.algorithms.tree.tallies import ROWS_IN_CACHE, Line
 
 PATIENCE = 40_000
-"""How often a waiting thread looks at the board: for a millisecond or less."""
+"""How often a waiting thread looks at the board: for a millisecond or less, and longer with many rows."""
 
 
 @kernel
@@ -29,14 +29,17 @@ def grow(
     work: Scratch,
     budget: int,
     large: int,
+    wide_share: int,
     leads: bool,
 ) -> bool:
     """Do about `budget` row visits, or until the arrays need more room. Returns whether the tree is finished.
 
-    A search of over `large` visits goes on the board, where calls that do not lead may help with it.
+    A search of over `large` visits goes on the board, where calls that do not lead may help with it. Each share of
+    features reads the node's entries anew, so a share is `wide_share` of them if the entries do not stay in cache.
     """
     cursor, widest, board = growth.cursor[0], len(work.branches), growth.board
-    patience, is_finished = PATIENCE + cursor.n_rows // 2, False
+    # A helper that left while the leader moved the root's rows would miss the rest of this call.
+    patience, is_finished = PATIENCE + 4 * cursor.n_rows, False
     while (
         budget > 0 and cursor.n_nodes + widest <= len(growth.nodes) and cursor.n_routes + widest <= len(growth.routes)
     ):
@@ -60,7 +63,10 @@ def grow(
         elif index < cursor.n_nodes and draw_features(rules, growth):
             first, last = cursor.n_tried, cursor.n_drawn
             if cursor.feature_cost * (last - first) > large:
-                offer(board, first, last, max(1 if cursor.to_count == NONE else 2, large // 4 // cursor.feature_cost))
+                counted = growth.nodes[max(cursor.to_count, 0)]
+                least = wide_share if counted.end - counted.start > 2 * ROWS_IN_CACHE else 2
+                share = max(1 if cursor.to_count == NONE else least, large // 4 // cursor.feature_cost)
+                offer(board, first, last, share)
             else:
                 search(columns, targets.slots, rules, growth, line, work, first, last)
                 budget -= cursor.feature_cost * (last - first)
