@@ -15,6 +15,7 @@ from workbench.methods.catalogue import METHODS
 from workbench.methods.classification.svm import Svm
 from workbench.ui import fits, system_libraries
 from workbench.ui.theme import theme
+from workbench.ui.widgets import ElidedLabel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -197,6 +198,18 @@ def test_a_form_that_is_replaced_edits_nothing(user, table, leave):
     user.controller.choose("describe") if "method" in leave else user.controller.open(user.controller.session.table)
     box.editingFinished.emit()
     assert not user.controller.session.given
+
+
+@pytest.mark.parametrize("width", [1000, 1280])
+def test_the_demos_titles_are_whole(user, width):
+    user.window.resize(width, 700)
+    user.window.rebuild()
+    titles = [title for card in user.window.start.demos.values() for title in card.findChildren(ElidedLabel)]
+    user.wait(
+        lambda: all(
+            one.isVisible() and one.fontMetrics().horizontalAdvance(one.full_text) <= one.width() for one in titles
+        )
+    )
 
 
 def test_a_newer_request_supersedes_a_running_one(user):

@@ -25,7 +25,7 @@ DEMO_PICTURE_WIDTH = 60
 
 
 class StartPage(QScrollArea):
-    def __init__(self, controller: Controller, opener: Opener, tour: Tour) -> None:
+    def __init__(self, controller: Controller, opener: Opener) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("page")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -46,27 +46,18 @@ class StartPage(QScrollArea):
         )
         ways = row(STRETCH, self.browse, self.browse_folders, self.paste, self.draw_classes, self.draw_curve, STRETCH)
         drop = column(ways, row(STRETCH, hint, STRETCH), row(STRETCH, self._recent, STRETCH), gap=GAP - 2, margin=LARGE)
-        self.samples = {
-            name: _sample_card(sample, partial(controller.open_sample, name)) for name, sample in SAMPLES.items()
-        }
-        self.demos = {name: _demo_card(name, partial(tour.start, name)) for name in demos()}
-        self._lessons, self._demos_across = QGridLayout(), 0
-        self._lessons.setSpacing(GAP)
+        self.samples: dict[str, QPushButton] = {}
+        self.demos: dict[str, QPushButton] = {}
+        self._lessons, self._shelves, self._demos_across = QGridLayout(), QGridLayout(), 0
+        for grid in self._lessons, self._shelves:
+            grid.setSpacing(GAP)
         lessons = column(label(msg("Guided demos"), "section"), self._lessons)
-        self._arrange_demos(MOST_DEMOS_ACROSS)
-        grid = QGridLayout()
-        grid.setSpacing(GAP)
-        for shelf in Shelf:
-            grid.addWidget(label(shelf.value, "section"), grid.rowCount(), 0, 1, CARDS_ACROSS)
-            top = grid.rowCount()
-            for place, name in enumerate(name for name, sample in SAMPLES.items() if sample.shelf is shelf):
-                grid.addWidget(self.samples[name], top + place // CARDS_ACROSS, place % CARDS_ACROSS)
         heading = column(
             label("StatLearn Workbench", "hero"),
             label(msg("Open a table, pick a method, watch it fit."), "muted"),
             gap=2,
         )
-        content = framed(column(heading, framed(drop, "drop"), lessons, grid, gap=GAP))
+        content = framed(column(heading, framed(drop, "drop"), lessons, self._shelves, gap=GAP))
         content.setMaximumWidth(1180)
         centred = row(STRETCH, content, STRETCH, gap=0, margin=SMALL)
         centred.setStretch(1, 1)
@@ -74,12 +65,24 @@ class StartPage(QScrollArea):
         controller.opened.connect(self.remember)
         self.remember()
 
+    def add_cards(self, tour: Tour) -> None:
+        """Once the page is in its window, since Qt restyles every card each time that the page gets a new parent."""
+        self.demos = {name: _demo_card(name, partial(tour.start, name)) for name in demos()}
+        self._arrange_demos(MOST_DEMOS_ACROSS)
+        grid = self._shelves
+        for shelf in Shelf:
+            grid.addWidget(label(shelf.value, "section"), grid.rowCount(), 0, 1, CARDS_ACROSS)
+            top = grid.rowCount()
+            for place, sample in enumerate(sample for sample in SAMPLES.values() if sample.shelf is shelf):
+                card = self.samples[sample.id] = _sample_card(sample, partial(self._controller.open_sample, sample.id))
+                grid.addWidget(card, top + place // CARDS_ACROSS, place % CARDS_ACROSS)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """As many demos across as leave every title whole."""
         titles = [title for card in self.demos.values() for title in card.findChildren(ElidedLabel)]
-        longest = max(title.fontMetrics().horizontalAdvance(title.full_text) for title in titles)
-        across = (event.size().width() + GAP - 2 * SMALL) // (longest + DEMO_PICTURE_WIDTH + 4 * GAP)
-        self._arrange_demos(min(max(across, 1), MOST_DEMOS_ACROSS))
+        if longest := max((title.fontMetrics().horizontalAdvance(title.full_text) for title in titles), default=0):
+            across = (event.size().width() + GAP - 2 * SMALL) // (longest + DEMO_PICTURE_WIDTH + 4 * GAP)
+            self._arrange_demos(min(max(across, 1), MOST_DEMOS_ACROSS))
         super().resizeEvent(event)
 
     def _arrange_demos(self, across: int) -> None:

@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         self.data = DataPage(self.controller, self.changes, self.opener.reimport)
         self.results = ResultPage(self.controller, self.player, self.pen)
         self.tour = Tour(self.controller, self.player, self.results, self.pen)
-        self.start, self.demo_bar = StartPage(self.controller, self.opener, self.tour), DemoBar(self.tour)
+        self.start, self.demo_bar = StartPage(self.controller, self.opener), DemoBar(self.tour)
         self.results.put_on_top(self.demo_bar)
         self.keeper = Keeper(self, self.controller, self.changes, self.results)
         self.settings, self.recovery = (
@@ -120,6 +120,7 @@ class MainWindow(QMainWindow):
         centre = column(self.recovery, self.banner, self._stack, margin=GAP + SMALL)
         centre.setStretch(2, 1)
         self.setCentralWidget(framed(row(self.sidebar, framed(centre, "canvas"), self.settings, gap=0)))
+        self.start.add_cards(self.tour)
         self.presentation = Presentation(self)
         add_menus(self)
         self.sidebar.page_picked.connect(self.show_page)
