@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from threading import Event
 from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 import workbench
@@ -210,6 +211,34 @@ def test_the_demos_titles_are_whole(user, width):
             one.isVisible() and one.fontMetrics().horizontalAdvance(one.full_text) <= one.width() for one in titles
         )
     )
+
+
+def test_stepping_back_before_the_first_step_does_not_leave_the_last_result_on_show(user):
+    user.open(generators.moons())
+    user.fit("describe")
+    go, run = Event(), Job.run
+    with patch.object(Job, "run", lambda job: (go.wait(30), run(job))):
+        user.controller.run()
+    user.player.step(False)
+    go.set()
+    user.idle()
+    assert user.player.moment
+    user.settle()
+    assert user.results.frame.scene.analysis is user.controller.finished.analysis
+
+
+def test_a_picture_in_the_predict_dialog_can_be_copied(user, table):
+    user.open(table)
+    user.fit("naive-bayes")
+    user.window.predict()
+    user.idle()
+    (dialog := user.window.predicting).tabs.setCurrentIndex(1)
+    user.wait(lambda: dialog.what_if and not dialog.is_busy)
+    QGuiApplication.clipboard().clear()
+    dialog.picture.copy()
+    user.idle()
+    assert QGuiApplication.clipboard().image().width() > 100
+    dialog.reject()
 
 
 def test_a_newer_request_supersedes_a_running_one(user):

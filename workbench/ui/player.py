@@ -77,7 +77,8 @@ class Player(QObject):
 
     def seek(self, number: int) -> None:
         self._go(number)
-        self._set_mode("live" if self._is_running and number >= self.length else "still")
+        is_at_end = number >= self.length or self.moment is None
+        self._set_mode("live" if self._is_running and is_at_end else "still")
 
     def step(self, forward: bool) -> None:
         if self.job is None:

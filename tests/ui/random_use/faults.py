@@ -1,7 +1,9 @@
 """Noticing what has gone wrong: a failure anywhere, a stale result, or growth."""
 
+import ctypes
 import gc
 import logging
+import platform
 import sys
 import threading
 import traceback
@@ -110,6 +112,8 @@ class Census(NamedTuple):
 
 def census():
     gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # which keeps what has been freed, in a pool for each thread
+        ctypes.CDLL(None).malloc_trim(0)
     tops = [theme(), QApplication.instance(), *(one for one in QApplication.topLevelWidgets() if not one.parent())]
     return Census(
         sum(not thread.name.startswith(POOLS) for thread in threading.enumerate()),

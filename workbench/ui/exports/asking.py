@@ -18,7 +18,10 @@ Write = Callable[[Path, Callable[[float], None]], object]
 
 
 def controller_of(widget: QWidget) -> Controller:
-    controller = widget.window().findChild(Controller)
+    """The main window's, from a dialog too."""
+    while parent := widget.parentWidget():
+        widget = parent
+    controller = widget.findChild(Controller)
     assert controller
     return controller
 
