@@ -86,16 +86,17 @@ class PanelGrid(QWidget):
         self.cards, self._frame, self._arranged, self._maximised = {}, None, ([], []), None
 
     def _build_next(self) -> None:
-        """Making a card takes one turn of the event loop, and showing it another."""
+        """Making a card takes one turn of the event loop, showing it another, and the layout settles in a third."""
         frame, was_made, self._is_half_built = self._frame, self._is_half_built, False
         if frame is None:
             return
         panel = next((panel for panel in frame.tab.panels if panel.key not in self.cards), None)
+        if was_made or panel:
+            self.building.start()
         if was_made or panel is None:
             self.show_frame(frame)
             return
         self._is_half_built = True
-        self.building.start()
         self._add_card(panel.key)
         self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
 
