@@ -22,8 +22,8 @@ from workbench.methods.analysis import start
 from workbench.methods.sketch import Sketch
 from workbench.ui.theme import theme
 
-POOLS = "helper", "farm", "compiler"
-"""Their threads start when first needed, up to one a core."""
+UNCOUNTED = "helper", "farm", "compiler", "loader", "sweeping"
+"""Threads of pools, which start when first needed, and those that end soon after the launch."""
 REFITTED_SECONDS = 0.1
 
 
@@ -116,7 +116,7 @@ def census():
         ctypes.CDLL(None).malloc_trim(0)
     tops = [theme(), QApplication.instance(), *(one for one in QApplication.topLevelWidgets() if not one.parent())]
     return Census(
-        sum(not thread.name.startswith(POOLS) for thread in threading.enumerate()),
+        sum(not thread.name.startswith(UNCOUNTED) for thread in threading.enumerate()),
         sum(1 + len(top.findChildren(QObject)) for top in tops),
         sum(type(one) is Job for one in gc.get_referrers(Job)),
         psutil.Process().memory_info().rss >> 20,

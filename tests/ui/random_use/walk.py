@@ -15,6 +15,7 @@ from tests.ui.random_use.actions import Hands, rest
 from tests.ui.random_use.faults import Census, census, disagreement, failures_to, growth, staleness
 from workbench.core.request import Request
 from workbench.data.samples import SAMPLES
+from workbench.methods.catalogue import METHODS
 from workbench.ui.launch import open_window
 from workbench.ui.project import recovery
 
@@ -124,6 +125,7 @@ def main(n_actions=5000, seed=0):
             print(fault)
             walk.faults.append(fault)
     print(f"{walk.done['checks']:,} checks at rest, results of {len(walk.methods)} methods, {len(walk.faults)} faults")
+    print("No result was checked for:", ", ".join(sorted(set(METHODS) - walk.methods)) or "none")
     return bool(walk.faults)
 
 
