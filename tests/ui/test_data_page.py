@@ -9,6 +9,7 @@ from workbench.data.table import Table
 from workbench.figures.figure import Figure
 from workbench.ui.data import changes
 from workbench.ui.data.tools import TOOLS
+from workbench.workspace.edits.columns import DeleteColumn
 from workbench.workspace.edits.values import SetCells
 
 LEFT = Qt.MouseButton.LeftButton
@@ -162,3 +163,10 @@ def test_quitting_asks_about_changes_until_they_are_exported(user, table):
     user.window.quit()
     user.idle()
     assert not user.window.isVisible() and (user.folder / "out.parquet").exists()
+
+
+def test_deleting_a_column_that_has_already_gone_is_explained(user, table):
+    user.open(table)
+    for _ in range(2):
+        user.window.changes.apply(DeleteColumn(column="a"))
+    assert "There is no column “a”" in user.controller.error_text

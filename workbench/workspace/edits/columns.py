@@ -63,7 +63,7 @@ class DeleteColumn(Edit):
     def apply(self, table: Table) -> Table:
         if len(table.columns) == 1:
             raise InputError(msg("This is the only column, so it cannot be deleted."))
-        return rebuilt(table, table.frame.drop(columns=self.column), [])
+        return rebuilt(table, table.frame.drop(columns=table.column(self.column).name), [])
 
     def repeated(self, new: Table, before: Callable[[], Table]) -> Table | None:
         """A later edit may give its name to another column."""
