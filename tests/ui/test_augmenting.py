@@ -69,3 +69,13 @@ def test_synonyms_come_from_a_file_in_any_encoding(user, monkeypatch):
     user.wait(lambda: user.result.settings["thesaurus"])
     user.settle()
     assert "旅馆" in user.results.frame.contents["gallery"].frame["text"][1]
+
+
+def test_offers_wait_while_their_result_is_out_of_date(user, table):
+    user.open(table)
+    user.fit("knn", augment=True)
+    offer = user.results.summary.buttons.offers[0]
+    assert offer.isEnabled()
+    user.controller.refits = False
+    user.controller.edit({"augment": {"noise": 0.3}})
+    assert not offer.isEnabled()

@@ -2,13 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontMetrics, QGuiApplication
 
 from tests.tables import FEATURES
 from workbench.data import generators
+from workbench.figures.figure import Axis
 from workbench.figures.view import Sheet
 from workbench.ui.pictures.probing import probe
 from workbench.ui.pictures.sheet import SheetView
+from workbench.ui.pictures.ticks import Ticks
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -141,3 +143,16 @@ def test_a_table_sorts_and_copies_every_digit_without_formulas(qtbot):
         "b\t-2.0\t0.5",
         f"'=1+1\t{1 / 3}\t1e-09",
     ]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (1, 30, ["1", "2", "5", "10", "20"]),
+        (22, 90, ["40", "60", "80"]),
+        (900, 2e6, ["1,000", "10,000", "100,000", "1,000,000"]),
+    ],
+)
+def test_a_logarithmic_axis_has_round_numbers(qapp, low, high, expected):
+    ticks = Ticks(Axis("", 0, 1, log=True), QFontMetrics(qapp.font()), is_across=True)
+    assert ticks.texts(np.log10(low), np.log10(high), 350) == expected

@@ -28,7 +28,7 @@ def test_a_dropped_folder_gives_topics_that_join_the_table(user, monkeypatch):
 def test_the_file_menu_opens_a_folder(user, monkeypatch):
     (user.folder / "a.txt").write_text("some words")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(user.folder))
-    next(action for action in user.window.findChildren(QAction) if "folder of text" in action.text()).trigger()
+    next(action for action in user.window.findChildren(QAction) if "Open a &folder" in action.text()).trigger()
     user.idle()
     assert "some words" in user.controller.session.table.frame["text"].tolist()
 

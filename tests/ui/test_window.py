@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from threading import Event
 from unittest.mock import patch
 
@@ -10,12 +11,14 @@ from PySide6.QtWidgets import QFileDialog
 
 import workbench
 from tests.tables import FEATURES
+from workbench.core.messages import msg
 from workbench.data import generators
 from workbench.engine.job import Job
 from workbench.methods.catalogue import METHODS
 from workbench.methods.classification.svm import Svm
 from workbench.ui import fits, system_libraries
 from workbench.ui.theme import theme
+from workbench.ui.timeline_bar import TimelineBar
 from workbench.ui.widgets import ElidedLabel
 
 LEFT = Qt.MouseButton.LeftButton
@@ -318,3 +321,16 @@ def test_a_method_chosen_while_a_file_opens_runs_on_that_file(user, table):
     user.controller.open_file(str(path))
     user.fit("t-test-one-sample", value="a")
     assert user.controller.finished.table.title == "mine.csv"
+
+
+def test_cancelling_a_fit_leaves_a_save_to_finish(user, table):
+    user.open(table)
+    user.fit("knn")
+    may_finish, saved = threading.Event(), []
+    user.controller.run()
+    user.controller.in_background(msg("Starting…"), lambda _: may_finish.wait(30), saved.append, must_finish=True)
+    user.window.findChild(TimelineBar).cancel.click()
+    assert user.controller.running is None
+    may_finish.set()
+    user.idle()
+    assert saved == [True]

@@ -11,6 +11,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> list[str]:
     add = parser.add_argument_group(tr("file options, each guessed unless given")).add_argument
     flags = [
         add("--sheet", metavar="NAME", help=tr("the sheet of a workbook, by name or number")),
+        add("--files", metavar="KIND", help="text, image, audio"),
         add("--encoding", metavar="NAME", help="utf-8, utf-16, gbk, windows-1252, …"),
         add("--delimiter", metavar="NAME", help="comma, semicolon, tab, pipe, colon, spaces"),
         add("--quote", metavar="NAME", help="double, single, none"),
@@ -25,7 +26,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> list[str]:
             metavar="COLUMN=KIND",
             action="append",
             type=_by_column,
-            help="number, category, ordered, text, date, id",
+            help="number, category, ordered, text, date, id, image, audio",
         ),
         add(
             "--column-missing",

@@ -70,8 +70,12 @@ class Fits(Errands):
         """The load, if there is one, or else the fit."""
         if self.loading:
             self._drop_errands()
+            self.announce()
         else:
-            self._drop_fit()
+            self.cancel_fit()
+
+    def cancel_fit(self) -> None:
+        self._drop_fit()
         self.announce()
 
     def close(self) -> None:

@@ -89,6 +89,8 @@ class ResultPage(QWidget):
         self._player.show(job, is_first and not self._pen.tool)
         self.summary.stale.setVisible(controller.is_stale and controller.loading is None)
         self.summary.buttons.add.setEnabled(job is not None and job is last and job.table is controller.session.table)
+        for offer in *self.summary.buttons.offers, self.summary.buttons.export:  # they carry the result's settings
+            offer.setEnabled(job is last and (controller.error is not None or not controller.is_stale))
         if job is None or self.frame is None:
             self._clear()
         if job is None and not (controller.error or controller.loading):

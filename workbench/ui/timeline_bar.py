@@ -41,7 +41,7 @@ class TimelineBar(QFrame):
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.setFixedWidth(72)
-        self.stop, self.cancel = button(msg("Stop"), controller.stop), button(msg("Cancel"), controller.cancel)
+        self.stop, self.cancel = button(msg("Stop"), controller.stop), button(msg("Cancel"), controller.cancel_fit)
         self.stop.setToolTip(tr("End the fit now and keep the model so far"))
         self.cancel.setToolTip(tr("Discard this fit"))
         self._running = framed(row(self.progress, self.stop, self.cancel))
@@ -90,7 +90,7 @@ class TimelineBar(QFrame):
     def _fit_type(self) -> None:
         self.count.ensurePolished()
         longest = tr("step {number} of {count}", number=8888, count=8888)
-        self.count.setFixedWidth(self.count.fontMetrics().horizontalAdvance(longest))
+        self.count.setFixedWidth(self.count.fontMetrics().horizontalAdvance(longest) + GAP)
         self.speed.setFixedWidth(round(76 * theme().zoom))
 
     def _refresh(self) -> None:

@@ -41,6 +41,7 @@ class LogisticSettings(SupervisedSettings):
             msg("Penalty"),
             msg("Shrinks the coefficients; L1 sets some to zero. Only an unpenalised fit has p-values."),
             {"none": msg("None"), "l2": msg("L2 (ridge)"), "l1": msg("L1 (lasso)"), "elastic-net": msg("Elastic net")},
+            follows=["text", "media"],
         ),
     ] = "none"
     C: Annotated[

@@ -119,5 +119,5 @@ def _is_open(setting: Setting) -> bool:
     control = setting.control
     if isinstance(control, ModelChoice):
         return bool(control.usual)
-    is_chosen = isinstance(control, ColumnChoice | LevelChoice) or bool(control.follows)
-    return setting.default == "auto" or (setting.default is None and is_chosen)
+    is_column = setting.default is None and isinstance(control, ColumnChoice | LevelChoice)
+    return setting.default == "auto" or is_column or bool(control.follows)

@@ -159,7 +159,7 @@ class SheetView(QTableView):
         self.ensurePolished()
         header, metrics, headings = self.horizontalHeader(), self.fontMetrics(), self.table.headings
         header.setDefaultSectionSize(max(narrowest, 90))
-        n_rows = min(self.table.rowCount(), ROWS_MEASURED, 300 // max(len(headings), 1))
+        n_rows = min(self.table.rowCount(), ROWS_MEASURED, max(300 // max(len(headings), 1), 4))
         self._text_widths = [
             max(
                 metrics.horizontalAdvance(heading),

@@ -32,13 +32,18 @@ class Ticks:
             room = self._metrics.height() * (1.15 if self._is_across else 0.85)
             spacing = float(max(1, ceil(room * (high - low) / max(length, 1))))
             low, high = max(low, 0), min(high, len(self._names) - 1)
-        else:
-            rough = (high - low) / max(length / (72 if self._is_across else 44), 4)
-            power = 10.0 ** floor(log10(rough))
-            spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.8 * rough)
-            if self._axis.log and high - low > 2:
-                spacing = max(spacing, 1)
-        return spacing, [step * spacing for step in range(ceil(low / spacing), floor(high / spacing) + 1)]
+            return spacing, _multiples(spacing, low, high)
+        count = max(length / (72 if self._is_across else 44), 4)
+        spacing = _round_spacing((high - low) / count)
+        if not self._axis.log:
+            return spacing, _multiples(spacing, low, high)
+        if high - low > 2 or max(-low, high) > 300:
+            return max(spacing, 1), _multiples(max(spacing, 1), low, high)
+        if high - low > 0.9:
+            ladder = (power + log10(factor) for power in range(floor(low), ceil(high) + 1) for factor in (1, 2, 5))
+            return spacing, [place for place in ladder if low <= place <= high]
+        numbers = _multiples(_round_spacing((10**high - 10**low) / count * 1.4), 10**low, 10**high)
+        return spacing, list(map(log10, numbers))
 
     def grid(self, low: float, high: float, length: float) -> list[float]:
         return [] if self._names else self.values(low, high, length)[1]
@@ -49,7 +54,7 @@ class Ticks:
             room = length / (high - low) - 6 if self._is_across else LONGEST_NAME
             return [self._name(value, room) for value in values]
         if self._axis.log:
-            return [format_number(10 ** min(value, 308), max(2, 1 - floor(log10(spacing)))) for value in values]
+            return [format_number(10 ** min(value, 308), max(2, 2 - floor(log10(spacing)))) for value in values]
         if not 1e-5 <= spacing < 1e7:
             return [f"{value:.{2 + max(0, floor(log10(abs(value) / spacing or 1)))}g}" for value in values]
         grouping = "," if spacing >= 1000 else ""
@@ -75,7 +80,8 @@ class Ticks:
         title = self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(length))
         is_slanted, corner = self.is_slanted(low, high, length), plot.bottomLeft()
         painter.setPen(pen("border"))
-        painter.drawLine(QLineF(corner, plot.bottomRight() if self._is_across else plot.topLeft()))
+        if self._names != [""]:  # a picture or a graph has no axis
+            painter.drawLine(QLineF(corner, plot.bottomRight() if self._is_across else plot.topLeft()))
         painter.setPen(pen("muted"))
         for value, text in zip(self.values(low, high, length)[1], self.texts(low, high, length), strict=True):
             along, width = (value - low) * length / (high - low), self._metrics.horizontalAdvance(text) + 2
@@ -105,3 +111,12 @@ class Ticks:
 
     def _name(self, value: float, room: float) -> str:
         return self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideMiddle, int(room))
+
+
+def _round_spacing(rough: float) -> float:
+    power = 10.0 ** floor(log10(rough))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.8 * rough)
+
+
+def _multiples(spacing: float, low: float, high: float) -> list[float]:
+    return [step * spacing for step in range(ceil(low / spacing), floor(high / spacing) + 1)]
