@@ -27,7 +27,7 @@ class Augmentation(Settings):
     kind: Annotated[
         str,
         Choice(
-            msg("Vary"),
+            msg("What to vary"),
             msg("Automatic varies the pictures or sounds if there are any, else the texts, else the numbers."),
             {"auto": msg("Automatic"), **KINDS},
             section=Section.VARIANTS,

@@ -43,7 +43,7 @@ class _Cells(SupervisedSettings):
         Choice(
             msg("Cell"),
             msg("How the state takes in each step. The gates of a GRU or an LSTM let it remember for longer."),
-            {"gru": "GRU", "lstm": "LSTM", "plain": msg("Plain")},
+            {"gru": "GRU", "lstm": "LSTM", "plain": msg("Simple")},
         ),
     ] = "gru"
     units: Annotated[

@@ -113,8 +113,8 @@ class AdaBoost(Growing[AdaBoostSettings]):
         return selected_region(tree, self.boundary, plane, choices) if tree else ([], [])
 
     def own_tabs(self, fitted: Fitted) -> list[Tab]:
-        rounds = Panel("rounds", msg("Rounds"), lambda _: Sheet(self._rounds(fitted), headings=HEADINGS))
-        return [*super().own_tabs(fitted), Tab("rounds", msg("Rounds"), [rounds])]
+        rounds = Panel("rounds", msg("By round"), lambda _: Sheet(self._rounds(fitted), headings=HEADINGS))
+        return [*super().own_tabs(fitted), Tab("rounds", msg("By round"), [rounds])]
 
     def _weighted(self, fitted: Fitted, boundary: Panel, choices: Choices) -> Figure:
         figure = self.sized(pictures.drawn(boundary, choices), fitted, fitted.model.sample_weights(), choices)

@@ -23,7 +23,7 @@ class KnnSettings(SupervisedSettings):
         Choice(
             msg("Votes"),
             msg("By distance, a neighbour that is twice as far counts half as much."),
-            {"uniform": msg("Equal"), "distance": msg("By distance")},
+            {"uniform": msg("Equally"), "distance": msg("By distance")},
         ),
     ] = "uniform"
     metric: Annotated[
