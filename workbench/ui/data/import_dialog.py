@@ -93,6 +93,7 @@ class ImportDialog(QDialog):
         self.setLayout(column(row(side, shown, gap=LARGE), buttons, gap=GAP, margin=LARGE))
         for push in self.findChildren(type(self.open_button)):
             push.setAutoDefault(False)  # Enter finishes typing a value
+        self._column.hide()  # until there are columns
         self._refresh(full)
 
     def done(self, result: int) -> None:
