@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import psutil
+import pyarrow
 from PySide6.QtCore import QObject, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +26,8 @@ from workbench.ui.theme import theme
 UNCOUNTED = "helper", "farm", "compiler", "loader", "sweeping"
 """Threads of pools, which start when first needed, and those that end soon after the launch."""
 REFITTED_SECONDS = 0.1
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+M_ARENA_MAX = -8
 
 
 @contextmanager
@@ -110,10 +113,17 @@ class Census(NamedTuple):
     megabytes: int
 
 
+def use_one_heap():
+    """glibc gives each new thread a heap of its own, and only the first gives back all that has been freed."""
+    if GLIBC:
+        GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
 def census():
     gc.collect()
-    if platform.libc_ver()[0] == "glibc":  # which keeps what has been freed, in a pool for each thread
-        ctypes.CDLL(None).malloc_trim(0)
+    pyarrow.default_memory_pool().release_unused()
+    if GLIBC:
+        GLIBC.malloc_trim(0)
     tops = [theme(), QApplication.instance(), *(one for one in QApplication.topLevelWidgets() if not one.parent())]
     return Census(
         sum(not thread.name.startswith(UNCOUNTED) for thread in threading.enumerate()),

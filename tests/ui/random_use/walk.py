@@ -12,7 +12,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QSettings
 
 from tests.ui.random_use.actions import Hands, rest
-from tests.ui.random_use.faults import Census, census, disagreement, failures_to, growth, staleness
+from tests.ui.random_use.faults import Census, census, disagreement, failures_to, growth, staleness, use_one_heap
 from workbench.core.request import Request
 from workbench.data.samples import SAMPLES
 from workbench.methods.catalogue import METHODS
@@ -102,6 +102,7 @@ class Walk:
 
 def main(n_actions=5000, seed=0):
     faulthandler.enable()
+    use_one_heap()
     with tempfile.TemporaryDirectory() as name, patch.object(recovery, "folder", lambda: Path(name) / "recovery"):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
