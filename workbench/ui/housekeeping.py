@@ -1,6 +1,7 @@
 """What the process does for itself: loading libraries ahead of need, and collecting garbage."""
 
 import gc
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -29,6 +30,8 @@ FIRST_NEEDED = [
 ]
 QT_MODULES = "QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"
 """Those that pyqtgraph goes through."""
+LARGE_LIBRARY = 200
+"""In modules. One that is loaded late, such as JAX, would add 50 ms to every full collection."""
 
 
 class Housekeeping(QObject):
@@ -36,7 +39,7 @@ class Housekeeping(QObject):
 
     def __init__(self, parent: QObject, is_busy: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self._is_busy, self._partial_collections = is_busy, 0
+        self._is_busy, self._partial_collections, self._n_modules = is_busy, 0, 0
         self._quitting, self._has_qt_classes = Event(), Event()
         self._loader = Thread(target=self._load, name="loader", daemon=True)
 
@@ -106,6 +109,9 @@ class Housekeeping(QObject):
         if libraries_loaded.is_set() and (gc.get_count()[0] > 700 or (is_full and self._partial_collections)):
             gc.collect(2 if is_full else 1)
             self._partial_collections = 0 if is_full else self._partial_collections + 1
+            if is_full and len(sys.modules) > self._n_modules + LARGE_LIBRARY:
+                self._n_modules = len(sys.modules)
+                gc.freeze()
 
 
 def _qt_classes() -> Iterator[object]:
