@@ -11,7 +11,7 @@ from workbench.core.messages import Text
 from workbench.ui.pictures.painting import pen
 from workbench.ui.theme import export_colours
 
-LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 
 @contextmanager
