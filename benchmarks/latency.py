@@ -173,7 +173,8 @@ class Latencies(Driver):
             for delay in 0.05, 0.2, 0.4, 0.7, 1.1:
                 self.controller.choose(method, {"C": 30} if method == "svm" else {})
                 self.rest(delay)
-                worst = max(worst, self.until_idle(self.controller.cancel))
+                was_running = self.controller.running is not None  # or only the drawing of its result would be timed
+                worst = max(worst, self.until_idle(self.controller.cancel) * was_running)
             report_time(f"Cancel to idle: {method}, {rows} rows (worst)", worst, 0.2)
 
     def until_idle(self, action: Callable[[], object]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy
 
@@ -62,7 +62,8 @@ class StartPage(QScrollArea):
         centred = row(STRETCH, content, STRETCH, gap=0, margin=SMALL)
         centred.setStretch(1, 1)
         self.setWidget(framed(column(STRETCH, centred, STRETCH, STRETCH, gap=0)))
-        controller.opened.connect(self.remember)
+        # Writing preferences waits for the disk, so it gets a turn of its own, after the table is shown.
+        controller.opened.connect(lambda: QTimer.singleShot(100, self, self.remember))
         self.remember()
 
     def add_cards(self, tour: Tour) -> None:
