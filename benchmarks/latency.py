@@ -169,13 +169,14 @@ class Latencies(Driver):
 
     def cancels(self, rows: str, methods: Iterable[str] = METHODS) -> None:
         for method in methods:
-            worst = 0.0
+            times = []
             for delay in 0.05, 0.2, 0.4, 0.7, 1.1:
                 self.controller.choose(method, {"C": 30} if method == "svm" else {})
                 self.rest(delay)
                 was_running = self.controller.running is not None  # or only the drawing of its result would be timed
-                worst = max(worst, self.until_idle(self.controller.cancel) * was_running)
-            report_time(f"Cancel to idle: {method}, {rows} rows (worst)", worst, 0.2)
+                times += [self.until_idle(self.controller.cancel)] * was_running
+            work = f"Cancel to idle: {method}, {rows} rows (worst)"
+            report_time(work, max(times), 0.2) if times else report(work, "–", detail="it ends within 50 ms")
 
     def until_idle(self, action: Callable[[], object]) -> float:
         started = perf_counter()
