@@ -17,6 +17,7 @@ from workbench.engine.job import Job
 from workbench.methods.analysis import start
 from workbench.methods.catalogue import METHODS
 from workbench.workspace.project.about import SUFFIX, is_project
+from workbench.workspace.saving import require_parent
 from workbench.workspace.session import State
 
 OUTPUTS = {"save": [SUFFIX], "report": [".html", ".htm", ".pdf"], "script": [".py"]}
@@ -79,8 +80,7 @@ def _check_output(path: Path, suffixes: list[str]) -> None:
     """Before the fit, which may be long."""
     if path.suffix.lower() not in suffixes:
         raise InputError(msg("End the name “{name}” in one of: {endings}.", name=path.name, endings=suffixes))
-    if not path.parent.is_dir():
-        raise InputError(msg("There is no folder “{path}”. Make it first.", path=path.parent))
+    require_parent(path)
 
 
 def _export(request: Request, table: Table, folder: Path) -> None:

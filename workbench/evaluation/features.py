@@ -13,6 +13,8 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import LARGEST_NUMBER, Column
 from workbench.data.table import Table
 
+COPIES = 4
+"""Of the matrix, while a model is fitted: all rows, the training rows, those prepared, and the model's own."""
 _SAME = {"False": "0", "True": "1", "0": "False", "1": "True"}
 
 

@@ -22,7 +22,7 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
 from workbench.data.media import Sound, open_picture, open_sound, sound_length
 from workbench.data.table import Table
-from workbench.evaluation.features import Band, Part, Pixel, require_columns
+from workbench.evaluation.features import COPIES, Band, Part, Pixel, require_columns
 
 Item = TypeVar("Item")
 Found = TypeVar("Found")
@@ -32,8 +32,6 @@ LONGEST_SECONDS = 10
 BANDS, SLICES = 32, 32
 FILES_SURVEYED = 100
 """To find the usual shape of the pictures, or length of the sounds."""
-COPIES = 4
-"""Of the matrix, while a model is fitted."""
 
 _known = WeakKeyDictionary[Column, dict[object, object]]()
 

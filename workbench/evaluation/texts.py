@@ -14,11 +14,8 @@ from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column
 from workbench.data.table import Table
 from workbench.evaluation.corpus import Corpus, corpus_of
-from workbench.evaluation.features import Word, require_columns
+from workbench.evaluation.features import COPIES, Word, require_columns
 from workbench.evaluation.vocabulary import Vocabulary
-
-COPIES = 4
-"""Of the matrix, while a model is fitted: all rows, the training rows, those prepared, and the model's own."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,8 @@ from workbench.core.messages import msg
 from workbench.data.column import HAN, Column
 from workbench.data.table import Table
 from workbench.evaluation.corpus import BLOCK_BYTES, Corpus, split_words
-from workbench.evaluation.features import Word, require_columns
-from workbench.evaluation.texts import COPIES, Texts
+from workbench.evaluation.features import COPIES, Word, require_columns
+from workbench.evaluation.texts import Texts
 from workbench.evaluation.vocabulary import Vocabulary
 
 MOST_CHARACTERS = 30_000

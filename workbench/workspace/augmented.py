@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from workbench.evaluation.augmentation.variants import MediaVariants, NumberVari
 from workbench.methods.analysis import start
 from workbench.methods.augmentation.augment import Augment
 from workbench.workspace.export import Report, export_table
+from workbench.workspace.saving import drafting, require_parent
 
 TABLE = "augmented.csv"
 FULL_SIZE = 10**6
@@ -36,16 +36,11 @@ def export_augmented(table: Table, settings: Mapping[str, Any], folder: Path, re
     analysis = start(Request("augment", {**settings, "model": None, "validation": "k-fold"}), table)
     assert isinstance(analysis, Augment)
     require_new(table, folder)
-    try:
-        with TemporaryDirectory(prefix=".saving-", dir=folder.parent) as draft, serial_blas():
-            _write(analysis, made := Path(draft, "made"), report)
-            if folder.exists():
-                folder.rmdir()  # which fails unless it is still empty
-            made.rename(folder)
-    except OSError as error:
-        raise InputError(
-            msg("“{name}” could not be saved: {reason}.", name=folder.name, reason=error.strerror or error)
-        ) from None
+    with drafting(folder) as (draft, real), serial_blas():
+        _write(analysis, draft, report)
+        if real.exists():
+            real.rmdir()  # which fails unless it is still empty
+        draft.rename(real)
 
 
 def require_new(table: Table, folder: Path) -> None:
@@ -53,8 +48,7 @@ def require_new(table: Table, folder: Path) -> None:
         raise InputError(
             msg("“{name}” already exists. Name a new folder: nothing is ever written over.", name=folder.name)
         )
-    if not folder.parent.is_dir():
-        raise InputError(msg("There is no folder “{path}”. Make it first.", path=folder.parent))
+    require_parent(folder)
     if any(folder.resolve().is_relative_to(source.resolve()) for source in _source_folders(table)):
         raise InputError(
             msg("That is inside the folder of the originals, and would change their set. Choose a place outside it.")

@@ -11,18 +11,30 @@ from workbench.core.errors import InputError
 from workbench.core.messages import msg
 
 
+def require_parent(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(msg("There is no folder “{path}”. Make it first.", path=path.parent))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields where to write. A crash, a cancel or a full disk leaves whatever was at `path` as it was."""
+    with drafting(path) as (draft, real):
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if real.exists():
+            shutil.copymode(real, draft)
+        draft.replace(real)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[tuple[Path, Path]]:
+    """Yields where to write a file or a folder, and where on the same disk to move it when it is whole."""
     try:
         real = path.resolve()  # a link stays a link
         with TemporaryDirectory(prefix=".saving-", dir=real.parent) as folder:
-            yield (draft := Path(folder, path.name))
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            if real.exists():
-                shutil.copymode(real, draft)
-            draft.replace(real)
+            yield Path(folder, path.name), real
     except OSError as error:
         raise InputError(
             msg("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror or error)

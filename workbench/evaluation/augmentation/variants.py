@@ -19,7 +19,8 @@ from workbench.evaluation.augmentation.numbers import Numbers
 from workbench.evaluation.augmentation.pictures import varied_picture
 from workbench.evaluation.augmentation.settings import KINDS, Augmentation
 from workbench.evaluation.augmentation.texts import Words, thesaurus_of, varied_text
-from workbench.evaluation.media import COPIES, Media, remembered
+from workbench.evaluation.features import COPIES
+from workbench.evaluation.media import Media, remembered
 from workbench.evaluation.problem import Problem
 
 
