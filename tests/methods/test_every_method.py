@@ -127,11 +127,19 @@ def test_it_cancels_at_any_point(method, monkeypatch):
 
     if method.extra or not method.needs_data:  # only the first run compiles a network, or integrates a density
         run_example(method, **briefly(method))
-    copy_context().run(run_with, counter := CancelledAfter(10**9))
-    n_checks = 10**9 - counter.left
-    for checks in 0, n_checks // 2, n_checks - 1:
+
+    def n_checks():
+        copy_context().run(run_with, counter := CancelledAfter(10**9))
+        return 10**9 - counter.left
+
+    def assert_it_cancels_after(checks):
         with pytest.raises(Cancelled):
             copy_context().run(run_with, CancelledAfter(checks))
+
+    assert_it_cancels_after(0)
+    assert_it_cancels_after(n_checks() // 2)
+    monkeypatch.setattr(parallel, "THREADS", 1)  # threads that race make a few checks more or fewer
+    assert_it_cancels_after(n_checks() - 1)
 
 
 def test_its_form_builds_and_its_pictures_draw_at_the_first_middle_and_last_step(method, user):
