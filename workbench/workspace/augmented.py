@@ -1,6 +1,5 @@
 """Writing the originals and their variants to a new folder."""
 
-import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -21,11 +20,10 @@ from workbench.evaluation.augmentation.variants import MediaVariants, NumberVari
 from workbench.methods.analysis import start
 from workbench.methods.augmentation.augment import Augment
 from workbench.workspace.export import Report, export_table
-from workbench.workspace.saving import drafting, require_parent
+from workbench.workspace.saving import drafting, require_parent, safe_name
 
 TABLE = "augmented.csv"
 FULL_SIZE = 10**6
-_UNFIT_FOR_A_NAME = re.compile(r'[<>:"\\|?*\x00-\x1f]|^[. ]|[. ]$')
 
 Writer = Callable[[int, Path], Iterator[Path]]
 """Writes a row's original to a path, and its variants beside it, and yields each one's path."""
@@ -101,7 +99,7 @@ def _paths(analysis: Augment, names: list[str]) -> list[Path]:
     problem, paths, taken = analysis.problem, list[Path](), set()
     for name, y in zip(names, problem.y, strict=True):
         parts = [*problem.labels[y].split("/"), name] if problem.n_classes else [name]
-        path = usual = Path(*(_UNFIT_FOR_A_NAME.sub("_", part) or "_" for part in parts))
+        path = usual = Path(*map(safe_name, parts))
         while (key := str(path.with_suffix("")).casefold()) in taken:
             path = usual.with_stem(f"{path.stem}-{len(paths) + 1}")
         taken.add(key)

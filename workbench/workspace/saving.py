@@ -1,6 +1,7 @@
-"""Replacing a file only once the new one is whole."""
+"""Naming a file safely, and replacing one only once the new one is whole."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,14 @@ from tempfile import TemporaryDirectory
 
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+
+_DEVICE = r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)"
+_UNSAFE = re.compile(rf'(?i)[\0-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(?=$|{_DEVICE})')
+
+
+def safe_name(name: str) -> str:
+    """One that every system takes for a plain, visible file or folder in the folder at hand."""
+    return _UNSAFE.sub("_", name)
 
 
 def require_parent(path: Path) -> None:

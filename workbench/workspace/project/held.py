@@ -1,7 +1,6 @@
 """The pictures and sounds that a project holds. No name in a project ever decides where a file is read or written."""
 
 import os
-import re
 import shutil
 import unicodedata
 from collections import Counter
@@ -20,11 +19,11 @@ from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.workspace.project.about import stamp
 from workbench.workspace.project.unpacked import own_folder
+from workbench.workspace.saving import safe_name
 
 FILES = "files/"
 BLOCK_BYTES, LONGEST_NAME = 1 << 16, 60
 _SALT = os.urandom(16)
-_UNSAFE = re.compile(r'(?i)[\0-\x1f/\\:*?"<>|]|[. ]$|^(?=$|(con(in\$|out\$)?|prn|aux|nul|com\w|lpt\w) *(\.|$))')
 _saved: set[Path] = set()
 """A file that has been moved or deleted since one of these projects was written is taken from there."""
 
@@ -37,7 +36,7 @@ class Outgoing:
     def entry_for(self, path: str) -> str:
         if path not in self.entries:
             checkpoint()
-            self.entries[path] = f"{FILES}{_digest(path, _SALT)}/{_safe(path.rpartition(os.sep)[2])}"
+            self.entries[path] = f"{FILES}{_digest(path, _SALT)}/{_short_name(path.rpartition(os.sep)[2])}"
         return self.entries[path]
 
     def write_into(self, archive: ZipFile, project: Path) -> None:
@@ -106,7 +105,7 @@ class Places:
         self._taken = Counter[str]()
 
     def free(self, name: str) -> str:
-        self._taken[key := (name := _safe(name)).upper().casefold()] += 1
+        self._taken[key := (name := _short_name(name)).upper().casefold()] += 1
         return f"{self._taken[key]}/{name}"
 
 
@@ -124,9 +123,8 @@ def copied_beside(paths: pd.Series, script: Path) -> pd.Series:
     return paths.map(copies)
 
 
-def _safe(name: str) -> str:
-    """One that every system takes for a plain file in the folder at hand."""
-    return _UNSAFE.sub("_", unicodedata.normalize("NFC", name)[-LONGEST_NAME:])
+def _short_name(name: str) -> str:
+    return safe_name(unicodedata.normalize("NFC", name)[-LONGEST_NAME:])
 
 
 def _digest(text: str, salt: bytes = b"") -> str:
