@@ -14,6 +14,7 @@ from workbench import InputError
 from workbench.cli import main
 from workbench.core.request import Request
 from workbench.data.table import Table
+from workbench.evaluation.augmentation.variants import TextVariants
 from workbench.evaluation.training import Training
 from workbench.methods.analysis import start
 
@@ -229,6 +230,35 @@ def test_an_export_stays_in_its_folder_whatever_the_classes_are_called(tmp_path)
     odd = pd.concat([data, data]).assign(**{"class": ["../../up", "/root:"] * 12})
     workbench.export_augmented(odd, tmp_path / "out", copies=1)
     assert len(list((tmp_path / "out").rglob("*.png"))) == 48 and len(list(tmp_path.rglob("*.png"))) == 60
+
+
+def test_an_export_renames_only_the_classes_that_windows_reserves_or_that_would_be_hidden(tmp_path):
+    names = {
+        "con": "_con",
+        "LPT1.x": "_LPT1.x",
+        ".dot": "_dot",
+        "comb": "comb",
+        "console": "console",
+        "é" * 70: "é" * 70,
+    }
+    workbench.export_augmented(dataset("image", tmp_path).assign(**{"class": [*names] * 2}), tmp_path / "out", copies=1)
+    assert set(workbench.load(tmp_path / "out")["class"]) == set(names.values())
+
+
+def test_the_shown_fit_varies_each_text_once(monkeypatch):
+    varied, usual = [], TextVariants.variants
+    monkeypatch.setattr(TextVariants, "variants", lambda *given: varied.append(given[2]) or usual(*given))
+    workbench.run("knn", dataset("text", None), augment=True, validation="none")
+    assert varied == list(range(12))
+
+
+@pytest.mark.parametrize("model", [None, "knn"])
+def test_a_model_with_the_chosen_amounts_is_one_click_away(model, table):
+    amounts = {"noise": 0.4, "smote": 0, "copies": 2}
+    offer = workbench.run("augment", table, target="label", validation="holdout", model=model, **amounts).offers[-1]
+    opened = workbench.run(offer.method, table, **offer.settings)
+    direct = workbench.run(offer.method, table, target="label", augment=amounts)
+    assert opened.settings["augment"].items() >= amounts.items() and opened.values == direct.values
 
 
 def test_a_folder_of_texts_or_without_classes_exports_from_the_command_line(tmp_path, capsys):

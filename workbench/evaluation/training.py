@@ -61,8 +61,9 @@ class Constant(NamedTuple):
 class Training:
     """The prepared rows that a model learns from."""
 
-    def __init__(self, problem: Problem, rows: Ints, recipe: Recipe) -> None:
-        problem, variants = recipe.posed(problem, rows)
+    def __init__(self, problem: Problem, rows: Ints, recipe: Recipe, variants: Variants | None = None) -> None:
+        """`variants` are those that `recipe.posed` gave for these rows, if it has been asked already."""
+        problem, variants = (variants.problem, variants) if variants else recipe.posed(problem, rows)
         self.problem, self.recipe = problem, recipe
         X, y = variants.examples() if variants else (take_rows(problem.X, rows), problem.y[rows])
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)

@@ -1,5 +1,7 @@
 """How an exported set marks its variants, so that they are known when it is opened again."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from workbench.core.arrays import Mask
@@ -10,9 +12,16 @@ NUMBER, ORIGINAL = COLUMNS = "augment_variant", "augment_original"
 """In a table: 0 for an original, and the original's row."""
 ENDING = "~variant"
 """In a file's name, before its number."""
+_known = WeakKeyDictionary[Table, Mask]()
 
 
 def is_variant(table: Table) -> Mask:
+    if table not in _known:
+        _known[table] = _marked(table)
+    return _known[table]
+
+
+def _marked(table: Table) -> Mask:
     """Any one mark is enough, as the others may have been deleted."""
     if NUMBER in table.columns:
         return table.columns[NUMBER].numbers > 0

@@ -25,6 +25,7 @@ from workbench.methods.augmentation.gallery import gallery_tab
 from workbench.methods.augmentation.settings import AugmentSettings
 from workbench.methods.supervised import columns
 from workbench.methods.supervised.prediction import predict
+from workbench.methods.supervised.settings import ProblemSettings
 from workbench.methods.tuning.comparison import compare_models, pictures, wording
 from workbench.methods.tuning.comparison.board import Board
 
@@ -64,7 +65,7 @@ class Augment(Analysis[AugmentSettings]):
         values = {"kind": self.settings.kind, "n": len(self.problem.y), "n_train": n}
         values |= {"n_variants": n * self.settings.copies}
         if self.effect is None or state.comparison is None:
-            return self._result(self._sentence(), values, {"counts": self._counts()}, offers=self._comparison_offer())
+            return self._result(self._sentence(), values, {"counts": self._counts()}, offers=self._offers())
         board = self.effect.board(state.comparison)
         entrant, fitted = board.records[AUGMENTED].entrant, board.records[AUGMENTED].fitted
         request = entrant.request(self.effect.settings, self.problem)
@@ -120,12 +121,18 @@ class Augment(Analysis[AugmentSettings]):
         classes: dict[str, Any] = {"class": problem.classes} if problem.n_classes else {}
         return pd.DataFrame(classes | {"rows": sizes, "variants": sizes * self.settings.copies})
 
-    def _comparison_offer(self) -> list[Offer]:
+    def _offers(self) -> list[Offer]:
         if self.effect or not self.has_target:
             return []
         model = QUICK_MODELS[self.settings.kind] if self.problem.n_classes else "random-forest"
         validation = "k-fold" if self.settings.validation == "none" else self.settings.validation
-        return [self.rerun(msg("Compare held-out scores"), model={"method": model}, validation=validation)]
+        shared = self.settings.model_dump(include=set(ProblemSettings.model_fields))
+        return [
+            self.rerun(msg("Compare held-out scores"), model={"method": model}, validation=validation),
+            Offer(
+                msg("Fit a model with variants"), model, shared | {"augment": self.settings.augmentation.applicable()}
+            ),
+        ]
 
 
 def _scores(board: Board) -> pd.DataFrame:

@@ -21,12 +21,12 @@ from workbench.figures.view import Panel, Tab, View
 from workbench.methods.deep.examples import Shown
 from workbench.methods.deep.readings import Reading
 from workbench.methods.deep.settings import DeepSettings
+from workbench.methods.files import file_columns
 from workbench.methods.networks.trained import Trained, require_few_weights
 from workbench.methods.supervised.score_tabs import score_tabs
 from workbench.methods.supervised.settings import SupervisedSettings
 
 TRAINING = set(DeepSettings.model_fields) - set(SupervisedSettings.model_fields)
-LEFT_OUT = msg("Columns left out: {columns}.")
 OwnSettings = TypeVar("OwnSettings", bound=DeepSettings)
 
 
@@ -57,9 +57,13 @@ class DeepModel(Trained[OwnSettings]):
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
         require_jax()
         super().__init__(method, table, settings)
-        used = {*self.problem.inputs, self.problem.target, settings.fold_groups, "file" if self.problem.media else None}
+        used = {
+            *self.problem.inputs,
+            self.problem.target,
+            settings.fold_groups,
+            *file_columns(table, self.problem.media),
+        }
         offered = table.columns if settings.features is None else [*settings.features, *settings.text]
-        self.notes = [note for note in self.notes if note.template != LEFT_OUT.template]
         if unused := [name for name in offered if name not in used]:
             self.notes.append(msg("Columns left out: {columns}.", columns=unused))
 

@@ -15,6 +15,7 @@ MOST_STEPS = 2048
 
 
 class DeepSettings(TrainingSettings):
+    reads_every_feature: ClassVar[bool] = False
     dropout: Dropout = 0.5
     tol: Tolerance = 1e-3
 

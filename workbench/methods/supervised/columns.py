@@ -18,7 +18,7 @@ from workbench.evaluation.features import Feature, matrix, word_columns
 from workbench.evaluation.media import Media
 from workbench.evaluation.problem import Problem
 from workbench.evaluation.texts import Texts
-from workbench.methods.columns import choose_features, usable_rows, words_in
+from workbench.methods.columns import choose_features, omissions, usable_rows, words_in
 from workbench.methods.files import choose_media, file_columns
 from workbench.methods.supervised.settings import ProblemSettings
 
@@ -154,6 +154,8 @@ def _features(
     if taken := [name for name in names if name in reserved]:
         raise InputError(msg("“{name}” already has another role. Choose another column.", name=taken[0]), "text")
     features, notes = others(names, optional=bool(names or media))
+    if not settings.reads_every_feature:
+        notes = omissions({}, [table.columns[feature.name] for feature in features])
     if not names:
         return features, None, notes
     corpora = {name: words_in(table, name, settings.needs_words) for name in names}

@@ -130,7 +130,7 @@ class Supervised(Analysis[OwnSettings]):
         super().__init__(method, table, settings)
         self.problem, self.notes = columns.pose(table, settings, self._missing(settings), self.regresses)
         self.plan = columns.plan(table, self.problem, settings)
-        self.problem = self.own_recipe(settings).posed(self.problem, self.plan.train)[0]
+        self.problem, self._variants = self.own_recipe(settings).posed(self.problem, self.plan.train)
         self.notes += [*self.plan.notes, *columns.input_notes(self.problem)]
         self.settings = columns.filled(settings, self.problem)
         self.recipe = self.own_recipe(self.settings)
@@ -144,10 +144,10 @@ class Supervised(Analysis[OwnSettings]):
 
     def steps(self) -> Iterator[Step]:
         """The model that is shown, then its folds."""
-        training, n_fits = Training(self.problem, self.plan.train, self.recipe), 1 + self.plan.n_folds
+        training = Training(self.problem, self.plan.train, self.recipe, self._variants)
         if not training.can_learn:
             raise InputError(msg("The training rows are too few to learn from. Set validation to none."), "validation")
-        started = perf_counter()
+        started, n_fits = perf_counter(), 1 + self.plan.n_folds
         for fitted in training.steps():
             yield Step(State(fitted), fitted.model.progress / n_fits, *self.record(fitted.model))
         self._finished, folds = fitted, list[Trial]()

@@ -48,6 +48,8 @@ class ProblemSettings(Settings):
 
     needs_words: ClassVar[bool] = True
     """Whether a column of text is of no use without them."""
+    reads_every_feature: ClassVar[bool] = True
+    """A model that picks among them says for itself which columns it left out."""
 
     target: Annotated[Name | None, ColumnChoice(msg("Target"), msg("The column to predict."), Role.VARIABLE)] = None
     features: Annotated[
