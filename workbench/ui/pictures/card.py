@@ -20,6 +20,7 @@ from workbench.ui.exports.picture import Picture
 from workbench.ui.exports.size_dialog import SizeDialog
 from workbench.ui.file_dialogs import TABLE_FORMATS
 from workbench.ui.pictures.code import CodeView
+from workbench.ui.pictures.focus import FocusRing
 from workbench.ui.pictures.guide import GuideView
 from workbench.ui.pictures.legend import Legend
 from workbench.ui.pictures.plot import Plot
@@ -43,6 +44,11 @@ class NoticeView(QLabel):
 
 
 _PLAIN_BODIES: dict[type, type[QWidget]] = {Sheet: SheetView, Guide: GuideView, Code: CodeView, Notice: NoticeView}
+_KEYS: dict[type, Text] = {
+    Figure: msg("Shift+arrows: point · Enter: click · +, −: zoom"),
+    Diagram: msg("Arrows: walk · Enter: fold · +, −: zoom"),
+    Sheet: msg("Arrows: move · Enter: sort by this column"),
+}
 
 
 class Card(QFrame):
@@ -85,6 +91,8 @@ class Card(QFrame):
             self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.body.setAccessibleName(str(title))
             self._holder.addWidget(self.body)
+            if keys := _KEYS.get(type(content)):
+                FocusRing(self, self.body, keys)
             self.more.setVisible(not isinstance(content, Notice | Guide | Code))
         self.content = content
         self.title.show_text(getattr(content, "title", "") or title)

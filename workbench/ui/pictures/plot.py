@@ -2,17 +2,31 @@
 
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QHelpEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QFont,
+    QHelpEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.scene import Viewport
 from workbench.figures.figure import Figure
-from workbench.figures.marks import Extent
+from workbench.figures.marks import Extent, Points
+from workbench.figures.palette import INK
 from workbench.ui.data.pen import Pen
 from workbench.ui.pictures.axis import AxisItem
+from workbench.ui.pictures.focus import ENTER
 from workbench.ui.pictures.painting import Mapping, paint_marks
+from workbench.ui.pictures.pointer import Place, next_place
 from workbench.ui.pictures.probing import NOTHING, Drag, Hit, handle, probe
 from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
@@ -27,6 +41,8 @@ class MarksBox(pg.ViewBox):
         super().__init__(enableMenu=False, defaultPadding=0)
         self.disableAutoRange()
         self.figure: Figure | None = None
+        self.pointer: Place | None = None
+        """The keyboard's."""
         self.text_font = font
         self.axes = AxisItem("bottom", self, font), AxisItem("left", self, font)
 
@@ -39,7 +55,11 @@ class MarksBox(pg.ViewBox):
         if self.figure:
             painter.setFont(self.text_font)
             grid = self.axes[0].positions(), self.axes[1].positions()
-            paint_marks(self.figure.marks, painter, Mapping(self.extent, self.rect()), grid)
+            paint_marks([*self.figure.marks, *self._ring()], painter, Mapping(self.extent, self.rect()), grid)
+
+    def _ring(self) -> list[Points]:
+        x, y = np.reshape(self.pointer or (), (2, -1))
+        return [Points("pointer", x, y, [INK], symbol="halo", size=16)] if self.pointer else []
 
 
 class Plot(pg.GraphicsLayoutWidget):
@@ -98,8 +118,7 @@ class Plot(pg.GraphicsLayoutWidget):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            hit = self._hit(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), tooltip("\n".join(map(str, hit.lines))) if hit else "", self)
+            self._tell_of(self._data_at(QPointF(event.pos())), event.globalPos())
             return True
         return bool(super().viewportEvent(event))
 
@@ -130,19 +149,15 @@ class Plot(pg.GraphicsLayoutWidget):
         if self._holds_pen:
             self._release_pen()
             return
-        figure, was_dragging, self._dragging = self.box.figure, self._dragging, None
+        was_dragging, self._dragging = self._dragging, None
         if was_dragging:
             return
         super().mouseReleaseEvent(event)
         is_click = (
             event.button() == Qt.MouseButton.LeftButton and (event.position() - self._pressed_at).manhattanLength() < 4
         )
-        if figure and is_click and self._is_inside(event.position()):
-            if figure.on_click:
-                self.edited.emit(figure.on_click(*self._data_at(event.position())), False)
-            else:
-                hit = self._hit(event.position())
-                self.chosen.emit(*hit.choice if hit else NOTHING)
+        if is_click and self._is_inside(event.position()):
+            self._click(self._data_at(event.position()))
 
     def hideEvent(self, event: QHideEvent) -> None:
         """A picture that goes in the middle of a stroke never hears of the button's release."""
@@ -152,15 +167,50 @@ class Plot(pg.GraphicsLayoutWidget):
         self.mousePressEvent(event) if self._can_draw_at(event.position()) else self.reset_view()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, (left, right, bottom, top) = Qt.Key(event.key()), self.box.extent
-        if key in ARROWS:
+        key, (left, right, bottom, top), pointer = Qt.Key(event.key()), self.box.extent, self.box.pointer
+        if key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._move_pointer(ARROWS[key])
+        elif key in ARROWS:
             self.box.translateBy((ARROWS[key][0] * (right - left) / 10, ARROWS[key][1] * (top - bottom) / 10))
+            self._zoom()
         elif key in ZOOM_KEYS:
-            self.box.scaleBy((1 / ZOOM_KEYS[key], 1 / ZOOM_KEYS[key]))
+            self.box.scaleBy((1 / ZOOM_KEYS[key], 1 / ZOOM_KEYS[key]), pointer)
+            self._zoom()
+        elif key in ENTER:
+            self._click(pointer) if pointer else self._move_pointer((0, 0))
+        elif key == Qt.Key.Key_Backspace:
+            self._drop_pointer()
+            self.chosen.emit(*NOTHING)
         else:
             event.ignore()
-            return
-        self._zoom()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drop_pointer()
+        super().focusOutEvent(event)
+
+    def _move_pointer(self, way: tuple[int, int]) -> None:
+        box = self.box
+        if box.figure and (at := next_place(box.figure, box.pointer, way, box.extent, self._pixel())):
+            box.pointer = at
+            box.update()
+            self._tell_of(at, self.mapToGlobal((box.mapViewToScene(QPointF(*at)) * theme().zoom).toPoint()))
+
+    def _drop_pointer(self) -> None:
+        if self.box.pointer:
+            self.box.pointer = None
+            self.box.update()
+            QToolTip.hideText()
+
+    def _tell_of(self, at: Place, on_screen: QPoint) -> None:
+        hit = self._hit(at)
+        QToolTip.showText(on_screen, tooltip("\n".join(map(str, hit.lines))) if hit else "", self)
+
+    def _click(self, at: Place) -> None:
+        if (figure := self.box.figure) and figure.on_click:
+            self.edited.emit(figure.on_click(*at), False)
+        else:
+            hit = self._hit(at)
+            self.chosen.emit(*hit.choice if hit else NOTHING)
 
     def _release_pen(self) -> None:
         if self._pen and self._holds_pen:
@@ -211,8 +261,8 @@ class Plot(pg.GraphicsLayoutWidget):
     def _is_inside(self, position: QPointF) -> bool:
         return bool(self.box.sceneBoundingRect().contains(position / theme().zoom))
 
-    def _hit(self, position: QPointF) -> Hit | None:
-        return probe(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None
+    def _hit(self, at: Place) -> Hit | None:
+        return probe(self.box.figure, *at, self._pixel()) if self.box.figure else None
 
     def _handle_at(self, position: QPointF) -> Drag | None:
         return handle(self.box.figure, *self._data_at(position), self._pixel()) if self.box.figure else None

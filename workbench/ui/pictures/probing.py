@@ -1,6 +1,7 @@
 """What lies under the pointer."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,16 +24,20 @@ class Hit(NamedTuple):
     choice: tuple[str, Any] = NOTHING
 
 
-def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit | None:
-    """The nearest point, else the nearest named line, else the box; `pixel` is one pixel's size in data units."""
+def hovered(figure: Figure) -> list[Points | Line]:
+    """The marks whose points have something to say."""
     marks = [mark.points if isinstance(mark, Image) else mark for mark in figure.marks]
-    near = [
+    return [
         mark
         for mark in marks
         if (isinstance(mark, Points) and mark.symbol != "halo") or (isinstance(mark, Line) and mark.name is not None)
     ]
+
+
+def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit | None:
+    """The nearest point, else the nearest named line, else the box; `pixel` is one pixel's size in data units."""
     found = []
-    for mark in near:
+    for mark in hovered(figure):
         close = np.flatnonzero((mark.x > x - REACH * pixel[0]) & (mark.x < x + REACH * pixel[0]))
         distances = np.nan_to_num(np.hypot((mark.x[close] - x) / pixel[0], (mark.y[close] - y) / pixel[1]), nan=np.inf)
         if len(close) and distances.min() < REACH:
@@ -50,7 +55,7 @@ def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit
             [mark.describe(point), *values] if mark.describe else values,
             NOTHING if mark.rows is None else ("row", int(mark.rows[point])),
         )
-    for boxes in (mark for mark in marks if isinstance(mark, Boxes)):
+    for boxes in (mark for mark in figure.marks if isinstance(mark, Boxes)):
         left, right, bottom, top = boxes.extents.T
         for box in np.flatnonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).tolist():
             text = boxes.describe(box) if boxes.describe else _reading(figure.y, top[box])
@@ -61,13 +66,19 @@ def probe(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Hit
 def handle(figure: Figure, x: float, y: float, pixel: tuple[float, float]) -> Drag | None:
     """What a drag from here does, if it moves a mark."""
     for mark in figure.marks:
-        if isinstance(mark, Rule) and (slide := mark.on_drag) and abs(mark.at - x) < REACH * pixel[0]:
-            return lambda x, _: slide(x)
+        if isinstance(mark, Rule) and (slide := mark.on_drag):
+            across = 0 if mark.vertical else 1
+            if abs(mark.at - (x, y)[across]) < REACH * pixel[across]:
+                return partial(_slid, slide, across)
         if not (isinstance(mark, Points) and mark.on_drag):
             continue
         if (np.hypot((mark.x - x) / pixel[0], (mark.y - y) / pixel[1]) < REACH).any():
             return mark.on_drag
     return None
+
+
+def _slid(slide: Callable[[float], Mapping[str, Any]], across: int, *at: float) -> Mapping[str, Any]:
+    return slide(at[across])
 
 
 def _reading(axis: Axis, value: float) -> str:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 from workbench.core.messages import tr
 from workbench.figures.cells import cell_text, format_for
 from workbench.figures.view import Sheet
+from workbench.ui.pictures.focus import ENTER
 from workbench.ui.theme import theme
 from workbench.ui.widgets import tooltip
 from workbench.workspace.export import spreadsheet_text
@@ -153,7 +154,12 @@ class SheetView(QTableView):
         QGuiApplication.clipboard().setText(spreadsheet_text(part, "\t", header=has_headings))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else super().keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in ENTER and self._is_result:
+            self._sort_by(max(self.currentIndex().column(), 0))
+        else:
+            super().keyPressEvent(event)
 
     def fit_columns(self, narrowest: int = 0) -> None:
         self.ensurePolished()
@@ -176,6 +182,15 @@ class SheetView(QTableView):
         super().resizeEvent(event)
         if self._is_result and event.size().width() != event.oldSize().width():
             self._share_width()
+
+    def _sort_by(self, column: int) -> None:
+        """As clicks on its heading do: up, down, and then not at all."""
+        header, up, down = self.horizontalHeader(), Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        if header.sortIndicatorSection() != column:
+            header.setSortIndicator(column, up)
+        else:
+            header.setSortIndicator(*(column, down) if header.sortIndicatorOrder() == up else (-1, up))
+        self.setCurrentIndex(self.table.index(0, column))
 
     def _fit_type(self) -> None:
         self.fit_columns()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.figures.diagram import Diagram
 from workbench.figures.marks import Extent
+from workbench.ui.pictures.focus import ENTER
 from workbench.ui.pictures.plot import ZOOM_KEYS
 from workbench.ui.pictures.tree_card import CARD_HEIGHT
 from workbench.ui.pictures.tree_painting import FULL_LEVEL, Placed, level_positions, paint_tree, place
@@ -95,16 +96,30 @@ class TreeView(QWidget):
         node, shown, placed = (diagram.path or [0])[-1], diagram.layout.nodes.tolist(), self.placed()
         if key in ZOOM_KEYS:
             self.zoom_by(ZOOM_KEYS[key], QPointF(placed.x[node], placed.y[node]))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER:
             self._fold(node)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and node in shown:
-            self.chosen.emit("node", shown[(shown.index(node) + (1 if key == Qt.Key.Key_Right else -1)) % len(shown)])
+            self._walk_to(shown[(shown.index(node) + (1 if key == Qt.Key.Key_Right else -1)) % len(shown)])
         elif key == Qt.Key.Key_Up:
-            self.chosen.emit("node", int(diagram.parents[node]))
+            self._walk_to(int(diagram.parents[node]))
         elif key == Qt.Key.Key_Down:
-            self.chosen.emit("node", next((other for other in shown[1:] if diagram.parents[other] == node), node))
+            self._walk_to(next((other for other in shown[1:] if diagram.parents[other] == node), node))
+        elif key == Qt.Key.Key_Backspace:
+            self.chosen.emit("node", None)
         else:
             event.ignore()
+
+    def _walk_to(self, node: int) -> None:
+        """It is brought into view, and described if it is only a dot."""
+        assert self.diagram
+        placed, area = self.placed(), self._area()
+        if not area.contains(at := QPointF(placed.x[node], placed.y[node])):
+            self._origin = self._sheet().topLeft() + area.center() - at
+            placed = self.placed()
+        self.chosen.emit("node", node)
+        at = QPointF(placed.x[node], placed.y[node]) * theme().zoom
+        is_dot = not placed.widths[node]
+        QToolTip.showText(self.mapToGlobal(at.toPoint()), tooltip(self.diagram.describe(node) if is_dot else ""), self)
 
     def _fold(self, node: int) -> None:
         if self.diagram and self.diagram.is_split[node]:
