@@ -1,18 +1,19 @@
 import os
+import re
 import subprocess
 import sys
 from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QEvent, QSettings, QSizeF
+from PySide6.QtCore import QEvent, QLocale, QSettings, QSizeF, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenuBar
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMenuBar, QTreeView
 
 import workbench
 from workbench.core import language
 from workbench.core.messages import msg
-from workbench.ui import languages
+from workbench.ui import file_dialogs, languages
 from workbench.ui.exports.devices import as_pdf
 from workbench.ui.exports.report import write_report
 from workbench.ui.notes import Notes
@@ -56,6 +57,22 @@ def test_a_switch_is_at_once_is_remembered_and_loses_nothing(user, pick, table):
     assert user.results.summary.title.text() == "Describe" and len(window.children()) <= n_parts
     user.controller.travel(undo=True)
     assert "身高" not in session.table.columns
+
+
+def test_qt_s_own_file_dialog_has_no_english_label(user, pick, monkeypatch):
+    labels = []
+    monkeypatch.setattr(file_dialogs, "tr", str.upper)
+
+    def read():
+        dialog = user.window.findChild(QFileDialog)
+        labels.extend(one.text() for one in dialog.findChildren(QLabel))
+        labels.append(dialog.findChild(QTreeView).itemDelegateForColumn(2).displayText("Folder", QLocale()))
+        dialog.reject()
+
+    pick("简体中文")
+    QTimer.singleShot(0, lambda: QTimer.singleShot(0, read))
+    assert file_dialogs.ask_which(user.window, "", "", [".csv"]) is None
+    assert len(labels) == 4 and not re.search("[a-z]", "".join(labels))
 
 
 def test_a_fit_that_is_under_way_carries_on(user, pick, table):
