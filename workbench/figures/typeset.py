@@ -9,6 +9,8 @@ from workbench.figures.view import Guide
 FORMULA_INK = "#010203"
 """Stands for the theme's text colour."""
 _SQUARE = re.compile(r'<path d="([^"]*)" fill="#ff([0-9a-f]{4})" />')
+_BRACKETED_SUM = re.compile(r"(\\left(?:(?!\\right).)*?\\sum)(?=_)")
+"""Unless told where its limit goes, ziamath makes the brackets 2,000 pixels tall."""
 
 
 @cache
@@ -37,5 +39,6 @@ def _drawn(latex: str) -> str:
         return f'<text {place} fill="{FORMULA_INK}">{chr(int(square[2], 16))}</text>'
 
     ziamath.config.svg2 = False  # Qt does not draw <symbol>
+    latex = _BRACKETED_SUM.sub(r"\1\\limits", latex)
     latex = re.sub(rf"\\text\{{({HAN}+)\}}", as_squares, latex)
     return _SQUARE.sub(as_character, ziamath.Latex(latex, size=18, color=FORMULA_INK).svg())

@@ -1,9 +1,7 @@
 """A method's guide."""
 
-from functools import partial
-
-from PySide6.QtCore import QByteArray, Qt, QTimer, QUrl
-from PySide6.QtGui import QImage, QPainter, QTextCursor, QTextDocument
+from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtGui import QImage, QPainter, QShowEvent, QTextCursor, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QTextBrowser
 
@@ -24,6 +22,12 @@ class GuideView(QTextBrowser):
         if guide is not self._guide:
             self._guide = guide
             self._typeset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt scrolls to its cursor before the view has its size, and so past the title."""
+        place = self.verticalScrollBar().value()
+        super().showEvent(event)
+        self.verticalScrollBar().setValue(place)
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         """The text may come from a project file, which must not have other files read."""
@@ -47,8 +51,6 @@ class GuideView(QTextBrowser):
         if (earlier := self.document()).parent() is self:
             earlier.deleteLater()
         self.setDocument(document)
-        self.moveCursor(QTextCursor.MoveOperation.Start)
-        QTimer.singleShot(0, self, partial(self.verticalScrollBar().setValue, 0))  # after it has been given its size
 
     def _image(self, drawing: str) -> QImage:
         renderer = QSvgRenderer(QByteArray(drawing.replace(FORMULA_INK, theme().colours["text"]).encode()))
