@@ -156,3 +156,20 @@ def test_a_table_sorts_and_copies_every_digit_without_formulas(qtbot):
 def test_a_logarithmic_axis_has_round_numbers(qapp, low, high, expected):
     ticks = Ticks(Axis("", 0, 1, log=True), QFontMetrics(qapp.font()), is_across=True)
     assert ticks.texts(np.log10(low), np.log10(high), 350) == expected
+
+
+def test_a_guide_opens_at_its_title(user):
+    user.controller.open_example("crf")
+    user.settle()
+    user.open_tab("guide")
+    bar = user.cards["guide"].body.verticalScrollBar()
+    assert bar.value() == 0 < bar.maximum()
+
+
+def test_every_count_of_seventeen_labels_has_room(user):
+    labels = [f"tag {number}" for number in range(17)] * 20
+    user.open(pd.DataFrame({"sequence": np.arange(len(labels)) // 17, "token": labels, "label": labels}))
+    user.fit("crf", sequence="sequence", token="token", label="label", max_iter=5)
+    user.open_tab("confusion")
+    box = user.cards["confusion"].body.box
+    assert box.width() / 17 > QFontMetrics(box.text_font).horizontalAdvance("999")

@@ -26,6 +26,8 @@ from workbench.methods.sequences.crf_settings import CrfSettings
 from workbench.methods.sequences.layout import Layout, by_label, named, pairs
 
 PATIENCE = 5
+MOST_LABELS_IN_HALF = 8
+"""With more, the confusion matrix needs a whole tab for its counts."""
 
 
 class State(NamedTuple):
@@ -125,19 +127,18 @@ class RandomField(Analysis[CrfSettings]):
             ),
             Panel("features", msg("Strongest features"), partial(tagging.strongest, corpus, model)),
         ]
-        scores = [
-            Panel(
-                "confusion",
-                msg("Confusion matrix"),
-                lambda _: confusion_matrix(self._confusion(scored), names, rows, None),
-            ),
-            Panel("classes", msg("By label"), lambda _: Sheet(self._classes(scored), rows)),
-        ]
+        matrix = Panel(
+            "confusion", msg("Confusion matrix"), lambda _: confusion_matrix(self._confusion(scored), names, rows, None)
+        )
+        classes = Panel("classes", msg("By label"), lambda _: Sheet(self._classes(scored), rows))
+        scores = [Tab("scores", msg("Scores"), [matrix, classes], (5, 4))]
+        if len(names) > MOST_LABELS_IN_HALF:
+            scores = [Tab("scores", msg("Scores"), [classes]), Tab("confusion", matrix.title, [matrix])]
         tabs = [
             Tab("live", msg("Live"), live, (5, 2)),
             Tab("sentences", msg("Sequences"), sentences),
             Tab("weights", msg("Weights"), weights, (3, 2)),
-            Tab("scores", msg("Scores"), scores, (5, 4)),
+            *scores,
         ]
         return View(self._sentence(scored), headlines, tabs, self._caption(state))
 

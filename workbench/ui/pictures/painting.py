@@ -9,7 +9,19 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetrics,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
 
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
@@ -166,18 +178,26 @@ def _(mark: Band, painter: QPainter, to: Mapping) -> None:
 
 @paint.register
 def _(mark: Boxes, painter: QPainter, to: Mapping) -> None:
-    opacities, metrics = np.broadcast_to(mark.opacities, len(mark.extents)), painter.fontMetrics()
+    opacities, usual = np.broadcast_to(mark.opacities, len(mark.extents)), painter.font()
+    fonts = [(font, QFontMetrics(font)) for font in (usual, _smaller(usual))] if mark.texts else []
     (left, right), (bottom, top) = to.x(mark.extents[:, :2].T), to.y(mark.extents[:, 2:].T)
     painter.setPen(pen("text"))
     for box, colour in enumerate(mark.colours):
         rect = QRectF(QPointF(left[box], top[box]), QPointF(right[box], bottom[box]))
         painter.fillRect(rect, theme().colour(colour, opacities[box]))
-        if (
-            mark.texts
-            and rect.height() >= metrics.height()
-            and rect.width() > metrics.horizontalAdvance(str(mark.texts[box]))
-        ):
-            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(mark.texts[box]))
+        for font, metrics in fonts:
+            if rect.height() >= metrics.height() and rect.width() > metrics.horizontalAdvance(str(mark.texts[box])):
+                painter.setFont(font)
+                painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(mark.texts[box]))
+                break
+    painter.setFont(usual)
+
+
+def _smaller(font: QFont) -> QFont:
+    """For a number that would otherwise go unwritten beside its shorter neighbours."""
+    small = QFont(font)
+    small.setPixelSize(round(0.8 * QFontInfo(font).pixelSize()))
+    return small
 
 
 @paint.register
