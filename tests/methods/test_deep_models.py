@@ -14,6 +14,7 @@ from tests.tables import ordinary
 from workbench.algorithms.deep import compiler
 from workbench.core.cancel import Cancelled, current_cancel
 from workbench.core.request import Request
+from workbench.core.steps import Moment
 from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
 from workbench.evaluation.tokens import Tokens
@@ -145,6 +146,21 @@ def test_they_work_in_comparisons_and_searches():
     cnn = {"method": "cnn", "filters": SMALL["filters"], "max_iter": 4}
     tuned = workbench.run("tune", DIGITS[:300], model=cnn, cv=2)
     assert list(tuned.settings["space"]) == ["dropout"] and tuned.values["test_accuracy"] > 0.6
+
+
+def test_no_study_draws_a_boundary_of_them():
+    def panels(method, **settings):
+        study = started(method, orders(), target="leader", text="text", validation="holdout", **settings)
+        *_, state = (step.state for step in study.steps() if step.state is not None)
+        return {panel.key for tab in study.view(Moment(state, 1, {"best": [0]})).tabs for panel in tab.panels}
+
+    rnn = {"method": "rnn"} | QUICK | {"max_iter": 1}
+    compared = panels("compare-models", models=[rnn, "naive-bayes"])
+    assert "model 1" in compared and "model 0" not in compared
+    assert "undrawn" in panels("compare-models", models=[rnn, rnn])
+    tuned = panels("tune", model=rnn, space={"max_iter": [1, 2]}, cv=2)
+    assert "confusion" in tuned and "boundary" not in tuned
+    assert panels("bias-variance", model=rnn, setting="max_iter", values=[1, 2], n_refits=2) == {"parts", "values"}
 
 
 @pytest.mark.parametrize(

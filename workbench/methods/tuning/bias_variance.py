@@ -26,6 +26,7 @@ from workbench.figures.marks import Rule
 from workbench.figures.palette import INK, MUTED, class_colours
 from workbench.figures.view import Choices, Content, Headline, Panel, Sheet, Tab, View
 from workbench.methods.supervised.learning import without_extremes
+from workbench.methods.tuning.drawable import has_boundary
 from workbench.methods.tuning.fan import Fan
 from workbench.methods.tuning.one_setting import OneSetting, plain
 from workbench.methods.tuning.settings import OneSettingSettings
@@ -67,11 +68,12 @@ class BiasVariance(OneSetting[BiasVarianceSettings]):
         require_memory(8 * MOST_ROWS_SCORED * self.problem.n_classes * len(self.values), msg("Use fewer values."))
         self.bench = self.bench_of(self.held_out_splits(for_choosing=True), scores_training=False)
         self.loss = msg("Error rate") if self.problem.n_classes else msg("Mean squared error")
+        self.has_fan = has_boundary(self.model.method)
 
     def steps(self) -> Iterator[Step]:
         """A step for each sample; and in the first, for each value."""
         n_values, wanted, seed = len(self.values), self.settings.n_refits, self.settings.seed
-        probe = self.fan.probe if self.problem.X.size > CELLS_QUICK_TO_REFIT else None
+        probe = self.fan.probe if self.has_fan and self.problem.X.size > CELLS_QUICK_TO_REFIT else None
         parts, progress = [Parts(nan, nan)] * n_values, 0.0
         for done in decompose(self.bench, self.recipe, n_values, wanted, seed, probe):
             if done is None:
@@ -138,19 +140,16 @@ class BiasVariance(OneSetting[BiasVarianceSettings]):
             }
             return Sheet(self._table(state, is_shown=True), headings=headings)
 
-        live = [
-            Panel("fan", msg("The refitted models"), fan),
-            Panel("parts", msg("The error's parts"), lambda choices: self._figure(state, chosen(choices))),
-        ]
+        parts = Panel("parts", msg("The error's parts"), lambda choices: self._figure(state, chosen(choices)))
         ends = [
             Panel(key, self.at(candidate), partial(self._fan, state, candidate))
             for key, candidate in (("first", state.scored[0]), ("last", state.scored[-1]))
         ]
-        tabs = [
-            Tab("live", msg("Live"), live, (6, 5)),
-            Tab("ends", msg("Both ends"), ends),
-            Tab("tables", msg("Table"), [Panel("values", self.title, sheet)]),
-        ]
+        tabs = [Tab("live", msg("Live"), [parts])]
+        if self.has_fan:
+            live = [Panel("fan", msg("The refitted models"), fan), parts]
+            tabs = [Tab("live", msg("Live"), live, (6, 5)), Tab("ends", msg("Both ends"), ends)]
+        tabs.append(Tab("tables", msg("Table"), [Panel("values", self.title, sheet)]))
         caption = msg(
             "refit {number} of {all}, on a bootstrap sample", number=state.n_refits, all=self.settings.n_refits
         )
@@ -190,11 +189,13 @@ class BiasVariance(OneSetting[BiasVarianceSettings]):
             Series(msg("variance"), variance, colours[4]),
         ]
         figure, finite = curves(self.places, series, self.knob.label, self.loss), errors[state.scored]
+        y = without_extremes(axis_over(self.loss, 0, finite, margin=0.04), finite, "mse")
+        figure = replace(figure, x=self.axis, y=y)
+        if not self.has_fan:
+            return figure
         return replace(
             figure,
             marks=[*figure.marks, Rule("shown", self.places[shown], MUTED)],
-            x=self.axis,
-            y=without_extremes(axis_over(self.loss, 0, finite, margin=0.04), finite, "mse"),
             legend=[*figure.legend, Key(msg("shown"), MUTED, "dashes")],
         )
 

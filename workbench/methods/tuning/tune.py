@@ -26,6 +26,7 @@ from workbench.figures.view import Headline, Panel, Tab, View
 from workbench.methods.supervised import columns, report
 from workbench.methods.supervised.prediction import predict
 from workbench.methods.supervised.score_tabs import score_tabs
+from workbench.methods.tuning.drawable import has_boundary
 from workbench.methods.tuning.one_setting import plain
 from workbench.methods.tuning.search_view import SearchView
 from workbench.methods.tuning.space import Candidate, drawn, grid, grid_size
@@ -114,9 +115,10 @@ class Tune(Study[TuneSettings]):
         best = winner(points, self.bench)
         tabs = self.pictures.tabs(points, best, self.title)
         if state.fitted and assessment:
-            self.model.boundary.suit(state.fitted)
-            boundary = self.model.boundary.panel(state.fitted)
-            tabs += [Tab("model", msg("Winner"), [boundary]), score_tabs(assessment, self.table)[0]]
+            if has_boundary(self.model.method):
+                self.model.boundary.suit(state.fitted)
+                tabs.append(Tab("model", msg("Winner"), [self.model.boundary.panel(state.fitted)]))
+            tabs.append(score_tabs(assessment, self.table)[0])
         if state.folds:
             sheet = self.pictures.sheet(self._winners(state, is_shown=True), msg("Each fold ran a search of its own."))
             tabs.append(Tab("folds", msg("Folds"), [Panel("winners", msg("Each fold's winner"), lambda _: sheet)]))

@@ -19,6 +19,7 @@ from workbench.methods.ensembles.pictures import bare, shrunk
 from workbench.methods.supervised.boundary import Boundary
 from workbench.methods.tuning.comparison import sheets
 from workbench.methods.tuning.comparison.board import Board
+from workbench.methods.tuning.drawable import has_boundary
 
 MOST_PANELS = 4
 MOST_FOLDS_DRAWN = 100
@@ -108,7 +109,10 @@ def _errors(board: Board) -> Figure:
 def _boundaries(board: Board, boundary: Boundary) -> list[Panel]:
     """The first has the legend and the controls. If there are too many models, the last shows any of the rest."""
     names = {place: one.entrant.name for place, one in enumerate(board.records[:-1]) if not one.failure}
-    places = list(names)
+    names = {place: name for place, name in names.items() if has_boundary(board.records[place].entrant.model["method"])}
+    if not (places := list(names)):
+        notice = Notice(msg("A deep network reads whole pictures or sequences, so no plane of features can show it."))
+        return [Panel("undrawn", msg("Models"), lambda _: notice)]
 
     def one(place: int, choices: Choices) -> Figure:
         if fitted := board.records[place].fitted:
