@@ -43,6 +43,18 @@ def test_it_offers_more_epochs_when_still_learning():
     assert "still learning after 3 epochs" in result.notes[0] and result.offers[0].settings["max_iter"] == 12
 
 
+@pytest.mark.parametrize(
+    ("frame", "settings"),
+    [
+        (SAMPLES["wine"].make(), {"max_iter": 100}),  # the loss is tiny
+        (WAVE, {"target": "y", "hidden_layer_sizes": [], "early_stopping": False, "max_iter": 90}),  # it is level
+    ],
+)
+def test_it_offers_no_more_epochs_when_they_would_gain_nothing(frame, settings):
+    result = fit(frame, **settings)
+    assert result.values["kept_epoch"] > 0.9 * settings["max_iter"] and "still learning" not in " ".join(result.notes)
+
+
 def test_few_rows_go_without_early_stopping():
     result = fit(MOONS[:40], target="moon", max_iter=5)
     assert result.values["n_set_aside"] == 0 and any("no early stopping" in note for note in result.notes)

@@ -23,6 +23,8 @@ from workbench.methods.supervised.runner import Findings, Supervised
 
 MOST_WEIGHTS = 10_000_000
 ROWS_WATCHED = 2000
+TINY_LOSS, LEAST_GAIN = 0.01, 0.002
+"""As shares of a guess's loss."""
 _LOSSES = {
     "training": (msg("training"), MUTED),
     "stopping": (msg("set aside"), DANGER),
@@ -36,12 +38,14 @@ class Trained(Supervised[OwnSettings]):
     def steps(self) -> Iterator[Step]:
         """Each epoch is also measured on held-out rows, here, where the fit cannot see it."""
         watched = latest = None
+        self._steering_losses: dict[int, float] = {}
         for step in super().steps():
             if step.state is not None and not step.state.n_folds:
                 if step.state.fitted.model is latest:  # a pause within an epoch, so that Stop need not wait for its end
                     yield Step(None, step.progress)
                     continue
                 latest = step.state.fitted.model
+                self._steering_losses[latest.epoch] = _steering_loss(latest)
             if step.scalars and len(self.plan.test):
                 network = step.state.fitted.model
                 watched = watched or self._watched(step.state.fitted)
@@ -110,12 +114,8 @@ class Trained(Supervised[OwnSettings]):
 
     def _diagnosis(self, fitted: Fitted) -> tuple[list[Message], list[Offer]]:
         network: Network = fitted.model
-        rate, most = network.plan.rate, network.plan.max_iter
-        has_failed = (
-            network.status is not Status.RUNNING
-            and network.iterations > 10
-            and network.loss > 0.99 * _guessing_loss(fitted)
-        )
+        rate, most, guessing = network.plan.rate, network.plan.max_iter, _guessing_loss(fitted)
+        has_failed = network.status is not Status.RUNNING and network.iterations > 10 and network.loss > 0.99 * guessing
         if network.status is Status.DIVERGED:
             note = msg(
                 "Training diverged in epoch {last}: at a learning rate of {rate}, each step overshot further than the "
@@ -130,7 +130,7 @@ class Trained(Supervised[OwnSettings]):
                 "too high, or the features may say nothing about the target.",
                 rate=rate,
             )
-        elif network.status is Status.OUT_OF_EPOCHS and network.epoch > 0.9 * most:
+        elif network.status is Status.OUT_OF_EPOCHS and self._was_learning(network, guessing):
             note = msg("It was still learning after {n} epochs. Allow more, or raise the learning rate.", n=most)
             return [note], [self.rerun(msg("Train for longer"), max_iter=min(4 * most, 100_000))]
         else:
@@ -140,6 +140,18 @@ class Trained(Supervised[OwnSettings]):
             return [note, advice], [self.rerun(msg("Scale the features"), scaling="auto")]
         lower = None if self.settings.learning_rate_init and rate > 1 else rate / 10
         return [note], [self.rerun(msg("Lower the learning rate"), learning_rate_init=lower)]
+
+    def _was_learning(self, network: Network, guessing: float) -> bool:
+        """Whether the last quarter of the epochs gained something, and there is something left to gain."""
+        most, loss = network.plan.max_iter, _steering_loss(network)
+        earlier = min(one for epoch, one in self._steering_losses.items() if epoch <= 0.75 * most)
+        is_tiny = max(loss, network.loss) < TINY_LOSS * guessing
+        return network.epoch > 0.9 * most and earlier - loss > LEAST_GAIN * guessing and not is_tiny
+
+
+def _steering_loss(network: Network) -> float:
+    """The one that says when to stop."""
+    return network.loss if network.stopping_loss is None else network.stopping_loss
 
 
 def _guessing_loss(fitted: Fitted) -> float:
