@@ -10,6 +10,7 @@ from statsmodels.stats.multitest import multipletests
 import workbench
 from tests.methods.test_anova import FIRST, SECOND, values
 from workbench.data import studies
+from workbench.methods.hypothesis import rank_intervals
 
 SIDES = ["two-sided", "less", "greater"]
 
@@ -98,6 +99,45 @@ def test_friedman_matches_scipy_even_with_more_columns_than_rows(k):
     result = workbench.run("friedman", data, columns=data.columns)
     assert values(result, "statistic p") == approx(stats.friedmanchisquare(*data.to_numpy().T))
     assert 2 / k * (result.tables["post_hoc"]["z"] ** 2).sum() == approx(result.values["statistic"])
+
+
+def explained(data, axis):
+    """The share of the ranks' variance that lies between the first axis's entries."""
+    ranks = stats.rankdata(data, axis=axis).reshape(data.shape)
+    return ranks.mean(axis=1).var() / ranks.var()
+
+
+def ratings(random, n, shift):
+    return np.round(random.exponential(size=(3, n)) + shift * np.arange(3)[:, None])
+
+
+@pytest.mark.parametrize("shift", [0.1, 1.5])
+@pytest.mark.parametrize(("interval", "axis"), [(rank_intervals.of_groups, None), (rank_intervals.of_columns, 0)])
+def test_the_effect_s_interval_covers_as_often_as_it_says(interval, axis, shift):
+    random, covered = np.random.default_rng(0), []
+    truth = explained(ratings(random, 100_000, shift), axis)
+    for _ in range(200):
+        data = ratings(random, 100, shift)
+        low, high = interval(explained(data, axis), np.sort(data) if axis is None else data, 0.9).values()
+        covered.append(low <= truth <= high)
+    assert 0.85 <= np.mean(covered) <= (0.99 if truth < 0.05 else 0.95)  # it is cautious near 0
+
+
+@pytest.mark.parametrize("sampled", [3000, 1500])
+def test_a_large_effect_s_interval_is_scipy_s_bootstrap(sampled, monkeypatch):
+    monkeypatch.setattr(rank_intervals, "VALUES_SAMPLED", sampled)
+    data = ratings(np.random.default_rng(0), 1000, 1.5)
+    groups, columns = run("kruskal-wallis", *data), workbench.run("friedman", pd.DataFrame(data.T), columns=[0, 1, 2])
+    for result, axis in (groups, None), (columns, 0):
+        options = {"paired": axis == 0, "method": "percentile", "n_resamples": 500, "rng": 0}
+        found = stats.bootstrap(data, lambda *drawn, by=axis: explained(np.array(drawn), by), **options)
+        low, high = found.confidence_interval
+        assert values(result, "ci_low ci_high") == approx([low, high], abs=0.12 * (high - low))
+
+
+def test_rows_that_all_agree_leave_the_interval_out():
+    result = workbench.run("friedman", pd.DataFrame(np.arange(30).reshape(10, 3)), columns=[0, 1, 2])
+    assert result.values["kendalls_w"] == approx(1) and "ci_low" not in result.values
 
 
 def test_ks_matches_r():

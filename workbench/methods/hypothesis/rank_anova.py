@@ -17,7 +17,7 @@ from workbench.core.settings import Names, Settings
 from workbench.data.table import Table
 from workbench.figures.inference import Null
 from workbench.figures.view import Headline
-from workbench.methods.hypothesis import assumptions, centres, post_hoc, wording
+from workbench.methods.hypothesis import assumptions, centres, post_hoc, rank_intervals, wording
 from workbench.methods.hypothesis.groups import GroupSettings, GroupTest, numeric
 from workbench.methods.hypothesis.measures import COLUMNS_COMPARED, likely_measures, measures
 from workbench.methods.hypothesis.ordinal import OrdinalValue
@@ -58,11 +58,16 @@ class KruskalWallis(GroupTest[KruskalWallisSettings]):
         if varies and not size.holds:
             notes.append(msg("“{label}” has so few rows that the p-value is only approximate.", label=size.group))
             offers += [self.switch(msg("Use Mann–Whitney"), "mann-whitney")] if df == 1 else []
+        interval = rank_intervals.of_groups(effect, ordered, confidence)
         outcome = Outcome(
             msg("Kruskal–Wallis test"),
-            {"statistic": h, "df": df, "p": p, "epsilon_squared": effect, "n": n.sum()},
+            {"statistic": h, "df": df, "p": p, "epsilon_squared": effect, **interval, "n": n.sum()},
             *_sentences(claim, "H", h, p, df, "ε² = " + apa.fraction(effect)),
-            [*wording.statistic_headlines("H", h, p, df), Headline("ε²", format_number(effect, 3)), _rows(n.sum())],
+            [
+                *wording.statistic_headlines("H", h, p, df),
+                wording.interval_headline("ε²", effect, interval, confidence),
+                _rows(n.sum()),
+            ],
             centres.picture(data, medians),
             Null(lambda: stats.chi2(df), "H", h, "greater", 1 - confidence),
             undefined=None if varies else wording.all_tied(data.value),
@@ -89,7 +94,7 @@ class Friedman(HypothesisTest[FriedmanSettings]):
     def __init__(self, method: str, table: Table, settings: FriedmanSettings) -> None:
         super().__init__(method, table, settings)
         named = [numeric(self.table, name, "columns") for name in settings.columns or ()]
-        self.data = measures(named or likely_measures(table, COLUMNS_COMPARED, "columns"), "columns", bool(named))
+        self.data = measures(named or likely_measures(self.table, COLUMNS_COMPARED, "columns"), "columns", bool(named))
         self.settings = settings.filled(columns=self.data.labels)
         self.notes += self.data.notes
 
@@ -114,13 +119,14 @@ class Friedman(HypothesisTest[FriedmanSettings]):
             offers.append(
                 self.switch(msg("Use Wilcoxon's test"), "wilcoxon", first=data.labels[0], second=data.labels[1])
             )
+        interval = rank_intervals.of_columns(w, data.samples, confidence)
         outcome = Outcome(
             msg("Friedman's test"),
-            {"statistic": statistic, "df": k - 1, "p": p, "kendalls_w": w, "n": n},
+            {"statistic": statistic, "df": k - 1, "p": p, "kendalls_w": w, **interval, "n": n},
             *_sentences(claim, "χ²", statistic, p, k - 1, "W = " + apa.fraction(w)),
             [
                 *wording.statistic_headlines("χ²", statistic, p, k - 1),
-                Headline(self.headings["kendalls_w"], format_number(w, 3)),
+                wording.interval_headline(self.headings["kendalls_w"], w, interval, confidence),
                 _rows(n),
             ],
             centres.picture(data, medians),
