@@ -47,7 +47,7 @@ class GoodnessOfFit(CountTest[FitSettings]):
         if settings.value is None and not likely:
             raise InputError(msg("This test needs a column of categories. Bin a number to make one."), "value")
         self.value = value = (
-            likely[0] if settings.value is None else label_column(table, settings.value, "value", counts)
+            likely[0] if settings.value is None else label_column(self.table, settings.value, "value", counts)
         )
         self.settings = settings.filled(value=value.name, counts=counts)
         labels, shares = self._shares()

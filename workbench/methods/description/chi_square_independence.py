@@ -50,7 +50,7 @@ class Independence(CountTest[IndependenceSettings]):
         if sum(name is None for name in given.values()) > len(likely):
             raise InputError(msg("This test needs two columns of categories. Bin a number to make one."), "columns")
         self.rows, self.columns = (
-            likely.pop(0) if name is None else label_column(table, name, setting, counts)
+            likely.pop(0) if name is None else label_column(self.table, name, setting, counts)
             for setting, name in given.items()
         )
         if self.rows is self.columns:

@@ -85,7 +85,7 @@ class Correlation(HypothesisTest[CorrelationSettings]):
         if len(columns) > MOST_COLUMNS:
             message = msg("Up to {limit} columns can be correlated. Choose fewer.", limit=MOST_COLUMNS)
             raise InputError(message, "columns")
-        require_memory(12 * len(table) * len(columns) * (settings.kind != "pearson"), msg("Choose fewer columns."))
+        require_memory(12 * len(self.table) * len(columns) * (settings.kind != "pearson"), msg("Choose fewer columns."))
         self.columns, self.names = columns, [column.name for column in columns]
         self.settings, self.symbol = settings.filled(columns=self.names), SYMBOLS[settings.kind][0]
 

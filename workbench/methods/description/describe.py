@@ -33,6 +33,7 @@ from workbench.methods.description.columns import (
 from workbench.methods.description.summary import Summary
 from workbench.methods.description.tables import HEADINGS
 from workbench.methods.hypothesis.groups import rows_left_out
+from workbench.methods.hypothesis.originals import originals
 from workbench.methods.hypothesis.settings import Confidence
 
 MOST_TABLE_ROWS = 2_000_000
@@ -53,6 +54,7 @@ class Describe(Analysis[DescribeSettings]):
     Settings = DescribeSettings
 
     def __init__(self, method: str, table: Table, settings: DescribeSettings) -> None:
+        table, left_out = originals(table, settings)
         super().__init__(method, table, settings)
         self.split = split_by(table, settings.group)
         self.columns, notes = usable_columns(table, settings.columns, _unless_empty, settings.group)
@@ -60,7 +62,7 @@ class Describe(Analysis[DescribeSettings]):
             raise too_few(msg("There is nothing to describe. Choose a column of numbers or categories."), notes)
         self.settings = settings.filled(columns=[column.name for column in self.columns])
         n = int(np.count_nonzero(self.split.codes >= 0))
-        self.notes = notes + rows_left_out(len(table) - n)
+        self.notes = left_out + notes + rows_left_out(len(table) - n)
         self.numeric = list(filter(is_measurement, self.columns))
         self.labelled = [column for column in self.columns if column.looks_like_labels]
         if (len(self.numeric) + sum(one.variety for one in self.labelled)) * len(self.split.keys) > MOST_TABLE_ROWS:

@@ -49,12 +49,13 @@ class Normality(HypothesisTest[NormalitySettings]):
 
     def __init__(self, method: str, table: Table, settings: NormalitySettings) -> None:
         super().__init__(method, table, settings)
+        table = self.table
         self.value = value = numeric(table, settings.value, "value", [settings.group])
         self.samples, self.keys = split_by(table, settings.group).samples(value)
         if not self.samples:
             raise InputError(msg("“{name}” has no values here. Choose another column.", name=value.name), "value")
         self.settings = settings.filled(value=value.name)
-        self.notes = rows_left_out(len(table) - sum(map(len, self.samples)))
+        self.notes += rows_left_out(len(table) - sum(map(len, self.samples)))
 
     def compute(self) -> Outcome:
         confidence, is_split = self.settings.confidence, self.settings.group is not None

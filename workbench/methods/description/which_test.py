@@ -32,6 +32,7 @@ from workbench.methods.description.columns import (
 )
 from workbench.methods.description.correlation_matrix import scatter_of
 from workbench.methods.description.tallies import cross_tabulated, likely_counts
+from workbench.methods.hypothesis.originals import originals
 
 MOST_IN_MATRIX = 4
 
@@ -69,13 +70,15 @@ class WhichTest(Analysis[ChooserSettings]):
     Settings = ChooserSettings
 
     def __init__(self, method: str, table: Table, settings: ChooserSettings) -> None:
+        table, left_out = originals(table, settings)
         super().__init__(method, table, settings)
         tally = likely_counts(table)
         outcome = [] if settings.outcome is None else [table.column(settings.outcome, "outcome").name]
         named = self._likely_columns(tally) if settings.columns is None else settings.columns
-        self.columns, self.notes = usable_columns(table, named + outcome, unless_constant)
+        self.columns, notes = usable_columns(table, named + outcome, unless_constant)
+        self.notes = left_out + notes
         if not self.columns:
-            raise too_few(msg("Tick a column of numbers or categories that vary."), self.notes)
+            raise too_few(msg("Tick a column of numbers or categories that vary."), notes)
         self.outcome, self.counts = next((column for column in self.columns if column.name in outcome), None), None
         labels = [column for column in self.columns if column is not tally]
         if tally and tally is not self.outcome and len(labels) in (1, 2) and labels[0].suits(Role.LABEL):

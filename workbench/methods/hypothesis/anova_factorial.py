@@ -78,12 +78,13 @@ class FactorialAnova(HypothesisTest[FactorialSettings]):
 
     def __init__(self, method: str, table: Table, settings: FactorialSettings) -> None:
         super().__init__(method, table, settings)
+        table = self.table
         factors = [grouping(table, name, settings.value, "factors") for name in dict.fromkeys(settings.factors or ())]
         if not factors:
             factors = likely_groups(table, [numeric(table, settings.value, "value").name], 2, "factors")[:2]
         self.data = data = cells(numeric(table, settings.value, "value", [one.name for one in factors]), factors)
         self.settings = settings.filled(value=data.value, factors=data.factors)
-        self.notes = rows_left_out(len(table) - sum(map(len, data.samples)))
+        self.notes += rows_left_out(len(table) - sum(map(len, data.samples)))
         self.main_effects = self.rerun(msg("Main effects only"), interactions=False)
         sizes = [len(names) for names in data.names]
         if (prod(sizes) if settings.interactions else sum(sizes) - len(sizes) + 1) > MOST_PARAMETERS:

@@ -18,6 +18,7 @@ from workbench.figures.view import Content, Headline, Notice, Panel, Sheet, Tab,
 from workbench.methods.analysis import Analysis, OwnSettings
 from workbench.methods.catalogue import find
 from workbench.methods.hypothesis.ordinal import numbered
+from workbench.methods.hypothesis.originals import originals
 
 LEVEL = 0.05
 """Of the checks of assumptions."""
@@ -81,9 +82,11 @@ class HypothesisTest(Analysis[OwnSettings]):
     """Whether its columns, if it has several, must be on one scale."""
 
     def __init__(self, method: str, table: Table, settings: OwnSettings) -> None:
+        """Subclasses take their columns from `self.table`, which may differ from the table given."""
+        table, left_out = originals(table, settings)
         table, notes = numbered(table, settings, self.compares_columns)
         super().__init__(method, table, settings)
-        self.notes += notes
+        self.notes += left_out + notes
 
     @abstractmethod
     def compute(self) -> Outcome:

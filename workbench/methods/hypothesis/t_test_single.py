@@ -94,7 +94,7 @@ class OneSampleTTest(SingleTTest[OneSampleSettings]):
 
     def __init__(self, method: str, table: Table, settings: OneSampleSettings) -> None:
         super().__init__(method, table, settings)
-        self.data = measures([numeric(table, settings.value, "value")], "value")
+        self.data = measures([numeric(self.table, settings.value, "value")], "value")
         self.settings = settings.filled(value=self.data.labels[0])
 
 
@@ -104,6 +104,6 @@ class PairedTTest(SingleTTest[PairedSettings]):
     def __init__(self, method: str, table: Table, settings: PairedSettings) -> None:
         super().__init__(method, table, settings)
         self.data = measures(
-            pair(table, settings.first, settings.second), "second", bool(settings.first and settings.second)
+            pair(self.table, settings.first, settings.second), "second", bool(settings.first and settings.second)
         )
         self.settings = settings.filled(first=self.data.labels[0], second=self.data.labels[1])
