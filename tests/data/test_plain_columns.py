@@ -1,8 +1,11 @@
+import gc
+
 import numpy as np
 import pandas as pd
 
 from tests.tables import SHELF
 from workbench.core.controls import Role
+from workbench.data.files import open_table
 from workbench.data.table import Table
 
 
@@ -21,3 +24,15 @@ def test_a_column_is_the_same_in_a_wide_table_as_in_a_narrow_one():
     for column in Table(narrow):
         assert facts(columns[column.name]) == facts(column)
         np.testing.assert_array_equal(columns[column.name].numbers, column.numbers)
+
+
+def test_a_wide_file_leaves_the_garbage_collector_little_to_go_through(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(3, size=(30, 1000)) * np.tile([1, 0.5], 500)).add_prefix("g")
+    frame.to_csv(path := tmp_path / "genes.csv", index=False)
+    open_table(path).profiled()
+    gc.collect()
+    before = len(gc.get_objects())
+    table = open_table(path).profiled()
+    gc.collect()
+    assert len(gc.get_objects()) - before < 8 * 1000  # a Series for each would be over 15
+    pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False)

@@ -53,6 +53,10 @@ class Column:
         self.name, self.is_first, self.declared = name, is_first, declared
         self.series = _conventional(series)
 
+    @property
+    def n_rows(self) -> int:
+        return len(self.series)
+
     @cached_property
     def is_numeric(self) -> bool:
         return self.series.dtype.kind in "iuf" or bool(types.is_any_real_numeric_dtype(self.series))
@@ -111,7 +115,7 @@ class Column:
                 count = np.count_nonzero(~np.isnan(pd.unique(self.numbers[rows])))
             else:
                 count = self._hashable.iloc[rows].nunique()
-            if count > MOST_LEVELS or len(self.series) <= 2 * MOST_LEVELS:
+            if count > MOST_LEVELS or self.n_rows <= 2 * MOST_LEVELS:
                 break
         return min(int(count), MOST_LEVELS + 1)
 
@@ -129,7 +133,7 @@ class Column:
             return self.declared
         if self._media:
             return self._media
-        present = len(self.series) - self.n_missing
+        present = self.n_rows - self.n_missing
         if isinstance(self.series.dtype, pd.CategoricalDtype) and self.variety <= MOST_LEVELS:
             return Kind.ORDERED if self.series.dtype.ordered else Kind.CATEGORY
         if self.is_time:
@@ -157,7 +161,7 @@ class Column:
         """A category, or a few whole numbers that repeat."""
         if self.kind is not Kind.NUMBER:
             return self.is_category
-        repeats = self.variety <= min(FEW_VALUES, len(self.series) / 3)
+        repeats = self.variety <= min(FEW_VALUES, self.n_rows / 3)
         return self.variety == 2 or (repeats and all(isinstance(level, int) for level in self.levels))
 
     @property
@@ -169,7 +173,7 @@ class Column:
         """Declared as text, or with several words to a cell."""
         if self.has_numbers or self.declared is not None or self.is_media:
             return self.declared is Kind.TEXT
-        sample = self.series.iloc[:: len(self.series) // PROSE_ROWS + 1].dropna()
+        sample = self.series.iloc[:: self.n_rows // PROSE_ROWS + 1].dropna()
         return sum(len(_WORD.findall(str(cell)[:200])) for cell in sample) >= PROSE_WORDS * max(len(sample), 1)
 
     @cached_property
@@ -177,7 +181,7 @@ class Column:
         """The heights of a small histogram, or of the first levels' bars, from a sample of the rows."""
         if not (self.is_category or self.has_numbers):  # sampling millions of texts would stall the window
             return np.empty(0)
-        sample = Column(self.name, self.series.iloc[:: len(self.series) // OUTLINE_ROWS + 1])
+        sample = Column(self.name, self.series.iloc[:: self.n_rows // OUTLINE_ROWS + 1])
         if self.is_category:
             return np.bincount(sample.codes[sample.codes >= 0])[:OUTLINE_BARS]
         values = sample.numbers[~np.isnan(sample.numbers)]

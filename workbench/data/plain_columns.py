@@ -1,6 +1,7 @@
 """The columns of a wide table that hold plain numbers with no gaps.
 
-A pandas Series takes longer to make and to inspect than such a column takes to fit, so these have none until asked.
+A pandas Series takes longer to make and to inspect than such a column takes to fit, so these keep none. Thousands of
+them would also make each garbage collection a stall.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from workbench.core.arrays import Floats
 from workbench.core.caching import cached_property
 from workbench.data.column import FEWEST_IDS, LARGEST_NUMBER, Column, Kind
 
-FEWEST_COLUMNS, MOST_CELLS = 100, 5_000_000
+FEWEST_COLUMNS, MOST_CELLS = 100, 25_000_000
 
 
 class PlainColumn(Column):
@@ -26,18 +27,31 @@ class PlainColumn(Column):
         if len(numbers) and numbers.item(0) % 1:  # rows are numbered by whole numbers
             self.kind = Kind.NUMBER
 
-    @cached_property
+    @property
     def series(self) -> pd.Series:
         return self._frame.iloc[:, self._place]
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def _hashable(self) -> pd.Series:
+        return self.series
 
     @cached_property
     def kind(self) -> Kind:
         return Kind.ID if len(self.numbers) >= FEWEST_IDS and self._numbers_the_rows() else Kind.NUMBER
 
 
+def is_wide(n_rows: int, n_columns: int) -> bool:
+    """Whether it is worth holding the numbers in one block, which may take a copy of them."""
+    return n_columns >= FEWEST_COLUMNS and n_rows * n_columns <= MOST_CELLS
+
+
 def plain_columns(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, Column]:
-    """All are checked in one pass, which may copy them, so a tall or narrow table gives none."""
-    if len(names) < FEWEST_COLUMNS or frame.size > MOST_CELLS:
+    """All are checked in one pass."""
+    if not is_wide(*frame.shape):
         return {}
     places = [place for place, dtype in enumerate(frame.dtypes) if isinstance(dtype, np.dtype) and dtype.kind in "iuf"]
     numbers = np.ascontiguousarray(frame.iloc[:, places].to_numpy(float).T)

@@ -2,6 +2,7 @@
 
 from itertools import compress
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.data.column import MEDIA, Kind
+from workbench.data.plain_columns import is_wide
 from workbench.data.readers import limits, missing
 from workbench.data.readers.arrays import is_numeric, is_text, n_filled, trimmed
 from workbench.data.readers.cells import Conventions, Meaning, interpret
@@ -22,25 +24,28 @@ from workbench.data.readers.remarks import notes_on, questions_on
 from workbench.data.readers.retype import retyped
 from workbench.data.readers.task import Columns, Task
 
+Values: TypeAlias = np.ndarray | pd.Series
+
 
 def to_frame(task: Task, columns: Columns) -> pd.DataFrame:
-    """Empties `columns` as it goes, so that the table is never held twice."""
+    """Empties `columns` as it goes, so that a large table is never held twice."""
     options, named = task.options, _named(task, columns)
     kinds = {name: Kind(kind) for name, kind in options.kinds.items()}
     if not columns.typed:
         settle_decimal(task, (cells for name, cells in named.items() if is_text(cells)))
-    series, meanings, width = dict[str, pd.Series](), {}, len(named)
+    values, meanings, width = dict[str, Values](), {}, len(named)
     for name in list(named):
-        task.advance(1, len(series) / width)
+        task.advance(1, len(values) / width)
         meaning = meanings[name] = _meaning(task, name, named.pop(name), columns.typed)
-        series[name], meaning.values = _series(meaning.values), None
+        values[name], meaning.values = _values(meaning.values), None
         if kinds.get(name) in MEDIA:
-            series[name] = _paths(task, name, series[name], kinds[name])
+            values[name] = _paths(task, name, pd.Series(values[name]), kinds[name])
         elif name in kinds and not meaning.ambiguous_date:
-            series[name], notes = retyped(series[name].rename(name), kinds[name], options.decimal, options.date_order)
+            series = pd.Series(values[name], name=name)
+            values[name], notes = retyped(series, kinds[name], options.decimal, options.date_order)
             task.notes += notes
     _record(task, meanings, columns.typed)
-    frame = pd.DataFrame(series, copy=False)
+    frame = pd.DataFrame(values, copy=is_wide(len(values[name]), width))
     declared = {name: kind for name, kind in columns.kinds.items() if name not in kinds}
     declared |= {name: kind.value for name, kind in kinds.items() if kind in (Kind.ID, Kind.TEXT, Kind.NUMBER, *MEDIA)}
     if declared:
@@ -94,9 +99,9 @@ def _paths(task: Task, name: str, cells: pd.Series, kind: Kind) -> pd.Series:
     return cells.map(lambda cell: str(folder / cell.replace("\\", "/")), na_action="ignore")
 
 
-def _series(column: pa.ChunkedArray) -> pd.Series:
+def _values(column: pa.ChunkedArray) -> Values:
     if is_numeric(column):  # several times faster than Arrow's own conversion
-        return pd.Series(np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]), copy=False)
+        return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks])
     return column.to_pandas(date_as_object=False)
 
 
