@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QWidget
 
 from workbench.core import language
 from workbench.ui.launch import open_window
@@ -32,6 +33,10 @@ class Driver:
     def rest(self, seconds: float) -> None:
         end = perf_counter() + seconds
         self.wait(lambda: perf_counter() > end)
+
+    def paint(self, part: QWidget | None = None) -> None:
+        (part or self.window).update()
+        self.window.painting.paint()
 
     def shows_result(self) -> bool:
         """Whether the latest request has finished, and the step that the timeline is at has been drawn."""

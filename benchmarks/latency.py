@@ -90,8 +90,8 @@ class Latencies(Driver):
             self.controller.choose("decision-tree", {"max_depth": 3})
             self.wait(lambda: not self.controller.running)
         started = perf_counter()
-        self.wait(lambda: self.shows_result() and not self.results.grid.building.isActive())
-        self.window.repaint()
+        self.wait(lambda: self.shows_result() and not self.results.grid.building.is_waiting)
+        self.paint()
         report_time("Scatter of 1,000,000 points: first paint", perf_counter() - started, 0.3)
         self.settle()
         box = self.results.grid.cards["boundary"].body.box
@@ -154,7 +154,7 @@ class Latencies(Driver):
                 started = perf_counter()
                 for bar in grid.verticalScrollBar(), grid.horizontalScrollBar():
                     bar.setValue(bar.maximum() * place // 60)
-                grid.repaint()
+                self.paint(grid)
                 frames.append(perf_counter() - started)
             report_time(f"Data page, {size}: jump to a new screenful", median(frames))
         stall = self.longest_stall(lambda: self.fit("decision-tree", max_depth=3))

@@ -24,8 +24,8 @@ def launched() -> None:
     timer.timeout.connect(lambda: beats.append(time()))
     timer.start()
     driver.window.start.samples["moons"].click()
-    driver.wait(lambda: driver.shows_result() and not driver.results.grid.building.isActive())
-    driver.window.repaint()
+    driver.wait(lambda: driver.shows_result() and not driver.results.grid.building.is_waiting)
+    driver.paint()
     print(json.dumps([beats[0], time(), max(later - earlier for earlier, later in pairwise(beats))]))
     driver.close()
 

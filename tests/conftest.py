@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.tables import ordinary
 from workbench.core import language, scheduler
+from workbench.ui.chores import any_waiting
 from workbench.ui.project import recovery
 from workbench.ui.window import MainWindow
 
@@ -41,7 +42,7 @@ class User:
 
     @property
     def editors(self):
-        self.wait(lambda: not self.window.settings.form.building.isActive())
+        self.wait(lambda: not any_waiting())
         return self.window.settings.form.editors
 
     @property

@@ -28,7 +28,7 @@ def pick(user, name):
 
 def previewed(user):
     inspector = user.window.data.inspector
-    user.wait(lambda: inspector.shown and not inspector.form.building.isActive())
+    user.wait(lambda: inspector.shown and not inspector.form.building.is_waiting)
     return inspector.shown
 
 

@@ -69,7 +69,7 @@ def test_points_of_a_sample_can_be_moved_added_and_erased(user):
 def test_a_generators_sliders_remake_the_data_and_refit(user):
     user.controller.open_sample("moons")
     user.settle()
-    user.wait(lambda: not user.window.sliders.form.building.isActive())
+    user.wait(lambda: not user.window.sliders.form.building.is_waiting)
     user.window.sliders.form.editors["rows"].number.box.typed.emit("1000")
     (slider := user.window.sliders.form.editors["imbalance"].number.slider).setValue(slider.maximum())
     user.settle()

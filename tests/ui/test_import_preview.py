@@ -11,7 +11,7 @@ def open_text(user, text):
 
 
 def dialog(user):
-    user.wait(lambda: (one := user.window.opener.dialog) and one.form and not one.form.building.isActive())
+    user.wait(lambda: (one := user.window.opener.dialog) and one.form and not one.form.building.is_waiting)
     return user.window.opener.dialog
 
 

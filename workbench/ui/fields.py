@@ -37,6 +37,7 @@ class ComboBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
         self.setMaxVisibleItems(16)
+        self.view().setUniformItemSizes(True)  # type: ignore[attr-defined]
         self.activated.connect(lambda index: picked(list(self._options)[index]))
 
     def show_options(self, options: Mapping[Any, Text], value: Any) -> None:

@@ -15,7 +15,7 @@ from workbench.algorithms import kernel_cache
 from workbench.core.cancel import Cancelled, checkpoint, current_cancel
 from workbench.engine.worker import busy_workers, libraries_loaded, lower_priority
 from workbench.methods.catalogue import METHODS
-from workbench.ui.widgets import SECONDS_PER_TURN
+from workbench.ui.chores import SECONDS_PER_TURN
 
 FIRST_NEEDED = [
     "numpy",

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.scene import Frame, Viewport
+from workbench.ui.chores import Chore
 from workbench.ui.data.pen import Pen
 from workbench.ui.theme import GAP
 
@@ -55,8 +56,7 @@ class PanelGrid(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setSpacing(GAP)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self.building = QTimer(self, singleShot=True, interval=4)
-        self.building.timeout.connect(self._build_next)
+        self.building = Chore(self, self._build_next)
 
     def viewports(self) -> dict[str, Viewport]:
         return {key: card.viewport() for key, card in self.cards.items()}
@@ -66,8 +66,8 @@ class PanelGrid(QWidget):
         for panel in frame.tab.panels:
             if panel.key in self.cards:
                 self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
-            elif not self.building.isActive() and not self._pen.is_down:
-                self.building.start()
+            elif not self._pen.is_down:
+                self.building.ask()
         if not self._pen.is_down:
             self._arrange()
         self._check_viewports()
@@ -92,7 +92,7 @@ class PanelGrid(QWidget):
             return
         panel = next((panel for panel in frame.tab.panels if panel.key not in self.cards), None)
         if was_made or panel:
-            self.building.start()
+            self.building.ask()
         if was_made or panel is None:
             self.show_frame(frame)
             return
@@ -111,7 +111,7 @@ class PanelGrid(QWidget):
 
     def _check_viewports(self) -> None:
         """Not while cards are being made, as they have yet to get their sizes."""
-        if (frame := self._frame) and not self.building.isActive():
+        if (frame := self._frame) and not self.building.is_waiting:
             keys = frame.sampled & set(self.cards)
             if any(self.cards[key].viewport() != frame.scene.viewports.get(key) for key in keys):
                 self.moved.emit()

@@ -57,7 +57,7 @@ class ResultPage(QWidget):
     @property
     def is_settled(self) -> bool:
         """Whether the pictures on show are at their finest, with no others on the way."""
-        is_busy = self.stage.is_waiting or self.grid.building.isActive()
+        is_busy = self.stage.is_waiting or self.grid.building.is_waiting
         return self.frame is not None and self.frame.is_final and not is_busy
 
     @property

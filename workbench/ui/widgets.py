@@ -27,8 +27,6 @@ from workbench.ui.theme import GAP, theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
-SECONDS_PER_TURN = 0.005
-"""How long to go on building widgets before the event loop gets a turn."""
 Part = QWidget | QLayout | None
 
 

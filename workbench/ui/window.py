@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget
 from workbench.core.resources import RESOURCES
 from workbench.ui.background import stop_work
 from workbench.ui.banner import Banner
+from workbench.ui.chores import OnePaintATurn
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.data.opener import Opener
@@ -47,6 +48,7 @@ USUAL_SIZE = QSize(1440, 900)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self.painting = OnePaintATurn(self)
         theme().use(str(QSettings().value("theme", "system")))
         use_saved_scheduler()
         self.housekeeping = Housekeeping(self, self._is_busy)

@@ -59,7 +59,7 @@ class Walk:
 
     def is_at_rest(self):
         controller, results = self.window.controller, self.window.results
-        is_drawing = results.stage.is_waiting or results.grid.building.isActive()
+        is_drawing = results.stage.is_waiting or results.grid.building.is_waiting
         return not (controller.running or controller.loading or is_drawing)
 
     def settle(self, is_patient=False):
@@ -90,7 +90,7 @@ class Walk:
             self.settle(is_patient=True)
             window.show_page(page)
             rest(60)
-        while window.settings.form.building.isActive():
+        while window.settings.form.building.is_waiting:
             rest(10)
         return census()
 

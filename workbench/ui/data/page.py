@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core.messages import msg, tr
 from workbench.data.samples import SAMPLES
+from workbench.ui.chores import Chore
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.file_dialogs import TABLE_FORMATS, ask_where
@@ -34,6 +35,7 @@ class DataPage(QWidget):
         self._controller, self._changes = controller, changes
         self._is_built = self._is_current = False
         self._dataset: object = None
+        self._building, self._inspecting = Chore(self, lambda: self.inspector), Chore(self, self._inspect)
         self.title, self.status, self.notes = ElidedLabel(style="title"), ElidedLabel(style="muted"), Notes()
         self.find_column = QLineEdit(placeholderText=tr("Find a column"))
         self.find_column.setAccessibleName(tr("Find a column"))
@@ -127,7 +129,8 @@ class DataPage(QWidget):
             return
         self._dataset = state.dataset
         self.grid.rewind()
-        QTimer.singleShot(15, self, self._inspect)  # after the grid has been painted
+        self._building.ask()
+        self._inspecting.ask()
 
     def _enable(self) -> None:
         self.undo.setEnabled(self._controller.session.can_undo)

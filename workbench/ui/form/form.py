@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.controls import (
@@ -25,6 +25,7 @@ from workbench.core.controls import (
 )
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
+from workbench.ui.chores import SECONDS_PER_TURN, Chore
 from workbench.ui.form.editors import Context, Editor, editor_kind
 from workbench.ui.form.group_editors import GroupEditor, WordListEditor
 from workbench.ui.form.matrix_editor import MatrixEditor, ProbabilitiesEditor
@@ -32,7 +33,7 @@ from workbench.ui.form.model_editors import MembersEditor, ModelEditor
 from workbench.ui.form.space_editors import SettingEditor, SpaceEditor
 from workbench.ui.form.table_editors import FormulaEditor, ReplacementsEditor, SharesEditor
 from workbench.ui.theme import SMALL
-from workbench.ui.widgets import SECONDS_PER_TURN, STRETCH, button, column, label, row
+from workbench.ui.widgets import STRETCH, button, column, label, row
 
 if TYPE_CHECKING:
     from workbench.core.settings import Setting
@@ -59,13 +60,23 @@ class Form(QWidget):
         layout.addLayout(row(self.more, STRETCH))
         self.setLayout(layout)  # first, or the button would be shown as a window, and take the keyboard
         self.more.setVisible(has_sections and any(setting.control.rare for setting in settings.values()))
-        self.building = QTimer(self, singleShot=True, interval=2)
-        self.building.timeout.connect(self._build_more)
+        self.building = Chore(self, partial(self._show_editors, SECONDS_PER_TURN))
 
     def show_values(self, context: Context, error: InputError | None) -> None:
         self._context, self._error = context, error
         self._shows_rare = self._shows_rare if self._has_sections else context.shows_rare
-        n_built, deadline = len(self.editors), perf_counter() + SECONDS_PER_TURN
+        self._show_editors(build_for=0)
+
+    def reveal(self, rare: bool, error: InputError | None) -> None:
+        self._shows_rare = rare
+        self.more.setText(tr("Fewer settings") if rare else tr("More settings"))
+        if self._context:
+            self.show_values(self._context, error)
+
+    def _show_editors(self, build_for: float) -> None:
+        """Those that are lacking are built for about this many seconds, and the rest in later turns."""
+        context, error, started, n_built = self._context, self._error, None, len(self.editors)
+        assert context
         for name, setting in self.settings.items():
             control, value = setting.control, context.values.get(name, setting.default)
             is_wrong = error is not None and error.setting == name
@@ -74,30 +85,23 @@ class Form(QWidget):
             )
             applies = applies and (control.needs is None or bool(context.table.suiting(control.needs)))
             is_shown = is_wrong or (applies and (self._shows_rare or not control.rare))
-            if not is_shown and name not in self.editors:
-                continue
-            if name not in self.editors and len(self.editors) > n_built and perf_counter() > deadline:
-                self.building.start()
-                break
+            if name not in self.editors:
+                if not is_shown:
+                    continue
+                started = started or perf_counter()
+                if perf_counter() >= started + build_for:
+                    self.building.ask()
+                    continue
             editor = self.editors.get(name) or self._add_editor(setting)
             editor.setVisible(is_shown)
             editor.show_value(value, context._replace(shows_rare=self._shows_rare, is_wrong=is_wrong))
             editor.error.setText(str(error.calling_it(control.label)) if error and is_wrong else "")
             editor.error.setVisible(is_wrong)
-        if len(self.editors) > n_built and not self.building.isActive():
+        if len(self.editors) > n_built and not self.building.is_waiting:
             self._order_tabs()
-
-    def reveal(self, rare: bool, error: InputError | None) -> None:
-        self._shows_rare = rare
-        self.more.setText(tr("Fewer settings") if rare else tr("More settings"))
-        if self._context:
-            self.show_values(self._context, error)
 
     def _default(self, name: str) -> Any:
         return self.settings[name].default if name in self.settings else None
-
-    def _build_more(self) -> None:
-        self.reveal(self._shows_rare, self._error)
 
     def _toggle_rare(self) -> None:
         self.reveal(not self._shows_rare, self._error)

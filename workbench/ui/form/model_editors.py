@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from workbench.core.controls import ModelChoice
 from workbench.core.messages import Text, msg, tr
 from workbench.methods.catalogue import METHODS
+from workbench.ui.chores import Chore
 from workbench.ui.fields import ComboBox
 from workbench.ui.form.editors import Context, Editor
 from workbench.ui.theme import SMALL
@@ -110,29 +111,34 @@ class MembersEditor(ModelsEditor):
         self.cards: list[ModelCard] = []
         self.removers: list[IconButton] = []
         self._members: list[Model | None] = []
-        self._holder = column(gap=SMALL)
+        self._holder, self._building = column(gap=SMALL), Chore(self, self._add_card)
         self.adder = ComboBox(msg("Add a model"), lambda method: self.emit_value([*self._members, _as_model(method)]))
         self.adder.setPlaceholderText(tr("Add a model…"))
         return column(label(self.control.label), self._holder, self.adder, gap=SMALL)
 
     def show_value(self, value: Any, context: Context) -> None:
-        value, options = self.or_usual(value, context), self.options(context)
+        value, self._context = self.or_usual(value, context), context
         self._members = [_as_model(one) for one in (value if isinstance(value, list) else [value])]
-        while len(self.cards) < len(self._members):
-            self._add_card(len(self.cards))
+        self._show_cards()
+
+    def _show_cards(self) -> None:
+        options = self.options(self._context)
         for place, (card, remover) in enumerate(zip(self.cards, self.removers, strict=True)):
             card.setVisible(place < len(self._members))
             remover.setEnabled(len(self._members) > 1)
             if place < len(self._members):
-                card.show_model(self._members[place], options, context)
+                card.show_model(self._members[place], options, self._context)
         self.adder.show_options(options, None)
+        if len(self.cards) < len(self._members):
+            self._building.ask()
 
-    def _add_card(self, place: int) -> None:
-        remove = partial(self._remove, place)
+    def _add_card(self) -> None:
+        remove = partial(self._remove, place := len(self.cards))
         self.removers.append(IconButton("close", msg("Remove model {number}", number=place + 1), remove))
         self.cards.append(ModelCard(msg("Model {number}", number=place + 1), self._form, False, self.removers[-1]))
         self.cards[-1].edited.connect(partial(self._replace, place))
         self._holder.addWidget(self.cards[-1])
+        self._show_cards()
 
     def _replace(self, place: int, model: Model, continues: bool) -> None:
         self.edited.emit([*self._members[:place], model, *self._members[place + 1 :]], continues)
