@@ -10,6 +10,7 @@ from sklearn.svm import SVC, SVR
 
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.scikit import SvmClassifier, SvmRegressor
+from workbench.algorithms.svm import similarity
 from workbench.algorithms.svm.similarity import Similarity
 
 KERNELS = [{"kernel": "rbf"}, {"kernel": "linear"}, {"kernel": "poly", "degree": 2, "coef0": 1}]
@@ -54,6 +55,35 @@ def test_probabilities_are_calibrated_even_when_the_model_overfits():
     estimator = SvmClassifier(C=50).fit(X[:600], y[:600])
     accuracy, confidence = estimator.score(X[600:], y[600:]), estimator.predict_proba(X[600:]).max(axis=1).mean()
     assert estimator.score(X[:600], y[:600]) > accuracy + 0.15 and confidence == pytest.approx(accuracy, abs=0.06)
+
+
+def words(rows, columns):
+    """Counts that are mostly zero, with an empty row and a column that has no zeros."""
+    random = np.random.default_rng(0)
+    X = random.poisson(0.015, (rows, columns)) * random.random(columns)
+    X[:, 5], X[3] = random.normal(size=rows), 0
+    return X
+
+
+@pytest.mark.parametrize("kind", ["rbf", "poly"])
+def test_skipping_zeros_changes_no_digit_of_a_kernel_value(kind, monkeypatch):
+    """SMO would take another path, and a saved run would not refit to its numbers."""
+    X, every = words(300, 203), np.arange(300)
+    function = Similarity(kind, 0.3, 2, 1, X.mean(axis=0) * (kind == "rbf"))
+    skipping = function.points(X)
+    monkeypatch.setattr(similarity, "MOST_SPARSE_SHARE", 0)
+    plain = function.points(X)
+    expected = rbf_kernel(X, gamma=0.3) if kind == "rbf" else polynomial_kernel(X, degree=2, gamma=0.3)
+    assert len(skipping.tiles.lanes) and not len(plain.tiles.lanes)
+    np.testing.assert_array_equal(skipping.gram(every), plain.gram(every))
+    np.testing.assert_allclose(skipping.sums(skipping.rows, np.eye(300)), expected, rtol=1e-5, atol=1e-6)
+
+
+def test_a_linear_machine_on_many_rows_of_words_matches_libsvm():
+    X = words(2100, 120)
+    y = X @ np.arange(120) % 3 > 1.5
+    ours, peer = (kind(kernel="linear").fit(X, y) for kind in (SvmClassifier, SVC))
+    np.testing.assert_allclose(ours.model_.predict(X).margins, np.abs(peer.decision_function(X)), atol=0.02)
 
 
 @given(st.integers(1, 300), st.integers(1, 9), st.floats(0.01, 30), st.integers(1, 5))

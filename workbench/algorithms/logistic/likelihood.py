@@ -10,6 +10,7 @@ from workbench.algorithms.blockwise import row_blocks, summed
 from workbench.algorithms.estimator import Examples
 from workbench.algorithms.parallel import blocks, each
 from workbench.core.arrays import Floats
+from workbench.core.caching import cached_property
 
 Piece = tuple[slice, Any]
 """Some rows, and their part of the design."""
@@ -40,7 +41,8 @@ class Likelihood:
         """`design` is (terms, rows)."""
         self.design, self.weights, self.n_classes, self.n_free = design, examples.weights, examples.n_classes, n_free
         self.observed = (examples.y == np.arange(self.n_classes)[-n_free:, None]) * self.weights
-        self._pieces = [(rows, design[:, rows]) for rows in row_blocks(len(self.weights), self._width + 4 * n_free)]
+        parts = row_blocks(len(self.weights), self._width + 4 * n_free)
+        self._pieces: list[Piece] = [(rows, design[:, rows]) for rows in parts]
 
     @property
     def _width(self) -> int:
@@ -91,14 +93,36 @@ class Likelihood:
 class SparseLikelihood(Likelihood):
     """Its design is a `csc_array`."""
 
+    def __init__(self, design: Any, examples: Examples, n_free: int) -> None:
+        super().__init__(design, examples, n_free)
+        self._pieces = [(rows, _BothWays(Z)) for rows, Z in self._pieces]
+
     def hessian(self, probabilities: Floats) -> Floats:
         def block(a: int, b: int) -> Floats:
             factors = self.weights * p[a] * ((a == b) - p[b])
-            return summed(lambda piece: (piece[1] * factors[piece[0]] @ piece[1].T).toarray(), self._pieces)
+            return summed(
+                lambda piece: (piece[1].matrix * factors[piece[0]] @ piece[1].transposed).toarray(), self._pieces
+            )
 
         p, classes = probabilities[-self.n_free :], range(self.n_free)
         upper = {pair: block(*pair) for pair in combinations_with_replacement(classes, 2)}
         return np.block([[upper[min(a, b), max(a, b)] for b in classes] for a in classes])
+
+
+class _BothWays:
+    """A sparse matrix on the right of a product. SciPy would transpose it each time, which is half of the work."""
+
+    __array_ufunc__ = None
+
+    def __init__(self, matrix: Any) -> None:
+        self.matrix, self.transposed = matrix, matrix.T
+
+    def __rmatmul__(self, left: Floats) -> Floats:
+        return (self.transposed @ left.T).T
+
+    @cached_property
+    def T(self) -> "_BothWays":
+        return _BothWays(self.transposed)
 
 
 def _squared(matrix: Floats) -> Floats:

@@ -51,7 +51,7 @@ class SupportVectorMachine(SteppedEstimator):
                 beta = now.beta if n_classes else now.beta.reshape(2, -1).sum(axis=0)
                 (support,) = beta.nonzero()
                 if w is None and self.kernel == "linear":
-                    w = beta @ points.rows
+                    w = beta[support] @ points.rows[support] if 4 * len(support) < len(rows) else beta @ points.rows
                 converged = now.violation <= tolerance
                 duel = Duel(
                     first,

@@ -6,14 +6,16 @@ so narrowing h to the tolerance solves the same problem as SMO.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from workbench.algorithms.basis import Basis
 from workbench.algorithms.blockwise import summed
 from workbench.algorithms.kernels import REORDER, kernel
 from workbench.algorithms.parallel import blocks
 from workbench.algorithms.svm.dual import Problem, Solution
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 
 NARROWING = 4
 MOST_STEPS_PER_WIDTH = 200
@@ -26,6 +28,7 @@ def suits(X: Floats) -> bool:
 def newton_steps(X: Floats, problem: Problem, tolerance: float) -> Iterator[tuple[Solution, Floats]]:
     """Yield the solution and w after each step."""
     point, target, low, high = problem
+    rows = _SparseRows(*found) if (found := Basis.fitted_sparsely(X)) else _Rows(X)
     cost, is_weight = high - low, np.append(np.ones(X.shape[1]), 0)
     theta, error, iterations = np.zeros(X.shape[1] + 1), target.copy(), 0  # theta is w, then b; error is t - f
     width, steps_at_width = 2 * np.abs(target).max() + tolerance, 0
@@ -33,11 +36,11 @@ def newton_steps(X: Floats, problem: Problem, tolerance: float) -> Iterator[tupl
     beta = np.clip(stiffness * error, low, high)
     while True:
         per_row = np.bincount(point, beta)
-        gradient = is_weight * theta - np.append(per_row @ X, per_row.sum())
+        gradient = is_weight * theta - np.append(rows.total(per_row), per_row.sum())
         rounded = (low < beta) & (beta < high)
-        hessian = _curvature(X, point[rounded], stiffness[rounded]) + np.diag(is_weight + 1e-9 * stiffness.mean())
+        hessian = rows.curvature(point[rounded], stiffness[rounded]) + np.diag(is_weight + 1e-9 * stiffness.mean())
         direction = -np.linalg.solve(hessian, gradient)
-        change = (X @ direction[:-1] + direction[-1])[point]
+        change = (rows.times(direction[:-1]) + direction[-1])[point]
         line = (error, change, stiffness, low, high, theta[:-1] @ direction[:-1], direction[:-1] @ direction[:-1])
         length = _minimum_along(line)
         theta, error = theta + length * direction, error - length * change
@@ -55,13 +58,48 @@ def newton_steps(X: Floats, problem: Problem, tolerance: float) -> Iterator[tupl
             beta = np.clip(stiffness * error, low, high)
 
 
-def _curvature(X: Floats, rows: np.ndarray, weights: Floats) -> Floats:
-    def part(some: slice) -> Floats:
-        scaled = np.column_stack([X[rows[some]], np.ones(len(rows[some]))]) * np.sqrt(weights[some, None])
-        return scaled.T @ scaled
+class _Rows:
+    def __init__(self, X: Floats) -> None:
+        self.X = X
 
-    size = X.shape[1] + 1
-    return summed(part, blocks(max(len(rows), 1), size * (size + 1000), 2e8))
+    def times(self, w: Floats) -> Floats:
+        return self.X @ w
+
+    def total(self, weights: Floats) -> Floats:
+        return weights @ self.X
+
+    def curvature(self, rows: Ints, weights: Floats) -> Floats:
+        """The weighted sum of these rows' outer squares, with a 1 after each row."""
+
+        def part(some: slice) -> Floats:
+            scaled = np.column_stack([self.X[rows[some]], np.ones(len(rows[some]))]) * np.sqrt(weights[some, None])
+            return scaled.T @ scaled
+
+        size = self.X.shape[1] + 1
+        return summed(part, blocks(max(len(rows), 1), size * (size + 1000), 2e8))
+
+
+class _SparseRows:
+    """The same, for rows that are `shift` plus a matrix of mostly zeros."""
+
+    def __init__(self, basis: Basis, design: Any) -> None:
+        self.shift, self.cells = basis.shift, (design.T[:, 1:] * np.nan_to_num(basis.spread[1:], posinf=0)).tocsr()
+
+    def times(self, w: Floats) -> Floats:
+        return self.cells @ w + self.shift @ w
+
+    def total(self, weights: Floats) -> Floats:
+        return weights @ self.cells + weights.sum() * self.shift
+
+    def curvature(self, rows: Ints, weights: Floats) -> Floats:
+        def part(some: slice) -> Floats:
+            return ((cells[some].T * weights[some]) @ cells[some]).toarray()
+
+        cells, shift = self.cells[rows], np.append(self.shift, 1)
+        cells.resize(len(rows), len(shift))
+        half = weights @ cells + weights.sum() / 2 * shift
+        squares = summed(part, blocks(max(len(rows), 1), (self.cells.nnz / self.cells.shape[0]) ** 2, 4e6))
+        return squares + np.column_stack([half, shift]) @ np.array([shift, half])
 
 
 def _minimum_along(line: tuple) -> float:
