@@ -17,6 +17,7 @@ from workbench.engine.job import Job
 from workbench.engine.renderer import Renderer
 from workbench.engine.scene import Scene
 from workbench.evaluation.features import Feature
+from workbench.evaluation.texts import Texts
 from workbench.evaluation.training import Fitted, Training
 from workbench.methods.analysis import start
 
@@ -43,10 +44,10 @@ def test_no_held_out_word_reaches_a_vocabulary(method, settings, monkeypatch):
         learn(self, problem, rows, *rest, **named)
         trainings.append((rows, self.problem))
 
-    def watched_prediction(self, X):
+    def watched_prediction(self, X, *rest):
         """Rows of another fold's matrix would have their words in other columns."""
         assert {row.tobytes() for row in X} <= {row.tobytes() for row in self.training.problem.X}
-        return predict(self, X)
+        return predict(self, X, *rest)
 
     monkeypatch.setattr(Training, "__init__", watched_learning)
     monkeypatch.setattr(Fitted, "predict", watched_prediction)
@@ -133,6 +134,13 @@ def test_explanations_name_words():
     tables = workbench.run("decision-tree", table, importance=True, dependence=["text[orbit]"]).tables
     assert tables["importance"].query("importance != 0")["feature"].tolist() == ["text[orbit]"]
     assert tables["dependence"]["p_True"].tolist()[:2] == [0, 1]
+
+
+def test_a_run_makes_columns_of_words_only_for_the_rows_that_it_needs(monkeypatch):
+    sizes, usual = [], Texts.beside
+    monkeypatch.setattr(Texts, "beside", lambda *given: sizes.append(len(given[2])) or usual(*given))
+    values = workbench.run("perceptron", TWO, target="subject", features=[], text=["text"]).values
+    assert sizes == [values["n_train"], values["n_test"]]
 
 
 def test_too_large_a_matrix_is_refused_with_an_estimate(monkeypatch):

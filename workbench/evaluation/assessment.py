@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.estimator import Prediction
 from workbench.core.arrays import Ints, joined
 from workbench.core.caching import cached_property
@@ -23,7 +22,8 @@ class Trial(NamedTuple):
 
 
 def trial(fitted: Fitted, rows: Ints) -> Trial:
-    return Trial(rows, fitted.predict(take_rows(fitted.training.problem.X, rows)))
+    problem = fitted.training.problem
+    return Trial(rows, fitted.predict(problem.take(rows), problem.may_have_gaps))
 
 
 def refitted_trial(shared: tuple[Problem, Recipe], split: Split) -> Trial:
@@ -54,11 +54,12 @@ class Assessment:
 
     @cached_property
     def on_training(self) -> Trial:
-        """A model that knows its prediction for its own examples saves making it again."""
-        known = getattr(self.fitted.model, "on_examples", None)
-        if known is not None and self.fitted.training.rows is self.plan.train:
-            return Trial(self.plan.train, self.fitted.in_problems_terms(known))
-        return trial(self.fitted, self.plan.train)
+        """The examples are prepared already, and a model may even know its prediction for them."""
+        training, model = self.fitted
+        if training.rows is not self.plan.train:
+            return trial(self.fitted, self.plan.train)
+        prediction = getattr(model, "on_examples", None) or model.predict(training.examples.X)
+        return Trial(self.plan.train, self.fitted.in_problems_terms(prediction))
 
     @cached_property
     def main(self) -> Trial:

@@ -1,7 +1,9 @@
 """A column of text as a sparse matrix of word counts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
@@ -50,10 +52,12 @@ def corpus_of(column: Column) -> Corpus:
 def _counted(texts: pa.ChunkedArray) -> Corpus:
     sizes = pc.binary_length(texts).fill_null(0).to_numpy()
     require_memory(6 * int(sizes.sum()), msg("Use fewer documents."))
-    places, parts = dict[str, int](), []
-    for words, counts in each(lambda rows: _block(texts[rows], sizes[rows]), runs(sizes + 8, BLOCK_BYTES)):
+    places, parts = defaultdict[str, int](count().__next__), []
+    # Each block compiles the patterns anew, so short texts go in larger ones. A long text still begins its own.
+    blocks = runs(np.where(sizes > BLOCK_BYTES, sizes, sizes // 3 + 3), BLOCK_BYTES)
+    for words, counts in each(lambda rows: _block(texts[rows], sizes[rows]), blocks):
         checkpoint()
-        columns = np.array([places.setdefault(word, len(places)) for word in words.to_pylist()], np.int32)
+        columns = np.fromiter(map(places.__getitem__, words.to_numpy(zero_copy_only=False)), np.int32, len(words))
         parts.append((counts.data, columns[counts.indices], counts.indptr))
     matrices = [sparse.csr_array(part, shape=(len(part[2]) - 1, len(places))) for part in parts]
     return Corpus(pa.array(places, pa.large_string()), sparse.vstack(matrices or [sparse.csr_array((0, 0))], "csr"))
@@ -82,19 +86,25 @@ def _pieces(texts: pa.Array, sizes: Ints) -> Iterator[tuple[Ints, pa.Array]]:
 
 def split_words(texts: pa.Array) -> tuple[Ints, pa.Array]:
     """Every word, and the place of the text that it is from."""
-    if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
-        texts = pa.array(map(_spaced, texts.to_pylist()), pa.large_string())
-    # The pattern is slow, so it sees each different run between spaces only once.
+    if (is_foreign := pc.invert(pc.string_is_ascii(texts))).true_count:
+        spaced = pa.array(map(_spaced, texts.filter(is_foreign).to_pylist()), pa.large_string())
+        texts = pc.replace_with_mask(texts, is_foreign, spaced)
     chunks = pc.ascii_split_whitespace(pc.utf8_lower(texts))
     coded = chunks.flatten().dictionary_encode()
-    parts = pc.split_pattern_regex(coded.dictionary, _BETWEEN_WORDS).take(coded.indices)
-    places = pc.list_parent_indices(chunks).take(pc.list_parent_indices(parts))
-    is_word = pc.match_substring_regex(words := parts.flatten(), f"..|[{HAN}]")
-    return places.filter(is_word).to_numpy(), words.filter(is_word)
+    words = _words_in(coded.dictionary).take(coded.indices)
+    return pc.list_parent_indices(chunks).take(pc.list_parent_indices(words)).to_numpy(), words.flatten()
+
+
+def _words_in(chunks: pa.Array) -> pa.ListArray:
+    """Patterns are slow, so they see each different run between spaces only once."""
+    parts = pc.split_pattern_regex(chunks, _BETWEEN_WORDS)
+    is_word = pc.match_substring_regex(pieces := parts.flatten(), f"..|[{HAN}]")
+    bounds = np.append(0, np.cumsum(is_word.to_numpy(zero_copy_only=False)))[parts.offsets.to_numpy()]
+    return pa.ListArray.from_arrays(bounds, pieces.filter(is_word))
 
 
 def _spaced(text: str) -> str:
-    return text if text.isascii() else _CHINESE.sub(_cut, normalize("NFKC", text))
+    return _CHINESE.sub(_cut, normalize("NFKC", text))
 
 
 def _cut(run: re.Match[str]) -> str:

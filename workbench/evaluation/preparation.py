@@ -73,8 +73,8 @@ class Preparation:
             centre[self.starts[self.numeric]], scale[self.starts[self.numeric]] = self.scaler[:2]
         return centre, scale
 
-    def apply(self, X: Floats) -> Floats:
-        if not (self.shares or self.scaler or (self.impute and np.isnan(X.sum()))):
+    def apply(self, X: Floats, may_have_gaps: bool = True) -> Floats:
+        if not (self.shares or self.scaler or (self.impute and may_have_gaps and np.isnan(X.sum()))):
             return X
         return filled(lambda part: self._prepared(X[part]), (len(X), self.starts[-1]))
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from workbench.algorithms.blockwise import take_rows
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.caching import cached_property
 from workbench.core.messages import Message
@@ -17,7 +18,8 @@ from workbench.evaluation.texts import Texts, wordless
 @dataclass(frozen=True, eq=False)
 class Problem:
     features: list[Feature]
-    X: Floats
+    before_words: Floats
+    """The columns of `X` that are not words."""
     target: str
     y: Floats | Ints
     classes: list[Any]
@@ -31,6 +33,16 @@ class Problem:
     media: Media | None = None
     """Their features follow the whole columns, and come before any words."""
 
+    @cached_property
+    def X(self) -> Floats:
+        """Every row's features. With words it is large, and a fit needs only `take`."""
+        return self.take(np.arange(len(self.y)))
+
+    def take(self, rows: Ints) -> Floats:
+        """The features of these rows, which are in order and without repeats."""
+        others = take_rows(self.before_words, rows)
+        return self.texts.beside(others, self.positions[rows]) if self.texts and self.texts.vocabularies else others
+
     def learned_from(self, rows: Ints) -> Self:
         """With the vocabulary of these training rows."""
         if self.texts is None or np.array_equal(self.positions[rows], self.texts.learned_from):
@@ -39,16 +51,17 @@ class Problem:
 
     def with_texts(self, texts: Texts) -> Self:
         others = [feature for feature in self.features if not isinstance(feature, Word)]
-        X = texts.beside(self.X[:, : len(others)], self.positions)
-        return replace(self, features=[*others, *texts.features], X=X, texts=texts)
+        features = [*others, *texts.features]
+        texts.require_room(len(self.y), len(features))
+        return replace(self, features=features, texts=texts)
 
     def in_detail(self) -> Self:
         """With larger pictures, or whole spectrograms."""
         if self.media is None or (media := self.media.in_detail()) is self.media:
             return self
         whole = self.whole_columns
-        X = media.beside(self.X[:, : len(whole)], self.positions)
-        detailed = replace(self, features=[*whole, *media.features], X=X, media=media)
+        X = media.beside(self.before_words[:, : len(whole)], self.positions)
+        detailed = replace(self, features=[*whole, *media.features], before_words=X, media=media)
         return detailed.with_texts(self.texts) if self.texts else detailed
 
     def recast(self, X: Floats, source: "Problem") -> Floats:
@@ -88,7 +101,13 @@ class Problem:
     @cached_property
     def has_gaps(self) -> Mask:
         """By feature."""
-        return np.isnan(self.X.sum(axis=0))
+        found = np.isnan(self.before_words.sum(axis=0))
+        return np.pad(found, (0, len(self.features) - len(found)))
+
+    @property
+    def may_have_gaps(self) -> bool:
+        """Words have none."""
+        return self.before_words.shape[1] > 0
 
     @cached_property
     def labels(self) -> list[str]:

@@ -45,19 +45,22 @@ class Texts:
     def features(self) -> list[Word]:
         return [Word.of(name, word, one.idf is None) for name, one in self.vocabularies.items() for word in one.words]
 
+    def require_room(self, n_rows: int, width: int) -> None:
+        require_memory(COPIES * 8 * n_rows * width, msg("Lower the vocabulary limit (max_words), or use fewer rows."))
+
     def beside(self, others: Floats, rows: Ints) -> Floats:
         """The other features of these rows, and then their words."""
         widths = [others.shape[1], *(len(one.words) for one in self.vocabularies.values())]
-        remedy = msg("Lower the vocabulary limit (max_words), or use fewer rows.")
-        require_memory(COPIES * 8 * len(rows) * sum(widths), remedy)
+        self.require_room(len(rows), sum(widths))
         X = np.zeros((len(rows), sum(widths)))
         matrices = [one.matrix(self.corpora[name], rows) for name, one in self.vocabularies.items()]
 
         def fill(part: slice) -> None:
             X[part, : widths[0]] = others[part]
             for start, matrix in zip(np.cumsum(widths), matrices, strict=False):
-                cells = matrix[part].tocoo()
-                X[part][cells.row, start + cells.col] = cells.data
+                bounds = matrix.indptr[part.start : part.stop + 1]
+                owners, cells = np.arange(part.start, part.stop).repeat(np.diff(bounds)), slice(bounds[0], bounds[-1])
+                X[owners, start + matrix.indices[cells]] = matrix.data[cells]
 
         each(fill, row_blocks(len(X), X.shape[1] // 4 + 1))
         return X

@@ -102,9 +102,12 @@ class Tokens(Texts):
     def features(self) -> list[Word]:
         return [Word.of(self.name, str(place + 1), True) for place in range(self.length)]
 
+    def require_room(self, n_rows: int, width: int) -> None:
+        require_memory(COPIES * 8 * n_rows * width, msg("Lower max_length, or use fewer rows."))
+
     def beside(self, others: Floats, rows: Ints) -> Floats:
         tokens, codes, bounds = self.sequences
-        require_memory(COPIES * 8 * len(rows) * self.length, msg("Lower max_length, or use fewer rows."))
+        self.require_room(len(rows), self.length)
         known = pc.index_in(tokens, pa.array(self.known, pa.large_string())).fill_null(UNKNOWN - FIRST_TOKEN).to_numpy()
 
         def some(part: slice) -> Floats:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.blockwise import take_rows
 from workbench.algorithms.dealing import SYNTHETIC
 from workbench.algorithms.estimator import Examples, Prediction, SteppedEstimator
 from workbench.core.arrays import Floats, Ints
@@ -65,14 +64,16 @@ class Training:
         """`variants` are those that `recipe.posed` gave for these rows, if it has been asked already."""
         problem, variants = (variants.problem, variants) if variants else recipe.posed(problem, rows)
         self.problem, self.recipe = problem, recipe
-        X, y = variants.examples() if variants else (take_rows(problem.X, rows), problem.y[rows])
+        X, y = variants.examples() if variants else (problem.take(rows), problem.y[rows])
         self.classes = np.flatnonzero(np.bincount(y)) if problem.n_classes else np.empty(0, np.intp)
         """The problem's classes that these rows have; the model's codes index this."""
         if len(self.classes) < problem.n_classes:
             y = np.searchsorted(self.classes, y)
         self.preparation = Preparation(X, problem.features, recipe.encoding, recipe.scaling, recipe.impute)
         origin = np.arange(len(y)) % len(rows) if variants else None
-        examples = Examples(self.preparation.apply(X), y, np.ones(len(y)), len(self.classes), origin)
+        examples = Examples(
+            self.preparation.apply(X, problem.may_have_gaps), y, np.ones(len(y)), len(self.classes), origin
+        )
         self.examples = balanced(examples, recipe.balance, self.preparation, recipe.seed)
         self.rows = rows if self.examples.origin is None else np.append(rows, SYNTHETIC)[self.examples.origin]
         """The problem's row behind each example."""
@@ -115,9 +116,9 @@ class Fitted(NamedTuple):
     training: Training
     model: Any
 
-    def predict(self, X: Floats) -> Prediction:
+    def predict(self, X: Floats, may_have_gaps: bool = True) -> Prediction:
         """From raw features to the problem's classes."""
-        return self.in_problems_terms(self.model.predict(self.training.preparation.apply(X)))
+        return self.in_problems_terms(self.model.predict(self.training.preparation.apply(X, may_have_gaps)))
 
     def in_problems_terms(self, prediction: Prediction) -> Prediction:
         problem, classes = self.training.problem, self.training.classes

@@ -36,11 +36,12 @@ class Variants(ABC):
     def examples(self) -> tuple[Floats, Floats | Ints]:
         """Raw features and targets: the rows, then a first variant of each, then a second, and so on."""
         problem, n = self.problem, 1 + self.settings.copies
-        require_memory(COPIES * 8 * n * len(self.rows) * problem.X.shape[1], msg("Make fewer variants (copies)."))
-        X, y = np.empty((n, len(self.rows), problem.X.shape[1])), np.tile(problem.y[self.rows], (n, 1))
+        require_memory(COPIES * 8 * n * len(self.rows) * len(problem.features), msg("Make fewer variants (copies)."))
+        X, y = np.empty((n, len(self.rows), len(problem.features))), np.tile(problem.y[self.rows], (n, 1))
+        originals = problem.take(self.rows)
         for block in X:
             checkpoint()
-            problem.X.take(self.rows, axis=0, out=block, mode="clip")
+            block[:] = originals
         self._vary(X[1:], y[1:])
         return X.reshape(y.size, -1), y.ravel()
 

@@ -145,7 +145,9 @@ class RowGallery(Gallery[NumberVariants]):
         """(originals and then each variant, rows, whole columns), and their targets. Neighbours are from `order`."""
         settings, n = self.variants.settings.filled(copies=len(self.copies)), len(self.names)
         whole = self.problem.whole_columns
-        problem = replace(self.problem, features=whole, X=self.problem.X[:, : len(whole)])
+        problem = replace(
+            self.problem, features=whole, before_words=self.problem.before_words[:, : len(whole)], texts=None
+        )
         X, y = NumberVariants(problem, rows := np.sort(self.order), settings, self.variants.seed).examples()
         places = np.searchsorted(rows, self.order[:POINTS])
         return X.reshape(n, len(rows), -1)[:, places], y.reshape(n, -1)[:, places]

@@ -109,7 +109,7 @@ class Gathered(Problem):
         places = range(1, gathering.length + 1)
         features = list[Feature](Part.of(name, str(place)) for place in places for name in gathering.steps)
         X = gathering.numbers(table, Layout(table, gathering.sequence))[problem.positions]
-        return replace(found, features=features, X=X)
+        return replace(found, features=features, before_words=X, texts=None)
 
     def read(self, table: Table) -> tuple[Floats, list[Message]]:
         gathering, layout = self.gathering, Layout(table, self.gathering.sequence)

@@ -57,7 +57,9 @@ def _only_media(problem: Problem) -> Problem:
     assert problem.media
     start, features = len(problem.whole_columns), list[Feature](problem.media.features)
     if len(problem.features) > len(features) or problem.texts:
-        problem = replace(problem, features=features, X=problem.X[:, start : start + len(features)], texts=None)
+        problem = replace(
+            problem, features=features, before_words=problem.before_words[:, start : start + len(features)], texts=None
+        )
     return problem.in_detail()
 
 
@@ -65,7 +67,7 @@ def _only_tokens(tokens: Tokens, problem: Problem) -> Problem:
     """A problem may come with another candidate's tokens, or with the counts of words."""
     if isinstance(problem.texts, Tokens) and problem.texts.sequences is tokens.sequences:
         return problem
-    return replace(problem, features=[], X=problem.X[:, :0], texts=tokens, media=None)
+    return replace(problem, features=[], before_words=problem.before_words[:, :0], texts=tokens, media=None)
 
 
 def _only_columns(names: list[str], constants: Mapping[str, float], problem: Problem) -> Problem:
@@ -77,4 +79,4 @@ def _only_columns(names: list[str], constants: Mapping[str, float], problem: Pro
     columns, values = np.array([places.get(name, -1) for name in names]), [constants.get(name, 0) for name in names]
     X = filled(lambda part: np.where(columns < 0, values, problem.X[part][:, columns]), (len(problem.y), len(names)))
     features = [problem.features[places[name]] if name in places else Feature(name) for name in names]
-    return replace(problem, features=features, X=X, texts=None, media=None)
+    return replace(problem, features=features, before_words=X, texts=None, media=None)

@@ -15,7 +15,7 @@ def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
     # A model that takes codes reads row by row, and would only have to copy a frame's columns itself.
     takes_columns = isinstance(new, pd.DataFrame) and preparation.encoding != "codes"
     if takes_columns and (X := ready_matrix(new, problem.features)) is not None:
-        return _answers(fitted, X, new.index)
+        return _answers(fitted, X, new.index, may_have_gaps=False)
     table = Table.of(new)
     X, notes = problem.read(table)
     frame = _answers(fitted, X, new.index)
@@ -26,13 +26,13 @@ def predict(fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _answers(fitted: Fitted, X: Floats, index: pd.Index) -> pd.DataFrame:
+def _answers(fitted: Fitted, X: Floats, index: pd.Index, may_have_gaps: bool = True) -> pd.DataFrame:
     problem = fitted.training.problem
     with serial_blas():
-        values, probabilities, _ = fitted.predict(X)
+        values, probabilities, _ = fitted.predict(X, may_have_gaps)
     columns = {"prediction": pd.Series(problem.classes).array.take(values) if problem.n_classes else values}
     if probabilities is not None:
         columns |= {f"p_{label}": one for label, one in zip(problem.labels, np.transpose(probabilities), strict=True)}
-    frame = pd.DataFrame(columns, index=index)
+    frame = pd.DataFrame(columns, index=index, copy=False)
     frame.attrs["notes"] = []
     return frame
