@@ -167,7 +167,7 @@ def _add_listed(lanes: Ints, offsets: Floats, start: int, stop: int, row: Floats
         row[lanes[k]] = _plus_squares(row[lanes[k]], offsets[k, 0], offsets[k, 1], offsets[k, 2], offsets[k, 3])
 
 
-@inner(fastmath=REORDER)
+@inner(fastmath=REORDER, forceinline=True)
 def _compare(
     tile: Floats,
     starts: Ints,
