@@ -22,13 +22,13 @@ def numbers(rows: int, columns: int = 20) -> pd.DataFrame:
     return pd.DataFrame((X - X.mean(axis=0)) / X.std(axis=0)).add_prefix("x").assign(target=y / y.std())
 
 
-def timed(work: Callable[[], Any], budget: float = 4, clock: Callable[[], float] = perf_counter) -> tuple[float, Any]:
+def timed(work: Callable[[], Any], budget: float = 4) -> tuple[float, Any]:
     """The median of as many runs, up to nine, as fit the budget in seconds; and the last answer."""
     seconds: list[float] = []
     while len(seconds) < 9 and sum(seconds) < budget:
-        started = clock()
+        started = perf_counter()
         answer = work()
-        seconds.append(clock() - started)
+        seconds.append(perf_counter() - started)
     return median(seconds), answer
 
 

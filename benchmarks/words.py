@@ -1,13 +1,12 @@
 """Text as features through `workbench.run`, against scikit-learn's vectoriser and model on the same folds.
 
-Both split the text, fit the model that is shown and every fold's, and predict the training and the held-out rows. Times
-are CPU times. `python -m benchmarks.words SMS_FILE` uses that file in place of the generated messages.
+Both split the text, fit the model that is shown and every fold's, and predict the training and the held-out rows.
+`python -m benchmarks.words SMS_FILE` uses that file in place of the generated messages.
 """
 
 import sys
 import warnings
 from functools import partial
-from time import process_time
 from typing import Any
 
 import numpy as np
@@ -76,8 +75,8 @@ def compare(table: pd.DataFrame, name: str, weighting: str) -> None:
     method, (own, peer) = name.split()[0], PAIRS[name]
     settings = own | {"target": table.columns[0], "weighting": weighting, "max_words": WORDS}
     plan = start(Request(method, settings), Table(table)).plan
-    ours, result = timed(lambda: workbench.run(method, table.copy(), **settings), 2, process_time)
-    theirs, accuracy = timed(partial(peer_accuracy, peer, weighting, table, plan), 2, process_time)
+    ours, result = timed(lambda: workbench.run(method, table.copy(), **settings), 2)
+    theirs, accuracy = timed(partial(peer_accuracy, peer, weighting, table, plan), 2)
     quality = f"; accuracy {result.values['test_accuracy']:.4f}, {accuracy:.4f}"
     ratio(f"{name}, {weighting}, {len(table):,} texts", ours, theirs, 2, quality)
 
