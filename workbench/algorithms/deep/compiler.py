@@ -18,21 +18,30 @@ _thread = ThreadPoolExecutor(1, thread_name_prefix="compiler")
 def call(name: str, design: Hashable, *arrays: Any) -> Any:
     """A function of `passes`, compiled on its first use with this design."""
     checkpoint()
-    program = _program(name, design, tuple((one.shape, one.dtype) for one in arrays))
-    if not program.done():
+    _awaited(_loading())  # apart, so that a fit that is cancelled meanwhile compiles nothing
+    return _awaited(_program(name, design, tuple((one.shape, one.dtype) for one in arrays)))(*arrays)
+
+
+def _awaited(future: Future[Any]) -> Any:
+    if not future.done():
         started = perf_counter()
-        while not wait([program], 0.02).done:
+        while not wait([future], 0.02).done:
             checkpoint()
         Kernel.seconds_compiling += perf_counter() - started
-    return program.result()(*arrays)
+    return future.result()
+
+
+@cache
+def _loading() -> Future[ModuleType]:
+    return _thread.submit(_passes)
 
 
 @lru_cache(64)
 def _program(name: str, design: Hashable, shapes: Any) -> Future[Callable[..., Any]]:
-    return _thread.submit(lambda: _passes().compiled(name, design, shapes))
+    """Each takes about 1.3 MB."""
+    return _thread.submit(_loading().result().compiled, name, design, shapes)
 
 
-@cache
 def _passes() -> ModuleType:
     """JAX's own threads would make sums depend on their number, so each call runs on its caller's thread alone.
 
