@@ -18,6 +18,7 @@ PARTS = {
             "components",
             "sequences",
             "topics",
+            "words",
             "samplers",
             "graphs",
             "loading",

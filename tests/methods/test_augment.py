@@ -196,7 +196,7 @@ def test_an_exported_set_that_is_opened_again_does_not_leak(kind, tmp_path):
     exported = workbench.load(tmp_path / "out" / ("" if kind == "image" else "augmented.csv"))
     scored, whole = workbench.run("knn", exported), workbench.run("knn", exported, validation="none")
     assert scored.values == workbench.run("knn", data).values and "exported variants" in " ".join(scored.notes)
-    assert whole.values["n"] == 60 and not {"augment_variant", "augment_original"} & set(whole.settings["features"])
+    assert whole.values["n"] == 12 and not {"augment_variant", "augment_original"} & set(whole.settings["features"])
     for mark in "file", "augment_variant", "augment_original":
         assert workbench.run("knn", exported.drop(columns=mark, errors="ignore")).values["n"] == 12
     assert "exported variants" in workbench.run("describe", exported).notes[0]
@@ -228,7 +228,7 @@ def test_an_export_never_touches_what_is_there(tmp_path):
 def test_an_export_stays_in_its_folder_whatever_the_classes_are_called(tmp_path):
     data = dataset("image", tmp_path)
     odd = pd.concat([data, data]).assign(**{"class": ["../../up", "/root:"] * 12})
-    workbench.export_augmented(odd, tmp_path / "out", copies=1)
+    workbench.export_augmented(odd, tmp_path / "out", copies=1, duplicates="keep")
     assert len(list((tmp_path / "out").rglob("*.png"))) == 48 and len(list(tmp_path.rglob("*.png"))) == 60
 
 

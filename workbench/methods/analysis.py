@@ -15,7 +15,6 @@ from workbench.core.result import Additions, Result
 from workbench.core.settings import Settings
 from workbench.core.steps import Moment, Step
 from workbench.data.table import Table
-from workbench.evaluation.augmentation import marking
 from workbench.figures.view import View
 from workbench.methods.catalogue import find
 
@@ -81,7 +80,7 @@ class Analysis(ABC, Generic[OwnSettings]):
             sentence,
             defined,
             tables if callable(tables) else tables.copy,
-            [*marking.notes_on(self.table), *self.notes, *notes, *self._idle_settings()],
+            [*self.notes, *notes, *self._idle_settings()],
             predictor,
             offers,
             additions,

@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.core.arrays import Mask
-from workbench.core.messages import Message, msg
+from workbench.core.errors import InputError
+from workbench.core.messages import Message, counted, msg
 from workbench.data.table import Table
 
 NUMBER, ORIGINAL = COLUMNS = "augment_variant", "augment_original"
@@ -34,9 +35,13 @@ def _marked(table: Table) -> Mask:
     return found
 
 
-def notes_on(table: Table) -> list[Message]:
-    note = msg(
-        "The table holds exported variants. A model that is validated leaves them out, as they would give held-out "
-        "rows away; turn on Augment instead. Anything else counts them as observations, so its p-values are too small."
+def left_out(table: Table) -> list[Message]:
+    """For a method that would take variants for further observations, and so leaves them out."""
+    if (marks := is_variant(table)).all():
+        raise InputError(msg("Every row is an exported variant, and not an observation. Open the originals."))
+    note = counted(
+        "The table holds exported variants, which are not observations, so {n} row was left out.",
+        "The table holds exported variants, which are not observations, so {n} rows were left out.",
+        int(marks.sum()),
     )
-    return [note] if is_variant(table).any() else []
+    return [note] if marks.any() else []

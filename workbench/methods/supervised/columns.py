@@ -10,7 +10,7 @@ from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
 from workbench.data.table import Table
-from workbench.evaluation import splits
+from workbench.evaluation import duplicates, splits
 from workbench.evaluation.augmentation import marking
 from workbench.evaluation.augmentation.settings import Augmentation
 from workbench.evaluation.augmentation.variants import suited
@@ -50,8 +50,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
                 name=target.name,
             )
         )
-    if settings.validation != "none":
-        known &= ~marking.is_variant(table)
+    notes, known = notes + marking.left_out(table), known & ~marking.is_variant(table)
     if media:
         notes, known = notes + media.unreadable(known), known & media.is_readable
     rows, gaps = usable_rows(table, features, missing, known)
@@ -68,7 +67,8 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     if media:
         X, features = media.beside(X, rows), features + media.features
     problem = Problem(features, X, target.name, y, classes, positive, rows, texts, media)
-    return problem, notes + left_out + gaps + _variant_notes(settings, problem)
+    problem, repeats = duplicates.settled(problem, settings.duplicates, settings.validation != "none")
+    return problem, notes + left_out + gaps + repeats + _variant_notes(settings, problem)
 
 
 def _variant_notes(settings: ProblemSettings, problem: Problem) -> list[Message]:

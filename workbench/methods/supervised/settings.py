@@ -89,6 +89,19 @@ class ProblemSettings(Settings):
         ),
     ] = None
     missing: Missing = "auto"
+    duplicates: Annotated[
+        str,
+        Choice(
+            msg("Duplicates"),
+            msg(
+                "Rows that repeat an earlier one in every feature and in the target. "
+                "Automatic leaves out copies of pictures and sounds, and keeps other rows."
+            ),
+            {"auto": msg("Automatic"), "keep": msg("Keep them"), "drop": msg("Leave out")},
+            section=Section.PREPARATION,
+            rare=True,
+        ),
+    ] = "auto"
     scaling: Scaling = "auto"
     weighting: Weighting = "counts"
     max_words: Annotated[

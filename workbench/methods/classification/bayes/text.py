@@ -33,9 +33,11 @@ class Bags:
         self.words: list[str] = words.to_pylist()
 
     def numbered(self, table: Table) -> Table:
-        """With the text as its last column, and each one's place among the bags standing in for it."""
+        """With the text as its last column, and the place of its first bag standing in for each."""
+        codes = pd.factorize(self.column.texts, use_na_sentinel=False)[0]
+        firsts = np.unique(codes, return_index=True)[1]
         others = [column for column in table if column.name != self.name]
-        places = Column(self.name, pd.Series(np.arange(float(len(table)))), declared=Kind.NUMBER)
+        places = Column(self.name, pd.Series(firsts[codes].astype(float)), declared=Kind.NUMBER)
         return Table(table.frame.rename(columns=str)[[*(c.name for c in others), self.name]], known=[*others, places])
 
     def predict(self, fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:

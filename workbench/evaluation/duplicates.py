@@ -1,0 +1,84 @@
+"""Rows that repeat an earlier one in every feature and in the target. Held out, they test a model's memory."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.blockwise import filled, take_rows
+from workbench.core.arrays import Floats, Ints, Mask
+from workbench.core.messages import Message, counted
+from workbench.evaluation.problem import Problem
+
+TELLING_FEATURES, TELLING_VALUES, ROWS_SURVEYED = 5, 20, 200
+"""Rows seldom agree by chance in this many features that take this many values."""
+SHARE_NOTED = 0.02
+
+
+def settled(problem: Problem, choice: str, is_validated: bool) -> tuple[Problem, list[Message]]:
+    """A copy of a file is the same example. Only the user knows whether two rows of a table are, so they are told."""
+    if choice == "drop" or (choice == "auto" and problem.media):
+        return _without(problem, _are_duplicates(problem, _telling(problem.before_words)[0]))
+    if choice == "keep" or not is_validated:
+        return problem, []
+    telling, are_enough = _telling(problem.before_words)
+    if not (are_enough or (problem.texts and any(one.is_prose for one in problem.texts.columns.values()))):
+        return problem, []
+    note = counted(
+        "{n} row repeats an earlier one exactly. If it was entered twice, the held-out scores are too good: "
+        "set Duplicates to “Leave out”.",
+        "{n} rows repeat earlier ones exactly. If they were entered twice, the held-out scores are too good: "
+        "set Duplicates to “Leave out”.",
+        n := int(_are_duplicates(problem, telling).sum()),
+    )
+    return problem, [note] if n >= SHARE_NOTED * len(problem.y) else []
+
+
+def _without(problem: Problem, is_duplicate: Mask) -> tuple[Problem, list[Message]]:
+    if not (n := int(is_duplicate.sum())):
+        return problem, []
+    note = counted("{n} duplicate row was left out.", "{n} duplicate rows were left out.", n)
+    if problem.media:
+        paths = problem.media.column.series.iloc[problem.positions[is_duplicate]]
+        note = counted(
+            "{n} file was left out, as it is a copy of another: {names}.",
+            "{n} files were left out, as they are copies of others: {names}.",
+            n,
+            names=[Path(path).name for path in paths],
+        )
+    kept = np.flatnonzero(~is_duplicate)
+    X = take_rows(problem.before_words, kept)
+    return replace(problem, before_words=X, y=problem.y[kept], positions=problem.positions[kept]), [note]
+
+
+def _telling(X: Floats) -> tuple[Ints, bool]:
+    """The few features that best tell rows apart, and whether they are enough to."""
+    some = np.arange(0, X.shape[1], X.shape[1] // 100 + 1)
+    sample = np.sort(X[:: len(X) // ROWS_SURVEYED + 1, some], axis=0)
+    variety = (sample[1:] > sample[:-1]).sum(axis=0)
+    return some[np.argsort(-variety)[:TELLING_FEATURES]], (variety >= TELLING_VALUES).sum() >= TELLING_FEATURES
+
+
+def _are_duplicates(problem: Problem, telling: Ints) -> Mask:
+    """Most rows are cleared by the `telling` features alone."""
+    texts = problem.texts.columns.values() if problem.texts else ()
+    others = np.column_stack([problem.y, *(pd.factorize(one.texts)[0][problem.positions] for one in texts)])
+    X, found = problem.before_words, np.zeros(len(problem.y), bool)
+    marks = _fingerprints(X, np.arange(len(X)), telling, others)
+    if not np.diff(np.sort(marks)).all():
+        rows = np.flatnonzero(pd.Index(marks).duplicated(keep=False))
+        found[rows] = pd.Index(_fingerprints(X, rows, np.arange(X.shape[1]), others)).duplicated()
+    return found
+
+
+def _fingerprints(X: Floats, rows: Ints, columns: Ints, others: Floats) -> Ints:
+    """Two different rows share one by a chance of about 2⁻⁶⁴."""
+    width = len(columns) + others.shape[1]
+    weights = pd.util.hash_array(np.arange(1, width + 1)) | np.uint64(1)
+
+    def mixed(part: slice) -> Ints:
+        cells = np.hstack([X[rows[part, None], columns], others[rows[part]]]) + 0.0  # which makes -0 into 0
+        return pd.util.hash_array(cells.ravel()).reshape(cells.shape) @ weights[:, None]
+
+    return filled(mixed, (len(rows), 1), np.uint64, width)[:, 0]
