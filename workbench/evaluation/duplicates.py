@@ -61,24 +61,29 @@ def _telling(X: Floats) -> tuple[Ints, bool]:
 
 
 def _are_duplicates(problem: Problem, telling: Ints) -> Mask:
-    """Most rows are cleared by the `telling` features alone."""
+    """Most rows are cleared by one quick sum of the `telling` features."""
     texts = problem.texts.columns.values() if problem.texts else ()
     others = np.column_stack([problem.y, *(pd.factorize(one.texts)[0][problem.positions] for one in texts)])
     X, found = problem.before_words, np.zeros(len(problem.y), bool)
-    marks = _fingerprints(X, np.arange(len(X)), telling, others)
-    if not np.diff(np.sort(marks)).all():
-        rows = np.flatnonzero(pd.Index(marks).duplicated(keep=False))
-        found[rows] = pd.Index(_fingerprints(X, rows, np.arange(X.shape[1]), others)).duplicated()
+
+    def quick_sum(part: slice) -> Floats:
+        columns = [*(X[part, feature] for feature in telling), *others[part].T]
+        return np.c_[sum(column * np.sqrt(place + np.pi) for place, column in enumerate(columns))]
+
+    sums = filled(quick_sum, (len(X), 1), width=len(telling))[:, 0].view(np.uint64)
+    if not np.diff(np.sort(sums)).all():
+        rows = np.flatnonzero(pd.Index(sums).duplicated(keep=False))
+        found[rows] = pd.Index(_fingerprints(X, others, rows)).duplicated()
     return found
 
 
-def _fingerprints(X: Floats, rows: Ints, columns: Ints, others: Floats) -> Ints:
+def _fingerprints(X: Floats, others: Floats, rows: Ints) -> Ints:
     """Two different rows share one by a chance of about 2⁻⁶⁴."""
-    width = len(columns) + others.shape[1]
+    width = X.shape[1] + others.shape[1]
     weights = pd.util.hash_array(np.arange(1, width + 1)) | np.uint64(1)
 
     def mixed(part: slice) -> Ints:
-        cells = np.hstack([X[rows[part, None], columns], others[rows[part]]]) + 0.0  # which makes -0 into 0
+        cells = np.hstack([X[rows[part]], others[rows[part]]]) + 0.0  # which makes -0 into 0
         return pd.util.hash_array(cells.ravel()).reshape(cells.shape) @ weights[:, None]
 
     return filled(mixed, (len(rows), 1), np.uint64, width)[:, 0]

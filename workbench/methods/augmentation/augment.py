@@ -20,7 +20,7 @@ from workbench.evaluation.splits import Plan, no_validation
 from workbench.figures.view import Headline, View
 from workbench.methods.analysis import Analysis
 from workbench.methods.augmentation import effect
-from workbench.methods.augmentation.effect import AUGMENTED, Effect
+from workbench.methods.augmentation.effect import AUGMENTED, PLAIN, Effect
 from workbench.methods.augmentation.gallery import gallery_tab
 from workbench.methods.augmentation.settings import AugmentSettings
 from workbench.methods.supervised import columns
@@ -28,6 +28,7 @@ from workbench.methods.supervised.prediction import predict
 from workbench.methods.supervised.settings import ProblemSettings
 from workbench.methods.tuning.comparison import compare_models, pictures, wording
 from workbench.methods.tuning.comparison.board import Board
+from workbench.methods.tuning.drawable import has_boundary
 
 STAND_IN = "\0target"
 """For data with no classes, such as a plain folder of photographs."""
@@ -88,7 +89,8 @@ class Augment(Analysis[AugmentSettings]):
         board = self.effect.board(comparison)
         live, curves, boundaries, _, scores = pictures.tabs(board, self.effect.boundary)
         spread = live._replace(key="effect", title=msg("Effect"), panels=[*scores.panels, live.panels[1]])
-        tabs = [self._gallery, spread, curves, boundaries]
+        is_drawable = has_boundary(self.effect.entrants[PLAIN].model["method"])
+        tabs = [self._gallery, spread, curves, *[boundaries] * is_drawable]
         return View(effect.sentence(board), [made, *effect.headlines(board)], tabs, comparison.caption)
 
     def _posed(self) -> tuple[Problem, Plan, list[Message]]:

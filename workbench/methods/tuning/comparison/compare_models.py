@@ -54,7 +54,7 @@ class CompareModels(Analysis[ComparisonSettings]):
         self.problem, self.notes = columns.pose(table, settings, missing, tasks != {"classification"})
         self.plan = columns.plan(table, self.problem, settings)
         self.problem = problem = self.problem.learned_from(self.plan.train)
-        self.notes += [*self.plan.notes, *columns.input_notes(problem)]
+        self.notes += self.plan.notes
         if missing == "keep" and problem.has_gaps.any():
             self.notes.append(msg("Rows with gaps are kept. Models that cannot take gaps have them filled in."))
         settings = columns.filled(settings, problem)
@@ -78,6 +78,8 @@ class CompareModels(Analysis[ComparisonSettings]):
                 self.recipes[place] = entrant.recipe(self.settings, self.problem, self.table)
             except InputError as error:
                 self.fail(records, place, error)
+        if not all(recipe.inputs for recipe in self.recipes.values()):
+            self.notes += columns.input_notes(self.problem)
         if any(recipe.inputs for recipe in self.recipes.values()):
             self.notes.append(msg("A deep network reads its input in its own way, which its own run describes."))
         for work, splits in (score_fold, plan.folds()), (fit_and_score, [Split(plan.train, plan.test)]):
