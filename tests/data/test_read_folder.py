@@ -51,3 +51,23 @@ def test_the_command_line_classifies_a_folder(tmp_path, capsys):
     found = json.loads(capsys.readouterr().out)
     assert (found["settings"]["target"], found["settings"]["text"]) == ("class", ["text"])
     assert found["values"]["test_accuracy"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("folders", "classes"),
+    [
+        (["test/a", "train/a", "train/b"], ["a", "a", "b"]),
+        (["all/a/test", "all/a/train", "all/b/train"], ["a", "a", "b"]),
+        (["all/a", "all/b"], ["all/a", "all/b"]),
+    ],
+)
+def test_a_split_is_no_part_of_a_class(tmp_path, folders, classes):
+    frame = workbench.load(write(tmp_path, {f"{folder}/x.txt": "x" for folder in folders}))
+    assert frame["class"].tolist() == classes and ("read as one" in str(frame.attrs["notes"])) == (classes != folders)
+
+
+def test_a_lone_text_can_be_one_row(tmp_path):
+    write(tmp_path, {"a.txt": "one, two\n3, 4", "b.txt": b"\xff\0\0"})
+    assert workbench.load(tmp_path / "a.txt", files="text").to_numpy().tolist() == [["a.txt", "one, two\n3, 4"]]
+    with pytest.raises(workbench.InputError, match="cannot be read as text"):
+        workbench.load(tmp_path / "b.txt", files="text", encoding="utf-8")

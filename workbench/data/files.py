@@ -11,6 +11,7 @@ from typing import Any
 
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.data.file_names import notes_on_listed_files
 from workbench.data.readers.formats import format_of
 from workbench.data.readers.frame import to_frame
 from workbench.data.readers.options import ReadOptions
@@ -59,7 +60,11 @@ def _read(task: Task, given: Options) -> Table:
         frame = to_frame(task, format_of(task.source, task.options.files).load()(task))
     task.report(1)
     reading = Reading(task.source, dict(given or {}), task.used, task.sheets, task.markers, task.questions)
-    return Table(frame, task.name, task.notes, reading).as_declared()
+    table = Table(frame, task.name, task.notes, reading).as_declared()
+    table.notes += (hints := notes_on_listed_files(table))
+    if len(table.columns) <= 2:  # there is nothing else to learn from
+        task.questions += hints
+    return table
 
 
 @contextmanager

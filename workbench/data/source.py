@@ -8,6 +8,9 @@ from workbench.core.messages import Message
 
 PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".tif", ".tiff", ".bmp", ".webp")
 SOUNDS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au")
+TEXTS = (".txt", ".text", ".md", ".rst", ".eml")
+AUGMENTED = "augmented.csv"
+"""The table of an exported set."""
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gz"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),

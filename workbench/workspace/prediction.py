@@ -18,6 +18,7 @@ from workbench.data.column import Column
 from workbench.data.files import open_table, preview_table
 from workbench.data.readers.missing import MARKERS
 from workbench.data.readers.names import distinct_names
+from workbench.data.source import TEXTS
 from workbench.data.table import Table
 from workbench.workspace.edits.edit import rebuilt
 from workbench.workspace.runs import Run
@@ -34,10 +35,15 @@ def files_of(run: Run) -> Column | None:
     return next((run.table.columns[name] for name in run.result.settings.get("media") or ()), None)
 
 
+def learned_from_texts(run: Run) -> bool:
+    """From a folder of them."""
+    return run.original.reading is not None and run.original.reading.used.get("files") == "text"
+
+
 def predict_file(
     run: Run, path: Path, options: Mapping[str, Any] = {}, report: Callable[[float], None] = lambda _: None
 ) -> Table:
-    """The file's own columns, then the predictions. `path` may be a folder, or one picture or sound."""
+    """The file's own columns, then the predictions. `path` may be a folder, or one of a folder's files."""
     new = _read_like(run, path, options, report)
     changed, repeated, replay = new, [], _Replay(run)
     matches = _matches(run, new)
@@ -91,9 +97,10 @@ def _read_like(run: Run, path: Path, options: Mapping[str, Any], report: Callabl
     """With import options from the file that the model learned from, where a few new rows could not show them."""
     used = run.original.reading.used if run.original.reading else {}
     files = files_of(run)
-    options = {"files": files.kind.value if files else used.get("files"), **options}
-    if path.is_dir():
-        return open_table(path, options, report)
+    as_files = {"files": files.kind.value if files else used.get("files"), **options}
+    if path.is_dir() or _is_one_text(run, path, options):
+        return open_table(path, as_files, report)
+    options = as_files if files else options
     preview = None
     with suppress(InputError):  # as when a lone row is taken for a header
         preview = preview_table(path, options)
@@ -112,6 +119,18 @@ def _read_like(run: Run, path: Path, options: Mapping[str, Any], report: Callabl
         )
         raise InputError(message)
     return new
+
+
+def _is_one_text(run: Run, path: Path, options: Mapping[str, Any]) -> bool:
+    """A text file is a table only if its header names the column of texts."""
+    if not learned_from_texts(run) or path.suffix.lower() not in ("", *TEXTS):
+        return False
+    if "files" in options:
+        return bool(options["files"] == "text")
+    with suppress(InputError):
+        preview = preview_table(path, options)
+        return {*preview.columns, *_matches(run, preview).values()}.isdisjoint(["text", *inputs(run)])
+    return True
 
 
 def _layouts(known: list[str], target: str | None) -> list[list[str]]:

@@ -4,18 +4,23 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
 from workbench.data.readers import limits
+from workbench.data.readers.arrays import is_numeric, is_text
 from workbench.data.readers.media_files import is_whole, kind_of
 from workbench.data.readers.task import Columns, Task
 from workbench.data.readers.text import BLOCK_BYTES, ENCODINGS
+from workbench.data.source import AUGMENTED
 
 FILES_PER_CHUNK = 200
 TEXT_WEIGHT = 10
@@ -24,13 +29,15 @@ PLURALS = {"text": msg("text files"), "image": msg("pictures"), "audio": msg("so
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini"}
 _PAPERWORK = re.compile(r"(?i)(^|/)(read_?me|licen[cs]e|copying|citation|credits|notes?|labels|classes|说明)\b[^/]*$")
 _SPLIT = re.compile(r"(?i)(\w+_)?(train(ing)?|test(ing)?|val(id(ation)?)?|dev)([ _-]?(set|data))?|(训练|测试|验证)集")
+_GUARDED = r"^'(\s*[=+\-@])"
+"""How an export writes a name that a spreadsheet would take for a formula."""
 
 Files = dict[str, str]
 """By name within the folder, the absolute path."""
 
 
 def read(task: Task) -> Columns:
-    """A file's class is the subfolder that it is in. A lone picture or sound is read as a folder of one."""
+    """A file's class is the subfolder that it is in. A lone file is read as a folder of one."""
     found, unreadable = defaultdict[str, Files](dict), list[str]()
     for name, path in _files(task, unreadable):
         found[kind_of(path)][name] = path
@@ -45,13 +52,15 @@ def read(task: Task) -> Columns:
             unreadable.append(name)
         else:
             cells[name] = cell
+    targets = _targets(found["other"], list(cells))
     notes = _skipped(kind, unreadable, undecoded, sorted(name for others in found.values() for name in others))
     if not cells:
         raise _nothing_in(task, kind, notes)
     task.notes += notes
-    classes = _subfolders(list(cells)) if kind == "text" else _classes(task, list(files), list(cells))
+    classes = _classes(task, kind, list(files), list(cells))
     columns = {"file": list(cells), kind: list(cells.values())} | ({"class": classes} if any(classes) else {})
-    return Columns(list(columns), list(map(_chunked, columns.values())), True, {"file": "id", kind: kind})
+    arrays = [*map(_chunked, columns.values()), *targets.values()]
+    return Columns([*columns, *targets], arrays, True, {"file": "id", kind: kind})
 
 
 def _files(task: Task, unreadable: list[str]) -> Iterator[tuple[str, str]]:
@@ -109,6 +118,9 @@ def _skipped(kind: str, unreadable: list[str], undecoded: list[str], others: lis
 
 def _nothing_in(task: Task, kind: str, notes: list[Message]) -> InputError:
     why = notes[0] if notes else msg("Choose another folder.")
+    if not task.path.is_dir() and task.options.files == "text":
+        message = msg("“{name}” cannot be read as text. Choose its encoding, or save it as UTF-8.", name=task.name)
+        return InputError(message, "encoding")
     if not task.path.is_dir():
         wanted = PLURALS[kind] if kind != "text" else msg("pictures or sounds")
         return InputError(
@@ -127,9 +139,10 @@ def _subfolders(names: list[str]) -> list[str | None]:
     return [name.rpartition("/")[0] or None for name in names]
 
 
-def _classes(task: Task, every_name: list[str], names: list[str]) -> list[str | None]:
-    """Less the outer folders that say nothing: one that holds all the others, or a pair such as train and test."""
+def _classes(task: Task, kind: str, every_name: list[str], names: list[str]) -> list[str | None]:
+    """Less the folders that say nothing: a pair such as train and test, or one that holds all the others."""
     inner = {folder: folder.split("/") for folder in set(_subfolders(every_name)) if folder}
+    splits: list[Message] = []
     while any(len(parts) > 1 for parts in inner.values()):
         outer = sorted({parts[0] for parts in inner.values() if parts})
         if len(outer) > 1:
@@ -139,9 +152,34 @@ def _classes(task: Task, every_name: list[str], names: list[str]) -> list[str | 
                 "The folders {names} were read as one. To keep them apart, open one and predict for another.",
                 names=outer,
             )
-            task.notes.append(message)
+            splits.append(message)
         inner = {folder: parts[1:] for folder, parts in inner.items()}
+    last = sorted({parts[-1] for parts in inner.values() if len(parts) > 1})
+    if len(last) > 1 and all(map(_SPLIT.fullmatch, last)):
+        splits.append(msg("In each class, the folders {names} were read as one.", names=last))
+        inner = {folder: parts[:-1] or parts for folder, parts in inner.items()}
+    if kind == "text" and not splits:  # programs rely on these classes being the whole subfolder
+        return _subfolders(names)
+    task.notes += splits
     return [(folder and "/".join(inner[folder])) or None for folder in _subfolders(names)]
+
+
+def _targets(others: Files, names: list[str]) -> dict[str, pa.ChunkedArray]:
+    """The numbers that an exported set gives its files. Its table is then no longer among the `others`."""
+    if AUGMENTED in others and Path(others[AUGMENTED]).is_file():
+        with suppress(pa.ArrowException, OSError, UnicodeError):
+            table = csv.read_csv(others[AUGMENTED])
+            if (
+                table.num_columns == 2
+                and table.column_names[0] == "file"
+                and is_text(table[0])
+                and is_numeric(table[1])
+            ):
+                rows = pc.index_in(_chunked(names), pc.replace_substring_regex(table[0], _GUARDED, r"\1"))
+                if rows.null_count < len(names):
+                    del others[AUGMENTED]
+                    return {table.column_names[1]: table[1].take(rows)}
+    return {}
 
 
 def _text(path: Path, encoding: str) -> str | None:

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from workbench.data.readers.task import Columns, Task
-from workbench.data.source import PICTURES, SOUNDS, Pasted, Source
+from workbench.data.source import PICTURES, SOUNDS, TEXTS, Pasted, Source
 
 
 class Format(NamedTuple):
@@ -36,7 +36,7 @@ FORMATS = [
 
 
 def format_of(source: Source, files: str = "auto") -> Format:
-    """`files` is the option of that name, which makes a lone picture one row rather than a table of pixels."""
+    """`files` is the option of that name, which makes a lone picture or text one row rather than a table."""
     if isinstance(source, Pasted):
         return DELIMITED
     if source.is_dir():
@@ -47,4 +47,5 @@ def format_of(source: Source, files: str = "auto") -> Format:
     by_content = (known for known in FORMATS if start.startswith(known.signatures))
     by_name = (known for known in FORMATS if start and name.endswith(known.suffixes))
     found = next(by_content, None) or next(by_name, DELIMITED)
-    return FOLDER if found is PICTURE and files in ("image", "audio") else found
+    is_lone_text = found is DELIMITED and files == "text" and source.suffix.lower() in ("", *TEXTS)
+    return FOLDER if is_lone_text or (found is PICTURE and files in ("image", "audio")) else found

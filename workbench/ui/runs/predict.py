@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
 from workbench.core.messages import counted, msg, tr
 from workbench.core.numbers import format_number
 from workbench.data.column import MEDIA, Column
-from workbench.data.source import SUFFIXES
+from workbench.data.source import SUFFIXES, TEXTS
 from workbench.data.table import Table
 from workbench.figures.distribution import chances, placed
 from workbench.figures.view import Content, Headline, Notice, Sheet
@@ -26,7 +26,7 @@ from workbench.ui.summary import HeadlineCard
 from workbench.ui.theme import GAP, LARGE
 from workbench.ui.widgets import ElidedLabel, button, column, framed, row, scrolling
 from workbench.workspace.export import export_table
-from workbench.workspace.prediction import files_of, inputs, predict_file
+from workbench.workspace.prediction import files_of, inputs, learned_from_texts, predict_file
 from workbench.workspace.runs import Run
 
 WORKING = msg("Working…")
@@ -72,9 +72,9 @@ class PredictDialog(QDialog):
         self.tabs.setVisible(bool(inputs(run)))
         self.setAcceptDrops(True)
         reading = run.original.reading
-        self.choose_folder.setVisible(bool(files_of(run) or (reading and "files" in reading.used)))
+        self.choose_folder.setVisible(takes_files := bool(files_of(run) or (reading and "files" in reading.used)))
         hint = msg("Choose or drop a file with the columns that the model learned from, in any order.")
-        self._show_predictions(None, Notice(msg("Choose or drop one file, or a folder.") if files_of(run) else hint))
+        self._show_predictions(None, Notice(msg("Choose or drop one file, or a folder.") if takes_files else hint))
 
     @property
     def is_busy(self) -> bool:
@@ -190,6 +190,8 @@ class PredictDialog(QDialog):
         title, kind, suffixes = msg("Open a table"), msg("Tables"), SUFFIXES
         if files := files_of(self._run):
             title, kind, suffixes = msg("Open a file"), msg("Pictures and sounds"), MEDIA[files.kind]
+        elif learned_from_texts(self._run):
+            title, kind, suffixes = msg("Open a file"), msg("Texts and tables"), [*dict.fromkeys(TEXTS + SUFFIXES)]
         if path := ask_which(self, title, kind, suffixes):
             self.predict_file(path)
 
