@@ -8,6 +8,7 @@ from PIL import Image
 
 import workbench
 from tests.folders import dark_and_light, picture, sound, write
+from workbench.cli import main
 from workbench.core.controls import Role
 from workbench.data.column import Kind
 from workbench.data.files import open_table
@@ -100,6 +101,9 @@ def test_an_even_mix_is_asked_about_and_illustrated_texts_stay_texts(tmp_path):
         (["images/cat", "images/dog"], ["cat", "dog"]),
         (["plane/old", "train/old"], ["plane/old", "train/old"]),
         (["test", "train"], ["test", "train"]),
+        (["cat/test", "cat/train", "dog", "train/train"], ["cat", "cat", "dog", "train"]),
+        (["all/cat/train", "all/dog/val"], ["cat", "dog"]),
+        (["rail/train", "rail/tram", "school/test"], ["rail/train", "rail/tram", "school/test"]),
         (["01", "1"], ["01", "1"]),
     ],
 )
@@ -132,6 +136,24 @@ def test_paths_in_a_file_are_opened_only_on_request(tmp_path):
     assert table.columns["file"].kind is Kind.IMAGE and table.frame["file"].tolist() == frame["image"].tolist()
     with pytest.raises(workbench.InputError, match="names no files"):
         open_table(path, {"kinds": {"class": "audio"}})
+
+
+def test_a_table_that_lists_files_says_how_to_learn_from_them(tmp_path, capsys):
+    workbench.load(dark_and_light(tmp_path)).drop(columns="image").to_csv(path := tmp_path / "labels.csv", index=False)
+    (question,) = open_table(path).reading.questions
+    assert "--kind file=image" in str(question) and workbench.load(path).attrs["notes"] == [str(question)]
+    assert main(["run", "knn", str(path)]) == 2 and str(question) in capsys.readouterr().err
+    assert not any(open_table(path, {"kinds": {"file": kind}}).notes for kind in ("image", "id"))
+
+
+def test_an_exported_set_opens_with_its_numeric_target(tmp_path):
+    names = ["-1.png", *(f"{at}.png" for at in range(11))]
+    frame = workbench.load(write(tmp_path / "in", dict.fromkeys(names, PNG))).assign(age=np.arange(12) / 2)
+    workbench.export_augmented(frame, tmp_path / "out", target="age", copies=1)
+    again, ages = workbench.load(tmp_path / "out"), dict(zip(frame["file"], frame["age"], strict=True))
+    assert len(again) == 24 and not again.attrs["notes"]
+    assert again["age"].tolist() == [ages[name.replace("~variant1", "")] for name in again["file"]]
+    assert workbench.run("knn", again).settings["target"] == "age"
 
 
 def test_edits_move_files_with_their_rows_and_never_rewrite_them(tmp_path):

@@ -2,11 +2,17 @@ import shutil
 import threading
 from pathlib import Path
 
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
 from tests.folders import dark_and_light, picture, sound, write
 from workbench.ui.data import thumbnails
 from workbench.ui.project import recovery
 from workbench.workspace.edits.columns import DeleteColumn
 from workbench.workspace.edits.rows import Sort
+from workbench.workspace.project.file import read_project
+
+Button = QMessageBox.StandardButton
 
 
 def opened(user, folder):
@@ -72,6 +78,39 @@ def test_the_copy_of_unsaved_work_recovers_the_pictures(user):
     window.controller.open_project(window.recovery.copy.file, lambda: None)
     user.idle()
     assert Path(window.controller.session.table.frame["image"].iloc[0]).read_bytes() == before
+
+
+def saved_pictures(study):
+    return [Path(path).read_bytes() for path in read_project(study).state.table.frame["image"] if Path(path).exists()]
+
+
+def test_a_save_takes_moved_pictures_from_the_copy_of_unsaved_work(user):
+    opened(user, folder := dark_and_light(user.folder / "in"))
+    before, window = (folder / "light" / "9.png").read_bytes(), user.window
+    window.changes.apply(Sort(column="file", descending=True))
+    window.recovery.timer.start(0)
+    user.wait(lambda: window.recovery.copy.file.exists())
+    shutil.rmtree(folder)
+    window.keeper.save_to(study := user.folder / "study.wbp")
+    user.idle()
+    assert len(pictures := saved_pictures(study)) == 24 and pictures[0] == before
+
+
+@pytest.mark.parametrize(("answer", "n_saved"), [(Button.Open, 24), (Button.Ignore, 0)])
+def test_a_save_asks_about_missing_pictures_once(user, monkeypatch, answer, n_saved):
+    opened(user, folder := dark_and_light(user.folder / "in"))
+    moved, keeper, done = folder.rename(user.folder / "moved"), user.window.keeper, []
+    places = [moved / "dark", moved]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(places.pop(0)))
+    keeper.save_to(study := user.folder / "study.wbp", lambda: done.append(True))
+    user.idle()
+    for button, text in (Button.Open, "24 files are missing"), (answer, "not in"):
+        assert text in keeper.dialog.text() and not (done or study.exists())
+        keeper.dialog.button(button).click()
+        user.idle()
+    keeper.save(lambda: done.append(True))
+    user.idle()
+    assert len(done) == 2 and len(saved_pictures(study)) == n_saved and not user.controller.error
 
 
 def test_files_left_without_their_copy_are_deleted_unless_a_window_is_still_writing_it(user):

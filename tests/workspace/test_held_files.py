@@ -22,6 +22,7 @@ from workbench.workspace.prediction import predict_file
 from workbench.workspace.project import held, unpacked
 from workbench.workspace.project.about import about
 from workbench.workspace.project.file import read_project, write_project
+from workbench.workspace.project.missing import MissingFiles
 from workbench.workspace.script import write_script
 from workbench.workspace.session import Project, State
 
@@ -92,10 +93,88 @@ def test_saving_again_after_the_folder_is_deleted_loses_nothing(run, path, folde
     assert contents(read_project(path).state.table) == before
 
 
-def test_a_file_that_went_before_the_first_save_is_named(run, folder, tmp_path):
+def refusal(path, run):
+    with pytest.raises(MissingFiles) as caught:
+        save(path, run)
+    return caught.value
+
+
+def test_a_file_that_went_before_the_first_save_is_left_out_only_knowingly(run, folder, tmp_path):
+    (kept := folder / "dark" / "7.png").rename(spare := write(tmp_path, {"spare/dark/7.png": ""}) / "spare/dark/7.png")
+    (study := tmp_path / "study.wbp").write_text("older")
+    assert refusal(study, run).names == {str(kept): "dark/7.png"} and study.read_text() == "older"
+    write_project(Project(State(run.table, original=run.original), (run,)), study, excused={str(kept)}.__contains__)
+    again = read_project(study).runs[0]
+    assert "saved: dark/7.png." in str(again.table.notes[0])
+    assert main(["run", "naive-bayes", str(study), "--save", str(study)]) == 0
+    refusal(study, again).find_in(spare.parents[1])
+    save(study, again)
+    assert not (table := read_project(study).state.table).notes and spare.read_bytes() in contents(table)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_moved_folder_is_found_again_but_not_in_other_files_of_the_same_names(folder, tmp_path):
+    table, study = open_table(folder), tmp_path / "study.wbp"
+    before, _ = contents(table), keep("naive-bayes", table)
+    moved = folder.rename(tmp_path / "moved")
+    run = keep("naive-bayes", table)  # from the features that are remembered
+    other = write(tmp_path / "other", {name: picture(size=(20, 20)) for name in table.frame["file"]})
+    for wrong in other, moved / "dark":
+        refusal(study, run).find_in(wrong)
+    missing = refusal(study, run)
+    assert len(missing.names) == 24
+    missing.find_in(moved)
+    save(study, run)
+    again = read_project(study).runs[0]
+    assert contents(again.table) == before and not again.result.predict(again.table.frame).attrs["notes"]
+
+
+def test_the_copies_in_a_project_stand_in_for_a_moved_folder(run, path, folder, tmp_path):
+    before = contents(run.table)
+    folder.rename(tmp_path / "moved")
+    varied = keep("naive-bayes", run.table, augment={"copies": 1})
+    assert varied.fingerprint["prediction"].tolist() == run.table.frame["class"].tolist()
+    workbench.export_augmented(run.table.frame, tmp_path / "more", copies=1)
+    assert (tmp_path / "more/light/9.png").read_bytes() == before[0]
+    write_script(run.table, run.edits, run.result, script := tmp_path / "again.py")
+    assert Path(runpy.run_path(str(script))["data"]["photo"].iloc[0]).read_bytes() == before[0]
+
+
+def test_a_copy_does_not_stand_in_for_a_file_that_has_changed_since(run, path, folder):
+    write(folder, {"dark/7.png": picture(size=(20, 20))})
+    table = open_table(folder)
+    shutil.rmtree(folder)
+    with pytest.raises(MissingFiles, match=r"1 file .*: dark/7\.png"):
+        write_project(Project(State(table, original=table)), path)
+
+
+def test_an_open_project_outlives_its_unpacked_files(run, path):
+    again = read_project(path).runs[0]
+    shutil.rmtree(Path(again.table.frame["photo"].iloc[0]).parents[1])
+    save(path, again)
+    assert contents(read_project(path).state.table) == contents(run.table)
+
+
+def test_the_command_line_saves_without_a_file_only_when_told_to(folder, tmp_path, capsys):
+    workbench.load(folder).drop(columns="image").to_csv(labels := folder / "labels.csv", index=False)
     (folder / "dark" / "7.png").unlink()
-    save(tmp_path / "study.wbp", run)
-    assert "7.png" in str(read_project(tmp_path / "study.wbp").state.table.notes[0])
+    command = ["run", "naive-bayes", str(labels), "--kind", "file=image", "--save", str(study := tmp_path / "a.wbp")]
+    assert main(command) == 2 and not study.exists()
+    assert "dark/7.png. Put the files back" in capsys.readouterr().err
+    assert main([*command, "--without-missing-files"]) == 0 and read_project(study).runs
+
+
+def test_a_file_that_is_damaged_in_the_middle_is_named_with_its_folder(folder, tmp_path):
+    write(folder, {"light/3.png": (whole := picture())[:60] + bytes(100) + whole[160:]})
+    save(study := tmp_path / "study.wbp", run := keep("naive-bayes", open_table(folder)))
+    again = workbench.load(study)
+    for notes in (
+        run.result.notes,
+        workbench.run("pca", again).notes,
+        run.result.predict(again.tail(8)).attrs["notes"],
+        run.result.predict(run.table.frame[["image"]]).attrs["notes"],
+    ):
+        assert "cannot be read: light/3.png." in str(notes)
 
 
 def test_a_store_is_filled_once_and_outlives_the_folder(run, folder, tmp_path, monkeypatch):
@@ -154,3 +233,20 @@ def test_the_command_line_saves_sounds_once_and_predicts_one(tmp_path):
     assert len(read_project(Path(study)).tables) == 1
     assert main(["predict", study, str(tmp_path / "new.flac"), "-o", str(out)]) == 0
     assert workbench.load(out)["prediction"].tolist() == ["high"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "expected"),
+    [
+        ("a.txt", "Class\nrain, and more rain\nwind", {}, ["weather"]),
+        ("a", "goal", {}, ["sport"]),
+        ("a.txt", "Text\ngoal\nrain", {}, ["sport", "weather"]),
+        ("a.txt", "Text\ngoal\nball", {"files": "text"}, ["sport"]),
+        ("a.csv", "id,text\n1,goal\n2,rain", {}, ["sport", "weather"]),
+    ],
+)
+def test_a_model_of_a_folder_of_texts_predicts_one_text_or_a_table(tmp_path, name, content, options, expected):
+    words = {"sport": "goal ball team", "weather": "rain wind cloud"}
+    folder = write(tmp_path / "in", {f"{kind}/{at}.txt": f"{words[kind]} {at}" for kind in words for at in range(6)})
+    run = keep("naive-bayes", open_table(folder))
+    assert predict_file(run, write(tmp_path, {name: content}) / name, options).frame["prediction"].tolist() == expected

@@ -33,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--json", action="store_true", help=tr("print JSON"))
     parser.add_argument("--language", choices=CHOICES, help=tr("the language of titles and messages"))
     parser.add_argument("--save", metavar="STUDY.wbp", type=Path, help=tr("add the run to this project"))
+    parser.add_argument(
+        "--without-missing-files", action="store_true", help=tr("save even if pictures or sounds are missing")
+    )
     parser.add_argument("--report", metavar="OUT.html", type=Path, help=tr("write a report, as HTML or PDF"))
     parser.add_argument("--script", metavar="OUT.py", type=Path, help=tr("write a script that repeats the run"))
     parser.add_argument(

@@ -14,6 +14,7 @@ from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import msg
+from workbench.data.whereabouts import located
 
 if TYPE_CHECKING:
     from soundfile import SoundFile
@@ -32,7 +33,7 @@ class Sound(NamedTuple):
 
 def open_picture(path: str, side: int) -> Image.Image:
     """Upright and opaque, in mode "L" or "RGB". It keeps its shape, and its shorter side is at most `side`."""
-    with _decoding(path), Image.open(path, formats=FORMATS) as stored:
+    with _decoding(path) as place, Image.open(place, formats=FORMATS) as stored:
         shrink = min(side / min(stored.size), 1)
         size = max(round(stored.width * shrink), 1), max(round(stored.height * shrink), 1)
         return plain(stored, size)[0]
@@ -40,7 +41,7 @@ def open_picture(path: str, side: int) -> Image.Image:
 
 def picture_size(path: str) -> tuple[int, int]:
     """Its width and height when upright."""
-    with _decoding(path), Image.open(path, formats=FORMATS) as stored:
+    with _decoding(path) as place, Image.open(place, formats=FORMATS) as stored:
         return stored.size[::-1] if _is_turned(stored) else stored.size
 
 
@@ -89,7 +90,7 @@ def sound_length(path: str) -> float:
 def sound_file(path: str) -> Iterator["SoundFile"]:
     from soundfile import SoundFile
 
-    with _decoding(path), SoundFile(path) as file:
+    with _decoding(path) as place, SoundFile(place) as file:
         if not 0 < file.frames < UNKNOWN_LENGTH:
             raise EOFError
         yield file
@@ -104,12 +105,13 @@ def _mono_blocks(file: "SoundFile", n_frames: int) -> Iterator[NDArray[np.float3
 
 
 @contextmanager
-def _decoding(path: str) -> Iterator[None]:
-    name = Path(path).name
-    if not Path(path).is_file():  # which also keeps out a pipe that would never end
+def _decoding(path: str) -> Iterator[str]:
+    """Yields where the file is now."""
+    name, place = Path(path).name, located(path)
+    if not Path(place).is_file():  # which also keeps out a pipe that would never end
         raise InputError(msg("There is no file “{path}”. Check its name and folder.", path=path))
     try:
-        yield
+        yield place
     except InputError:
         raise
     except Image.DecompressionBombError:

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
-from pathlib import Path
 from typing import Generic, Self, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -20,6 +19,7 @@ from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError, require_memory
 from workbench.core.messages import Message, counted, msg
 from workbench.data.column import Column, Kind
+from workbench.data.file_names import file_names
 from workbench.data.media import Sound, open_picture, open_sound, sound_length
 from workbench.data.table import Table
 from workbench.evaluation.features import COPIES, Band, Part, Pixel, require_columns
@@ -43,6 +43,8 @@ class Media(ABC, Generic[Item]):
     column: Column
     shape: tuple[int, int, int]
     """Height, width and channels. The features are in this order."""
+    listed: Column | None = field(default=None, kw_only=True)
+    """The table's column `file`, which names them in notes."""
 
     @abstractmethod
     def open(self, path: str) -> Item: ...
@@ -67,7 +69,7 @@ class Media(ABC, Generic[Item]):
         require_columns(table, [name := self.column.name])
         if len(table) and table.columns[name].kind is not self.column.kind:
             raise InputError(msg("“{name}” must hold the same kind of files that the model learned from.", name=name))
-        return replace(self, column=table.columns[name])
+        return replace(self, column=table.columns[name], listed=table.columns.get("file"))
 
     @property
     def encoding(self) -> object:
@@ -81,13 +83,16 @@ class Media(ABC, Generic[Item]):
     def unreadable(self, wanted: Mask) -> list[Message]:
         """A note on the wanted rows that have no features."""
         paths = self.column.series[wanted & ~self.is_readable]
+        if not len(paths):
+            return []
+        names = file_names(self.column, self.listed)
         note = counted(
             "{n} row was left out, as its file is missing or cannot be read: {names}.",
             "{n} rows were left out, as their files are missing or cannot be read: {names}.",
             len(paths),
-            names=[Path(path).name for path in paths.fillna("?")],
+            names=[names.get(path, "?") for path in paths],
         )
-        return [note] if len(paths) else []
+        return [note]
 
     def beside(self, others: Floats, positions: Ints) -> Floats:
         """The other features of these rows, and then their own. A file that cannot be read gives gaps."""
@@ -147,7 +152,7 @@ class Pictures(Media[Image.Image]):
 
     def in_detail(self) -> "Pictures":
         other = self.suited_to(self.column, self.side, DETAILED_SIDE)
-        return self if other.shape == self.shape else other
+        return self if other.shape == self.shape else replace(self, shape=other.shape)
 
     @property
     def features(self) -> list[Part]:
@@ -223,6 +228,11 @@ def remembered(column: Column, key: object, find: Callable[[], Found]) -> Found:
     for stale in list(known)[:-6]:
         known.pop(stale, None)
     return found  # type: ignore[return-value]
+
+
+def forget_features() -> None:
+    """Files that could not be read may be readable now."""
+    _known.clear()
 
 
 def _some(column: Column, read: Callable[[str], Found]) -> list[Found]:

@@ -42,7 +42,7 @@ def choose_media(table: Table, named: list[str] | None, side: int | None) -> Med
     if not chosen[0].suits(Role.MEDIA):
         message = msg("“{name}” does not hold pictures or sounds. Open a folder of them.", name=chosen[0].name)
         raise InputError(message, "media")
-    return media_in(chosen[0], side)
+    return media_in(chosen[0], side).of(table)
 
 
 def file_columns(table: Table, media: Media | None) -> list[str]:

@@ -14,7 +14,9 @@ from workbench.core.errors import InputError
 from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.data.media import open_picture, open_sound
+from workbench.data.source import AUGMENTED
 from workbench.data.table import Table
+from workbench.data.whereabouts import located
 from workbench.evaluation.augmentation import marking
 from workbench.evaluation.augmentation.variants import MediaVariants, NumberVariants, TextVariants
 from workbench.methods.analysis import start
@@ -22,7 +24,6 @@ from workbench.methods.augmentation.augment import Augment
 from workbench.workspace.export import Report, export_table
 from workbench.workspace.saving import drafting, require_parent, safe_name
 
-TABLE = "augmented.csv"
 FULL_SIZE = 10**6
 
 Writer = Callable[[int, Path], Iterator[Path]]
@@ -58,8 +59,8 @@ def _source_folders(table: Table) -> Iterator[Path]:
         yield source
     for column in (column for column in table if column.is_media and "file" in table.columns):
         for path, name in zip(column.series[:1], table.columns["file"].texts, strict=False):
-            if isinstance(path, str) and Path(path).as_posix().endswith(f"/{name}"):
-                yield Path(path).parents[name.count("/")]
+            if isinstance(path, str) and (place := Path(located(path))).as_posix().endswith(f"/{name}"):
+                yield place.parents[name.count("/")]
 
 
 def _write(analysis: Augment, folder: Path, report: Report) -> None:
@@ -79,7 +80,7 @@ def _write(analysis: Augment, folder: Path, report: Report) -> None:
     ):
         names, write = table.columns["file"].texts, partial(_text_writer, variants)
     else:
-        export_table(Table(_frame(analysis, variants)), folder / TABLE, report)
+        export_table(Table(_frame(analysis, variants)), folder / AUGMENTED, report)
         return
     paths = _paths(analysis, [Path(str(name)).name for name in names.iloc[problem.positions]])
 
@@ -91,7 +92,7 @@ def _write(analysis: Augment, folder: Path, report: Report) -> None:
     written = each(write_row, range(len(paths)))
     if analysis.has_target and not problem.n_classes:
         labels = pd.DataFrame({"file": written, problem.target: problem.y}).explode("file")
-        export_table(Table(labels), folder / TABLE)
+        export_table(Table(labels), folder / AUGMENTED)
 
 
 def _paths(analysis: Augment, names: list[str]) -> list[Path]:
@@ -112,7 +113,7 @@ def _variant_path(original: Path, copy: int, suffix: str) -> Path:
 
 
 def _picture_writer(variants: MediaVariants, row: int, path: Path) -> Iterator[Path]:
-    yield shutil.copyfile(variants.path(row), path)
+    yield shutil.copyfile(located(variants.path(row)), path)
     picture, suffix = open_picture(str(path), FULL_SIZE), ".jpg" if path.suffix.lower() in (".jpg", ".jpeg") else ".png"
     for copy in range(variants.settings.copies):
         variants.variant(picture, row, copy).save(beside := _variant_path(path, copy, suffix), quality=95)
@@ -122,7 +123,7 @@ def _picture_writer(variants: MediaVariants, row: int, path: Path) -> Iterator[P
 def _sound_writer(variants: MediaVariants, row: int, path: Path) -> Iterator[Path]:
     import soundfile
 
-    yield shutil.copyfile(variants.path(row), path)
+    yield shutil.copyfile(located(variants.path(row)), path)
     sound = open_sound(str(path))
     for copy in range(variants.settings.copies):
         samples, rate = variants.variant(sound, row, copy)

@@ -43,12 +43,14 @@ class Refit:
                 if analysis.has_final_model(state):
                     break
             result = analysis.result(state)
-        n_different = int(_differs(result.predict(witnesses(self.table)), self.fingerprint).sum())
+        is_known = self.fingerprint.notna().any(axis=1).to_numpy()  # a file that was missing then tells nothing
+        now, then = result.predict(witnesses(self.table))[is_known], self.fingerprint[is_known]
+        n_different = int(_differs(now, then).sum()) if len(then) else 0
         warning = msg(
             "The refitted model is not the one that was saved: it differs on {count} of {checked} rows checked. "
             "Run it again to get scores that match its predictions.",
             count=n_different,
-            checked=len(self.fingerprint),
+            checked=len(then),
         )
         return result, [warning] if n_different else []
 

@@ -19,6 +19,7 @@ from workbench.data.column import Column
 from workbench.data.files import open_table
 from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
+from workbench.data.whereabouts import located
 from workbench.engine.job import STOPPED
 from workbench.figures.view import Code
 from workbench.workspace.export import spare_source, write_file
@@ -118,15 +119,20 @@ def _reloading(table: Table, edits: Sequence[Edit], folder: Path | None) -> str 
 
 
 def _copying(table: Table, edits: Sequence[Edit], script_path: Path) -> str:
-    """The pictures and sounds of a project last only while it is open, so they are copied as well."""
+    """The pictures and sounds of a project last only while it is open, so they are copied as well, as are any that
+    have gone from their folder."""
     frame = table.frame.copy(deep=False)
-    names = [one.name for one in table.suiting(Role.MEDIA) if is_unpacked(next(iter(one.series.dropna()), ""))]
+    names = [one.name for one in table.suiting(Role.MEDIA) if any(map(_is_elsewhere, one.series.dropna()))]
     for name in names:
         frame[name] = copied_beside(frame[name], script_path)
     lines = [
         f'data[{literal(name)}] = f"{{Path(__file__).absolute().parent}}/" + data[{literal(name)}]' for name in names
     ]
     return "\n".join([_from_copy(table, edits, _copied(frame, script_path).name), *lines])
+
+
+def _is_elsewhere(path: str) -> bool:
+    return is_unpacked(path) or located(path) != path
 
 
 def _from_copy(table: Table, edits: Sequence[Edit], name: str) -> str:

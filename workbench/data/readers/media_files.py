@@ -9,8 +9,9 @@ from PIL import Image
 from workbench.core.errors import InputError
 from workbench.data.column import MEDIA
 from workbench.data.media import open_picture, sound_file
+from workbench.data.source import TEXTS
+from workbench.data.whereabouts import notice
 
-TEXTS = (".txt", ".text", ".md", ".rst", ".eml")
 UNDECODED = (".heic", ".heif", ".avif", ".jxl", ".svg", ".dng", ".cr2", ".nef", ".arw", ".m4a", ".aac", ".wma", ".amr")
 _KINDS = dict.fromkeys(TEXTS, "text") | {ending: kind.value for kind in MEDIA for ending in MEDIA[kind]}
 _KINDS |= dict.fromkeys(UNDECODED, "undecoded")
@@ -35,7 +36,7 @@ def kind_of(path: str) -> str:
 def is_whole(path: str, kind: str) -> bool:
     try:
         path.encode()  # a table's cells are Unicode
-        return _is_whole_picture(path) if kind == "image" else _is_whole_sound(path)
+        return notice(path) and (_is_whole_picture(path) if kind == "image" else _is_whole_sound(path))
     except (InputError, UnicodeError):
         return False
 

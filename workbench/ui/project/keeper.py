@@ -17,11 +17,13 @@ from workbench.methods.catalogue import METHODS
 from workbench.ui.controller import Controller
 from workbench.ui.data.changes import Changes
 from workbench.ui.file_dialogs import ask_where
+from workbench.ui.project.missing_files import ask_about_missing_files
 from workbench.ui.result_page import ResultPage
 from workbench.workspace.project.about import SUFFIX, stamp
 from workbench.workspace.session import Project
 
 if TYPE_CHECKING:
+    from workbench.workspace.project.missing import MissingFiles
     from workbench.workspace.runs import Run
 
 Button = QMessageBox.StandardButton
@@ -35,7 +37,13 @@ class Keeper(QObject):
         self._window, self._controller, self._changes, self._results = window, controller, changes, results
         self._session = controller.session
         self.dialog: QMessageBox | QFileDialog | None = None
+        self._given_up: set[str] = set()
+        """The pictures and sounds that the user has agreed to save without."""
+        self._refused: tuple[MissingFiles, Path, Callable[[], object], Path | None] | None = None
+        """A save that missing files stopped, and where they were sought, until the user is asked."""
         controller.before_replacing = self.after_asking
+        controller.opened.connect(lambda: self._given_up.clear())
+        controller.changed.connect(self._ask_if_refused)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -132,14 +140,24 @@ class Keeper(QObject):
         name = free_name(str(METHODS[job.request.method].title), self._session.runs)
         return partial(kept, job, name, self._session.state_of(job.table), *self._results.looked_at)
 
-    def _save(self, path: Path, then: Callable[[], object]) -> None:
+    def _save(self, path: Path, then: Callable[[], object], sought: tuple[MissingFiles, Path] | None = None) -> None:
+        """Files that are `sought` are first looked for in that folder."""
         session, job, shown = self._session, None if self._controller.is_stale else self.job, self.kept_run
         project, make = Project(session.state, session.runs), job and self._run_maker(job)
 
-        def write(_: object) -> None:
+        def write(_: object) -> InputError | None:
             from workbench.workspace.project.file import write_project
+            from workbench.workspace.project.missing import MissingFiles
 
-            write_project(project._replace(shown=(shown or make()) if make else None), path)
+            if sought:
+                sought[0].find_in(sought[1])
+            whole = project._replace(shown=(shown or make()) if make else None)
+            try:
+                write_project(whole, path, excused=self._given_up.__contains__)
+            except MissingFiles as missing:
+                self._refused = missing.with_traceback(None), path, then, sought[1] if sought else None
+                return missing
+            return None
 
         def finish(_: object) -> None:
             if session.state.dataset is project.state.dataset:
@@ -149,3 +167,17 @@ class Keeper(QObject):
             then()
 
         self._controller.in_background(msg("Saving {name}…", name=path.name), write, finish, must_finish=True)
+
+    def _ask_if_refused(self) -> None:
+        if not self._refused or self._controller.error is not self._refused[0]:
+            return
+        (missing, path, then, searched), self._refused = self._refused, None
+
+        def search(folder: Path) -> None:
+            self._controller.when_free(partial(self._save, path, then, (missing, folder)))
+
+        def give_up() -> None:
+            self._given_up.update(missing.names)
+            self.save_to(path, then)
+
+        self.dialog = ask_about_missing_files(self._window, missing.message, searched, search, give_up)

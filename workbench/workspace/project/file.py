@@ -18,6 +18,7 @@ from workbench.workspace.edits.edit import Edit
 from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, about
 from workbench.workspace.project.archive import Packer, Unpacker
 from workbench.workspace.project.held import FILES, Incoming, Outgoing
+from workbench.workspace.project.missing import Excused, named, require_files
 from workbench.workspace.project.tables import as_records, from_records
 from workbench.workspace.refitting import Refit
 from workbench.workspace.runs import Run
@@ -49,10 +50,13 @@ class FromLaterRelease(Exception):
     pass
 
 
-def write_project(project: Project, path: Path, store: Path | None = None) -> None:
-    """With a `store`, pictures and sounds go to that folder, once, rather than into each version of the project."""
+def write_project(project: Project, path: Path, store: Path | None = None, excused: Excused = lambda _: False) -> None:
+    """With a `store`, pictures and sounds go to that folder, once, rather than into each version of the project.
+    Without one, a file that is nowhere to be found raises `MissingFiles`, unless it is `excused`."""
     state, every_run, files = project.state, project.every_run, Outgoing()
     assert state.table is not None
+    if not store:
+        require_files(project.tables, excused)
     numbers = {table: number for number, table in enumerate(project.tables)}
 
     def data(one: Any) -> dict[str, Any]:
@@ -76,7 +80,12 @@ def write_project(project: Project, path: Path, store: Path | None = None) -> No
         facts = {"format": FORMAT, "version": VERSION if files.entries else 1, "title": str(state.table.title)}
         archive.writestr(ABOUT, json.dumps(facts))
         archive.writestr("project.json", json.dumps(Packer(archive).pack(content), allow_nan=False))
-        files.link_into(store) if store else files.write_into(archive, path)
+        if store:
+            files.link_into(store)
+        else:  # a file may be locked, or go while the others are written
+            require_files(project.tables, excused, files.write_into(archive))
+    if not store:
+        files.held_by(path)
 
 
 def read_project(path: Path, store: Path | None = None) -> Project:
@@ -88,10 +97,7 @@ def read_project(path: Path, store: Path | None = None) -> Project:
             require_memory(2 * n_bytes, msg("Close other programs."))
             files = Incoming(path)
             project = _project(json.loads(archive.read("project.json"), object_hook=Unpacker(archive)), files.path_for)
-            if lost := files.link_from(store) if store else files.read_from(archive):
-                note = msg("These files could not be read when the project was saved: {names}.", names=lost)
-                for table in project.tables:
-                    table.notes = [note, *(one for one in table.notes if one.template != note.template)]
+            _note_lost(project.tables, files.link_from(store) if store else files.read_from(archive))
             return project
     except FromLaterRelease:
         problem = msg("“{name}” was saved by a newer StatLearn Workbench. Update the program.", name=path.name)
@@ -104,6 +110,14 @@ def read_project(path: Path, store: Path | None = None) -> Project:
     except Exception:  # a wrong byte can surface as nearly anything
         problem = msg("“{name}” is damaged, or is not a project. It is unchanged; try another copy.", name=path.name)
     raise InputError(problem)
+
+
+def _note_lost(tables: list[Table], paths: list[str]) -> None:
+    """In place of any earlier such note, whose files may have been found since."""
+    names = list(named(tables, paths).values()) if paths else []
+    note = msg("These files could not be read when the project was saved: {names}.", names=names)
+    for table in tables:
+        table.notes = [note] * bool(names) + [one for one in table.notes if one.template != note.template]
 
 
 def _project(content: dict[str, Any], path_for: Callable[[str], str]) -> Project:

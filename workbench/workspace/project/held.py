@@ -4,12 +4,14 @@ import os
 import shutil
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 from typing import IO
+from uuid import uuid4
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import pandas as pd
@@ -17,6 +19,7 @@ import pandas as pd
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import msg
+from workbench.data.whereabouts import Holder, holders, located
 from workbench.workspace.project.about import stamp
 from workbench.workspace.project.unpacked import own_folder
 from workbench.workspace.saving import safe_name
@@ -24,8 +27,6 @@ from workbench.workspace.saving import safe_name
 FILES = "files/"
 BLOCK_BYTES, LONGEST_NAME = 1 << 16, 60
 _SALT = os.urandom(16)
-_saved: set[Path] = set()
-"""A file that has been moved or deleted since one of these projects was written is taken from there."""
 
 
 class Outgoing:
@@ -39,30 +40,39 @@ class Outgoing:
             self.entries[path] = f"{FILES}{_digest(path, _SALT)}/{_short_name(path.rpartition(os.sep)[2])}"
         return self.entries[path]
 
-    def write_into(self, archive: ZipFile, project: Path) -> None:
-        with ExitStack() as stack:
-            earlier = None
-            for path, entry in self.entries.items():
-                if not (source := _opened(path)):
-                    earlier = _entries_of(_saved, stack) if earlier is None else earlier
-                    source = earlier[entry].open(entry) if entry in earlier else None
-                if source:
-                    with source, archive.open(ZipInfo(entry), "w", force_zip64=True) as target:
-                        _pour(source, target)
-        if self.entries:
-            _saved.add(project.absolute())
+    def write_into(self, archive: ZipFile) -> list[str]:
+        """Gives the paths of those that cannot be read."""
+        lost = []
+        for path, entry in self.entries.items():
+            if source := _opened(path):
+                with source, archive.open(ZipInfo(entry), "w", force_zip64=True) as target:
+                    _pour(source, target)
+            else:
+                lost.append(path)
+        return lost
+
+    def held_by(self, project: Path) -> None:
+        """From now on, a file that is moved or deleted is taken from there."""
+        holders[project.resolve()] = Holder(self.entries, partial(_from_project, project.resolve()))
 
     def link_into(self, store: Path) -> None:
         present = {path.name for path in store.iterdir()}
+        linked = holders.setdefault(store, Holder({}, partial(_from_store, store))).names
         for path, entry in self.entries.items():
-            if (name := _digest(entry)) not in present and Path(path).is_file():
-                with suppress(PermissionError):
-                    _link(Path(path), store / name)
+            checkpoint()
+            if (name := _digest(entry)) in present and path in linked:
+                continue
+            if (source := Path(located(path))).is_file():
+                with suppress(PermissionError, FileNotFoundError):
+                    (store / name).unlink(missing_ok=True)  # it is of the file before a change
+                    _link(source, store / name)
+                    linked[path] = name
 
 
 class Incoming:
     def __init__(self, project: Path) -> None:
-        self._name = _digest(str((project.resolve(), stamp(project))))  # opening it again unpacks nothing
+        self._project = project.resolve()
+        self._name = _digest(str((self._project, stamp(project))))  # opening it again unpacks nothing
         self._places, self._paths = Places(), dict[str, Path]()
 
     def path_for(self, entry: str) -> str:
@@ -73,7 +83,7 @@ class Incoming:
         return str(self._paths[entry])
 
     def read_from(self, archive: ZipFile) -> list[str]:
-        """Gives the names of those that it lacks."""
+        """Gives the paths of those that it lacks."""
         sizes = {one.filename: one.file_size for one in archive.filelist if one.filename in self._paths}
         with _unpacking():
             self._make_folders()
@@ -83,7 +93,9 @@ class Incoming:
             for entry in wanted:
                 with archive.open(entry) as source:
                     _write(source, self._paths[entry])
-        return [path.name for entry, path in self._paths.items() if entry not in sizes]
+        known = holders.setdefault(self._project, Holder({}, partial(_from_project, self._project))).names
+        known.update((str(self._paths[entry]), entry) for entry in sizes)  # in case the cache is emptied meanwhile
+        return [str(path) for entry, path in self._paths.items() if entry not in sizes]
 
     def link_from(self, store: Path) -> list[str]:
         with _unpacking():
@@ -91,7 +103,7 @@ class Incoming:
             for entry, path in self._paths.items():
                 if not path.exists() and (stored := store / _digest(entry)).exists():
                     _link(stored, path)
-        return [path.name for path in self._paths.values() if not path.exists()]
+        return [str(path) for path in self._paths.values() if not path.exists()]
 
     def _make_folders(self) -> None:
         for folder in {path.parent for path in self._paths.values()}:
@@ -132,18 +144,34 @@ def _digest(text: str, salt: bytes = b"") -> str:
 
 
 def _opened(path: str) -> IO[bytes] | None:
+    place = Path(located(path))
     with suppress(OSError):
-        return Path(path).open("rb", buffering=0) if Path(path).is_file() else None
+        return place.open("rb", buffering=0) if place.is_file() else None
     return None
 
 
-def _entries_of(projects: set[Path], stack: ExitStack) -> dict[str, ZipFile]:
-    found: dict[str, ZipFile] = {}
-    for project in list(projects):
-        with suppress(OSError, BadZipFile):
-            archive = stack.enter_context(ZipFile(project))
-            found |= dict.fromkeys(archive.namelist(), archive)
-    return found
+def _from_project(project: Path, entries: dict[str, str]) -> Iterator[tuple[str, str]]:
+    with suppress(OSError, BadZipFile), ZipFile(project) as archive:
+        for path, place in _new_places(entries):
+            with suppress(KeyError, BadZipFile), archive.open(entries[path]) as source, _unpacking():
+                _write(source, place)
+                yield path, str(place)
+
+
+def _from_store(store: Path, names: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """The store itself goes once the work is saved."""
+    for path, place in _new_places(names) if store.is_dir() else ():
+        with _unpacking(), suppress(FileNotFoundError):
+            _link(store / names[path], place)
+            yield path, str(place)
+
+
+def _new_places(paths: Iterable[str]) -> Iterator[tuple[str, Path]]:
+    name, places = uuid4().hex, Places()
+    for path in paths:
+        with _unpacking():
+            (place := own_folder() / name / places.free(Path(path).name)).parent.mkdir(parents=True, exist_ok=True)
+        yield path, place
 
 
 def _link(source: Path, target: Path) -> None:

@@ -15,6 +15,8 @@ from workbench.core.errors import InputError, suggestion
 from workbench.core.messages import msg
 from workbench.data.table import Table
 from workbench.workspace.project.file import read_project, write_project
+from workbench.workspace.project.missing import Excused
+from workbench.workspace.project.unpacked import is_unpacked
 from workbench.workspace.runs import Run, renamed
 from workbench.workspace.session import Project, State
 
@@ -40,16 +42,17 @@ def models_in(path: str | Path, name: str | None) -> list[Run]:
     return models
 
 
-def add_run(run: Run, state: State, path: Path) -> None:
-    """To the project at `path`, whose own data and runs all stay; or else to a new one, with this state."""
+def add_run(run: Run, state: State, path: Path, excused: Excused = is_unpacked) -> None:
+    """To the project at `path`, whose own data and runs all stay; or else to a new one, with this state.
+    By default, only the files that a project already lacked may be missing."""
     locks = platformdirs.user_cache_path("statlearn-workbench", appauthor=False)
     with ExitStack() as stack:
         with suppress(OSError):  # a home folder that cannot be written is no reason not to save
             stack.enter_context(FileLock(locks / "saving.lock"))  # commands that run at once take turns
-        _add_run(run, state, path)
+        _add_run(run, state, path, excused)
 
 
-def _add_run(run: Run, state: State, path: Path) -> None:
+def _add_run(run: Run, state: State, path: Path, excused: Excused) -> None:
     project = read_project(path) if path.exists() else Project(state)
     if project.state.table is not None and not project.state.table.columns:  # it has only had samplers
         project = project._replace(state=state._replace(settings={**project.state.settings, **state.settings}))
@@ -58,7 +61,8 @@ def _add_run(run: Run, state: State, path: Path) -> None:
     for table in project.tables:
         same |= {own: table for own in same if _is_same(own, table)}
     run = renamed(run, run.name, runs, table=same[run.table], original=same[run.original])
-    write_project(project._replace(runs=(*runs, run), shown=run if run.table is project.state.table else None), path)
+    shown = run if run.table is project.state.table else None
+    write_project(project._replace(runs=(*runs, run), shown=shown), path, excused=excused)
 
 
 def _is_same(one: Table, other: Table) -> bool:
