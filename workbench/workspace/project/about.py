@@ -15,7 +15,11 @@ def is_project(source: object) -> bool:
 def about(path: Path) -> dict[str, Any]:
     """Its `version` and `title`."""
     with ZipFile(path) as archive:
-        facts = json.loads(archive.read(ABOUT))
+        return facts_in(archive)
+
+
+def facts_in(archive: ZipFile) -> dict[str, Any]:
+    facts = json.loads(archive.read(ABOUT))
     if facts["format"] != FORMAT:
         raise ValueError(facts["format"])
     return facts

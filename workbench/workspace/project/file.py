@@ -15,7 +15,7 @@ from workbench.data.table import Table
 from workbench.methods.catalogue import METHODS
 from workbench.workspace.edits import columns, drawing, generate, results, rows, values
 from workbench.workspace.edits.edit import Edit
-from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, about
+from workbench.workspace.project.about import ABOUT, FORMAT, VERSION, facts_in
 from workbench.workspace.project.archive import Packer, Unpacker
 from workbench.workspace.project.held import FILES, Incoming, Outgoing
 from workbench.workspace.project.missing import Excused, named, require_files
@@ -90,9 +90,9 @@ def write_project(project: Project, path: Path, store: Path | None = None, excus
 
 def read_project(path: Path, store: Path | None = None) -> Project:
     try:
-        if about(path)["version"] > VERSION:
-            raise FromLaterRelease
         with ZipFile(path) as archive:
+            if facts_in(archive)["version"] > VERSION:
+                raise FromLaterRelease
             n_bytes = sum(entry.file_size for entry in archive.filelist if not entry.filename.startswith(FILES))
             require_memory(2 * n_bytes, msg("Close other programs."))
             files = Incoming(path)

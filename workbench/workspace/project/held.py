@@ -73,41 +73,42 @@ class Incoming:
     def __init__(self, project: Path) -> None:
         self._project = project.resolve()
         self._name = _digest(str((self._project, stamp(project))))  # opening it again unpacks nothing
-        self._places, self._paths = Places(), dict[str, Path]()
+        self._places, self._paths = Places(), dict[str, str]()
+        """By entry. Thousands of `Path` objects would stall the window when it collects garbage."""
 
     def path_for(self, entry: str) -> str:
         if entry not in self._paths:
             checkpoint()
             with _unpacking():
-                self._paths[entry] = own_folder() / f"{self._name}/{self._places.free(entry.rpartition('/')[2])}"
-        return str(self._paths[entry])
+                self._paths[entry] = str(own_folder() / f"{self._name}/{self._places.free(entry.rpartition('/')[2])}")
+        return self._paths[entry]
 
     def read_from(self, archive: ZipFile) -> list[str]:
         """Gives the paths of those that it lacks."""
         sizes = {one.filename: one.file_size for one in archive.filelist if one.filename in self._paths}
         with _unpacking():
             self._make_folders()
-            wanted = {entry: size for entry, size in sizes.items() if not self._paths[entry].exists()}
+            wanted = {entry: size for entry, size in sizes.items() if not Path(self._paths[entry]).exists()}
             if wanted and sum(wanted.values()) > shutil.disk_usage(own_folder()).free:
                 raise OSError(msg("the disk is too full"))
             for entry in wanted:
                 with archive.open(entry) as source:
-                    _write(source, self._paths[entry])
+                    _write(source, Path(self._paths[entry]))
         known = holders.setdefault(self._project, Holder({}, partial(_from_project, self._project))).names
-        known.update((str(self._paths[entry]), entry) for entry in sizes)  # in case the cache is emptied meanwhile
-        return [str(path) for entry, path in self._paths.items() if entry not in sizes]
+        known.update((self._paths[entry], entry) for entry in sizes)  # in case the cache is emptied meanwhile
+        return [path for entry, path in self._paths.items() if entry not in sizes]
 
     def link_from(self, store: Path) -> list[str]:
         with _unpacking():
             self._make_folders()
             for entry, path in self._paths.items():
-                if not path.exists() and (stored := store / _digest(entry)).exists():
-                    _link(stored, path)
-        return [str(path) for path in self._paths.values() if not path.exists()]
+                if not Path(path).exists() and (stored := store / _digest(entry)).exists():
+                    _link(stored, Path(path))
+        return [path for path in self._paths.values() if not Path(path).exists()]
 
     def _make_folders(self) -> None:
-        for folder in {path.parent for path in self._paths.values()}:
-            folder.mkdir(parents=True, exist_ok=True)
+        for folder in {path.rpartition(os.sep)[0] for path in self._paths.values()}:
+            Path(folder).mkdir(parents=True, exist_ok=True)
 
 
 class Places:
