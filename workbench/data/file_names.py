@@ -1,8 +1,10 @@
 """What the files of a table are called."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from unicodedata import normalize
 
 from workbench.core.messages import Message, msg
 from workbench.data.column import MEDIA, PATH_ROWS, Column, Kind
@@ -17,7 +19,7 @@ def file_names(files: Column, listed: Column | None) -> dict[str, str]:
     names = {path: path.removeprefix(root).replace(os.sep, "/") for path in paths}
     if listed and not listed.is_media:  # a project's files are unpacked under other folders than they came from
         pairs = zip(files.series.tolist(), listed.texts.fillna("").tolist(), strict=True)
-        names |= {path: name for path, name in pairs if path in names and _ending(name) == _ending(path)}
+        names |= {path: name for path, name in pairs if path in names and _gist(name) == _gist(path)}
     return names
 
 
@@ -42,9 +44,12 @@ def _listing(table: Table) -> Iterator[tuple[str, Kind]]:
     given = table.reading.given.get("kinds") or {} if table.reading else {}
     for column in table:
         if not column.has_numbers and column.name not in given:
-            endings = {_ending(str(cell)) for cell in column.series.array[:PATH_ROWS].dropna()}
-            yield from ((column.name, kind) for kind in MEDIA if endings and endings.issubset(MEDIA[kind]))
+            cells = [cell for cell in column.series.array[:PATH_ROWS].to_numpy() if isinstance(cell, str)]
+            for kind, endings in MEDIA.items():
+                if cells and all(cell.lower().endswith(endings) for cell in cells):
+                    yield column.name, kind
 
 
-def _ending(name: str) -> str:
-    return os.path.splitext(name)[1].lower()  # noqa: PTH122 - several times as fast as a Path
+def _gist(path: str) -> str:
+    """What is left of a file's own name once a project has made it short and safe."""
+    return re.sub(r"[\W_]", "", normalize("NFC", path.replace(os.sep, "/").rpartition("/")[2]))[-20:]
