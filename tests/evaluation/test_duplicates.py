@@ -74,5 +74,5 @@ def test_copies_of_pictures_do_not_raise_the_score(tmp_path):
     usual, kept = (
         workbench.run("knn", workbench.load(tmp_path), n_neighbors=1, duplicates=c) for c in ("auto", "keep")
     )
-    assert usual.values == plain.values and "00_copy.png" in remarks(usual)[0]
+    assert usual.values == plain.values and "a/00_copy.png" in remarks(usual)[0]
     assert kept.values["test_accuracy"] > plain.values["test_accuracy"] + 0.15

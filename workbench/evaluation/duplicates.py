@@ -1,7 +1,6 @@
 """Rows that repeat an earlier one in every feature and in the target. Held out, they test a model's memory."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -40,12 +39,11 @@ def _without(problem: Problem, is_duplicate: Mask) -> tuple[Problem, list[Messag
         return problem, []
     note = counted("{n} duplicate row was left out.", "{n} duplicate rows were left out.", n)
     if problem.media:
-        paths = problem.media.column.series.iloc[problem.positions[is_duplicate]]
         note = counted(
             "{n} file was left out, as it is a copy of another: {names}.",
             "{n} files were left out, as they are copies of others: {names}.",
             n,
-            names=[Path(path).name for path in paths],
+            names=problem.media.names(problem.positions[is_duplicate]),
         )
     kept = np.flatnonzero(~is_duplicate)
     X = take_rows(problem.before_words, kept)

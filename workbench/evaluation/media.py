@@ -82,17 +82,20 @@ class Media(ABC, Generic[Item]):
 
     def unreadable(self, wanted: Mask) -> list[Message]:
         """A note on the wanted rows that have no features."""
-        paths = self.column.series[wanted & ~self.is_readable]
-        if not len(paths):
+        if not len(positions := np.flatnonzero(wanted & ~self.is_readable)):
             return []
-        names = file_names(self.column, self.listed)
         note = counted(
             "{n} row was left out, as its file is missing or cannot be read: {names}.",
             "{n} rows were left out, as their files are missing or cannot be read: {names}.",
-            len(paths),
-            names=[names.get(path, "?") for path in paths],
+            len(positions),
+            names=self.names(positions),
         )
         return [note]
+
+    def names(self, positions: Ints) -> list[str]:
+        """Of these rows' files, for a note."""
+        known = file_names(self.column, self.listed)
+        return [known.get(path, "?") for path in self.column.series.iloc[positions]]
 
     def beside(self, others: Floats, positions: Ints) -> Floats:
         """The other features of these rows, and then their own. A file that cannot be read gives gaps."""

@@ -15,6 +15,7 @@ from workbench.core.errors import InputError
 from workbench.core.messages import tr
 from workbench.data.column import MEDIA, Column, Kind
 from workbench.data.media import open_picture, waveform
+from workbench.data.whereabouts import located
 from workbench.ui.background import Background
 from workbench.ui.pictures.sheet import Index, SheetView
 from workbench.ui.theme import GAP, theme
@@ -101,7 +102,7 @@ class Thumbnails(QStyledItemDelegate):
     def _open_elsewhere(self, index: Index) -> None:
         """The ending decides which program opens it, so a project must not be able to choose just any."""
         if kind := self._kinds.get(index.column()):
-            path = Path(self._path(index.row(), index.column()))
+            path = Path(located(self._path(index.row(), index.column())))
             if path.suffix.lower() in MEDIA[kind]:
                 QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
