@@ -26,9 +26,9 @@ def settled(problem: Problem, choice: str, is_validated: bool) -> tuple[Problem,
         return problem, []
     note = counted(
         "{n} row repeats an earlier one exactly. If it was entered twice, the held-out scores are too good: "
-        "set Duplicates to “Leave out”.",
+        "set Duplicates to “Leave out” (duplicates=drop).",
         "{n} rows repeat earlier ones exactly. If they were entered twice, the held-out scores are too good: "
-        "set Duplicates to “Leave out”.",
+        "set Duplicates to “Leave out” (duplicates=drop).",
         n := int(_are_duplicates(problem, telling).sum()),
     )
     return problem, [note] if n >= SHARE_NOTED * len(problem.y) else []
