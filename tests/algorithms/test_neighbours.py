@@ -62,6 +62,19 @@ def test_the_screen_loses_no_neighbour_at_any_scale(p, scale, gulf, seed):
     np.testing.assert_allclose(Index(points[40:], p, 4).nearest(points[:40]).distances, expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize("p", [2.0, 3.0])
+@pytest.mark.parametrize("query_rate", [0.03, 2])
+def test_sparse_rows_have_the_same_neighbours_and_ties(p, query_rate):
+    random = np.random.default_rng(0)
+    points, queries = random.poisson(0.03, (900, 80)).clip(0, 1) - 3.0, random.poisson(query_rate, (150, 80)) - 3.0
+    index, distances = Index(points, p, 7), cdist(queries, points, "minkowski", p=p)
+    assert index.parts[0].is_sparse
+    found = index.nearest(queries)
+    np.testing.assert_allclose(found.distances, np.sort(distances)[:, :7])
+    if p == 2:  # other powers round, and so do not tie exactly
+        np.testing.assert_array_equal(found.rows, distances.argsort(kind="stable")[:, :7])
+
+
 def test_weights_scale_votes_and_matching_rows_take_all():
     X, y = np.array([[0.0], [1], [2]]), np.array([0, 0, 1])
     weighted = NeighboursClassifier(3).fit(X, y, sample_weight=[1, 1, 6])

@@ -63,7 +63,7 @@ class Memory:
         return Prediction(shares.argmax(axis=1), shares)
 
     def predict(self, X: Floats) -> Prediction:
-        parts = blocks(len(X), self.k + self.n_classes, 500_000) or [slice(0)]
+        parts = blocks(len(X), max(self.k + self.n_classes, X.shape[1] // 4), 500_000) or [slice(0)]
         return joined([self.vote(self.nearest(X[part])) for part in parts])
 
     def on_slice(self, through: Floats, free: Ints) -> "Memory":

@@ -37,6 +37,8 @@ class Index:
             else [Scan(points, rows, p)]
         )
         self._cost = 2e4 * (self.k + 5) if self.has_trees else min(len(points) * (self.width + 8) + 4e4, 4e6)
+        if isinstance(self.parts[0], Scan) and self.parts[0].is_sparse:
+            self._cost /= 4  # so that more queries share each pass over the rows
 
     def nearest(self, queries: Floats) -> Nearest:
         found = Nearest.empty(len(queries), self.k)

@@ -47,7 +47,7 @@ class Knn(Supervised[KnnSettings]):
     def __init__(self, method: str, table: Table, settings: KnnSettings) -> None:
         super().__init__(method, table, settings)
         firsts = (self.plan.test if len(self.plan.test) else self.plan.train)[:100]
-        usual = firsts[np.isnan(self.problem.X[firsts]).sum(axis=1).argmin()]
+        usual = firsts[np.isnan(self.problem.take(firsts)).sum(axis=1).argmin()]
         self.query, notes = query.asked(settings.row, settings.point, usual, self.problem, table)
         self.notes += notes
         self._samples_training = not settings.score_all and len(self.plan.train) > scoring.TRAINING_ROWS_SCORED

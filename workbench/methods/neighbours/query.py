@@ -26,7 +26,8 @@ class Query(NamedTuple):
 
     @staticmethod
     def of_row(row: int, problem: Problem, table: Table) -> "Query":
-        return Query(problem.X[row], msg("row {row}", row=table.row_number(problem.positions[row])), row)
+        [values] = problem.take(np.array([row]))
+        return Query(values, msg("row {row}", row=table.row_number(problem.positions[row])), row)
 
     def place(self, plane: Plane) -> tuple[float, float]:
         if self.row is not None and not np.isnan(plane.x[self.row] + plane.y[self.row]):
