@@ -13,6 +13,7 @@ from workbench.core.arrays import Floats, Ints, joined
 MOST_TREES_PER_PACK = 64
 MOST_LINKS_PER_PACK = 1 << 16
 ROWS_PER_BLOCK = 2048
+CELLS_IN_CACHE = 65_536
 
 
 class Pack(NamedTuple):
@@ -84,7 +85,8 @@ class Grove:
                     pack.add_to(totals[part], X, every[part], first - before, last - before)
                 before += len(pack.sizes)
 
-        each(add, blocks(len(every), 1, ROWS_PER_BLOCK * (4 if last - first < 4 else 1)))
+        in_cache = max(CELLS_IN_CACHE // X.shape[1], 64)  # the rows are read again for every tree
+        each(add, blocks(len(every), 1, 4 * ROWS_PER_BLOCK if last - first < 4 else min(ROWS_PER_BLOCK, in_cache)))
         return totals
 
 

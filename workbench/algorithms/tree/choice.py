@@ -3,17 +3,18 @@
 import numpy as np
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.columns import Columns
+from workbench.algorithms.tree.columns import Columns, Lists
 from workbench.algorithms.tree.rules import TIE, Rules, information, purity
 from workbench.algorithms.tree.search import Node, Scratch, best_of_levels, best_threshold
 from workbench.algorithms.tree.shelves import count, plan_count
 from workbench.algorithms.tree.state import NONE, Growth, contents
-from workbench.algorithms.tree.tallies import COUNT, Line, line_up
+from workbench.algorithms.tree.tallies import COUNT, Line, line_up, read_codes
+from workbench.algorithms.tree.uncommon import gather_marks, insert_common, may_vary, pick, reads_list
 from workbench.core.arrays import Floats, Ints
 
 
 @inner(forceinline=True)
-def draw_features(rules: Rules, growth: Growth) -> bool:
+def draw_features(lists: Lists, rules: Rules, growth: Growth) -> bool:
     """Draw those that the next node should try now, if any: `max_features`, then more until one allows a split."""
     cursor, features = growth.cursor[0], growth.features
     index, tried = cursor.n_searched, cursor.n_tried
@@ -27,16 +28,31 @@ def draw_features(rules: Rules, growth: Growth) -> bool:
         or (index > 0 and cursor.n_leaves >= rules.max_leaf_nodes)
     ):
         return False
-    for feature in features[:tried]:
+    for feature in features[tried - 1 if tried > rules.max_features else 0 : tried]:
         if growth.candidates[feature].purity > -np.inf:
             return False
-    cursor.n_drawn = tried + 1 if tried else min(rules.max_features, len(features))
-    for place in range(tried, cursor.n_drawn if rules.max_features < len(features) else 0):
-        cursor.random = cursor.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-        other = place + np.int64(cursor.random >> np.uint64(33)) % (len(features) - place)
-        features[place], features[other] = features[other], features[place]
+    if tried:
+        last = len(features) - 1
+        while not may_vary(_draw(cursor, features, cursor.n_tried), growth.marks) and cursor.n_tried < last:
+            growth.candidates[features[cursor.n_tried]].purity = -np.inf
+            cursor.n_tried += 1
+        cursor.n_drawn = cursor.n_tried + 1
+    else:
+        gather_marks(lists, contents(growth.rows, growth.entries, node)[0], growth.marks)
+        cursor.n_drawn = min(rules.max_features, len(features))
+        for place in range(cursor.n_drawn if rules.max_features < len(features) else 0):
+            _draw(cursor, features, place)
     plan_count(growth, index, tried > 0)
     return True
+
+
+@inner(forceinline=True)
+def _draw(cursor: np.record, features: Ints, place: int) -> int:
+    """Bring one of the features from this place onwards to it."""
+    cursor.random = cursor.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    other = place + np.int64(cursor.random >> np.uint64(33)) % (len(features) - place)
+    features[place], features[other] = features[other], features[place]
+    return features[place]
 
 
 @inner
@@ -46,28 +62,48 @@ def search(
     """Find the next node's candidates on `features[first:last]`."""
     cursor, starts = growth.cursor[0], growth.starts
     if cursor.to_count != NONE:
-        count(columns.codes, growth, growth.features[first:last])
+        count(columns, growth, line, growth.features[first:last])
     node, shelf = growth.nodes[cursor.n_searched], growth.notes[cursor.n_searched].shelf
-    rows, entries = contents(growth.rows, growth.entries, node)
-    whole = Node(float(len(rows)), node.weight, growth.totals[cursor.n_searched])
+    whole = Node(float(node.end - node.start), node.weight, growth.totals[cursor.n_searched])
     # No later feature can beat a split that leaves no impurity, though the root lists them all.
     unsplit, is_settled = purity(whole.totals, node.weight, rules, work.x_log_x), False
     perfect = unsplit + node.impurity * node.weight - _slack(unsplit, node) / 2
     for feature in growth.features[first:last]:
         best, n_bins = growth.candidates[feature], columns.n_bins[feature]
         best.purity = -np.inf
-        if is_settled:
+        if is_settled or not may_vary(feature, growth.marks):
             continue
         if shelf == NONE:
-            cells, keys = line.entries, line.keys[: line_up(columns.codes, feature, n_bins, rows, entries, slots, line)]
+            cells, keys = line.entries, line.keys[: _line_up_node(columns, feature, slots, growth, line, work.left)]
         else:
             cells = growth.shelves[shelf][starts[feature] : starts[feature + 1]]
             keys = growth.cell_keys[: n_bins + (cells[n_bins, COUNT] > 0)]
+        if len(keys) < 2:
+            continue
         if columns.is_category[feature]:
             best_of_levels(cells, keys, line, n_bins, whole, rules, work, best)
         else:
             best_threshold(cells, keys, n_bins, columns.lows[feature], columns.highs[feature], whole, rules, work, best)
         is_settled = best.purity >= perfect and cursor.n_searched > 0 and not rules.gain_ratio
+
+
+@inner(forceinline=True)
+def _line_up_node(columns: Columns, feature: int, slots: Ints, growth: Growth, line: Line, amounts: Floats) -> int:
+    index, lists = growth.cursor[0].n_searched, columns.lists
+    node = growth.nodes[index]
+    rows, entries = contents(growth.rows, growth.entries, node)
+    is_listed = reads_list(lists, feature, len(rows), growth)
+    if is_listed:
+        n_picked = pick(lists, feature, growth.places, node.start, rows, entries, line)
+        if not n_picked:
+            return 0
+        rows, entries = line.picked_rows[:n_picked], line.picked
+    else:
+        read_codes(columns.codes, feature, rows, line.keys)
+    length = line_up(columns.n_bins[feature], rows, entries, slots, line)
+    if is_listed:
+        return insert_common(line, length, lists.common[feature], node, growth.totals[index], amounts)
+    return length
 
 
 @inner(forceinline=True)

@@ -18,6 +18,7 @@ from workbench.algorithms.tree.search import CANDIDATE, CUTS_AT_ONCE, Scratch
 from workbench.algorithms.tree.state import CURSOR, NONE, NOTE, Growth, Targets
 from workbench.algorithms.tree.structure import NEVER, NODE, Tree
 from workbench.algorithms.tree.tallies import Line, empty_line
+from workbench.algorithms.tree.uncommon import safe_reading
 from workbench.core.arrays import Floats, Ints
 
 ROW_VISITS_PER_CALL = 2_000_000
@@ -60,6 +61,8 @@ class Grower:
             routes=np.zeros(room, np.int32),
             rows=np.empty((2, n_rows), np.uint32),
             entries=fours(2 * n_rows).reshape(2, n_rows, 4),
+            places=np.empty(len(columns.lists.marks), np.int32),
+            marks=np.empty(columns.lists.marks.shape[1], np.int64),
             features=np.empty(n_features, np.int64),
             candidates=np.zeros(n_features, CANDIDATE),
             root_candidates=np.empty(n_features, CANDIDATE),
@@ -117,6 +120,10 @@ class Grower:
         growth.rows[0, : len(rows)] = rows
         growth.cursor.view(np.int64)[:] = growth.board[:] = 0
         _reset(growth.cursor, growth.features, growth.free_shelves, growth.root_candidates, len(rows), int(seed))
+        if len(growth.places):
+            hands_down = len(growth.shelves) > 1 and self.rules.max_depth > 1
+            growth.cursor["reading"] = safe_reading(self.targets, self.rules, growth.totals.shape[1], hands_down)
+            growth.places[:] = NONE
 
     def _tree(self, finished: bool) -> Tree:
         growth, cursor = self.growth, self.growth.cursor[0]
@@ -183,7 +190,7 @@ def _scratch(columns: Columns, n_rows: int, n_slots: int, x_log_x: Floats) -> tu
         x_log_x,
         np.empty(0),
     )
-    return empty_line(n_rows, int(columns.n_bins.max()) + 1, n_slots), work
+    return empty_line(n_rows, len(columns.n_bins), int(columns.n_bins.max()) + 1, n_slots), work
 
 
 def sizes_after_splits(nodes: np.ndarray, above: int = 0) -> list[int]:

@@ -14,6 +14,7 @@ from workbench.algorithms.tree.search import Scratch
 from workbench.algorithms.tree.shelves import hand_down_shelf, vacate
 from workbench.algorithms.tree.state import NONE, Growth, Targets
 from workbench.algorithms.tree.tallies import ROWS_IN_CACHE, Line
+from workbench.algorithms.tree.uncommon import note_places
 
 PATIENCE = 40_000
 """How often a waiting thread looks at the board: for a millisecond or less, and longer with many rows."""
@@ -58,9 +59,10 @@ def grow(
                 break
         elif cursor.n_nodes == 0:
             enter_rows(targets, growth.rows[0][: cursor.n_rows], growth.entries[0], growth.totals.shape[1])
+            note_places(growth.rows[0], index, cursor.n_rows, growth.places)
             sums = total(growth.entries[0][: cursor.n_rows])
             add_node(targets, rules, growth, work.x_log_x, index, index, cursor.n_rows, sums)
-        elif index < cursor.n_nodes and draw_features(rules, growth):
+        elif index < cursor.n_nodes and draw_features(columns.lists, rules, growth):
             first, last = cursor.n_tried, cursor.n_drawn
             if cursor.feature_cost * (last - first) > large:
                 counted = growth.nodes[max(cursor.to_count, 0)]
@@ -90,6 +92,7 @@ def grow(
             if cursor.n_leaves + node.n_children - 1 <= rules.max_leaf_nodes:
                 move_rows(columns.codes, columns.n_bins[node.feature], growth, line, index, work.side)
                 first_child, start = cursor.n_nodes, np.int64(node.start)
+                note_places(growth.rows[1 - (node.depth & 1)], start, np.int64(node.end), growth.places)
                 for branch in range(node.n_children):
                     end = work.side[branch]
                     add_node(targets, rules, growth, work.x_log_x, index, start, end, fetch(line.entries, branch))

@@ -6,9 +6,11 @@ When it splits, only the smaller child's rows are counted, and the larger child 
 import numpy as np
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.tree.columns import Codes
+from workbench.algorithms.lanes import fetch, minus, store
+from workbench.algorithms.tree.columns import Columns
 from workbench.algorithms.tree.state import NONE, Growth, contents
-from workbench.algorithms.tree.tallies import fill_histograms
+from workbench.algorithms.tree.tallies import NOTHING, Line, fill_histograms
+from workbench.algorithms.tree.uncommon import fill_histogram, may_vary, pick, reads_list
 from workbench.core.arrays import Ints
 
 
@@ -31,16 +33,31 @@ def plan_count(growth: Growth, index: int, is_stale: bool) -> None:
 
 
 @inner(forceinline=True)
-def count(codes: Codes, growth: Growth, features: Ints) -> None:
+def count(columns: Columns, growth: Growth, line: Line, features: Ints) -> None:
     """Fill these features' part of the shelf that is waiting, and take that from its parent's."""
-    cursor = growth.cursor[0]
-    rows, entries = contents(growth.rows, growth.entries, growth.nodes[cursor.to_count])
-    cells = growth.shelves[cursor.into]
-    rest = cells[:0] if cursor.out_of == NONE else growth.shelves[cursor.out_of]
-    if len(codes.small):
-        fill_histograms(codes.small, features, growth.starts, rows, entries, cells, rest)
+    cursor, starts, lists, n_unlisted = growth.cursor[0], growth.starts, columns.lists, 0
+    node, totals, cells = growth.nodes[cursor.to_count], growth.totals[cursor.to_count], growth.shelves[cursor.into]
+    rows, entries = contents(growth.rows, growth.entries, node)
+    for feature in features:
+        for cell in range(starts[feature], starts[feature + 1]):
+            store(cells, cell, NOTHING)
+        if len(growth.shelves) == 1 and not may_vary(feature, growth.marks):  # with more, the children need it
+            continue
+        if reads_list(lists, feature, len(rows), growth):
+            n_picked = pick(lists, feature, growth.places, node.start, rows, entries, line)
+            fill_histogram(line, n_picked, lists.common[feature], node, totals, cells[starts[feature] :])
+        else:
+            line.unlisted[n_unlisted] = feature
+            n_unlisted += 1
+    if len(columns.codes.small):
+        fill_histograms(columns.codes.small, line.unlisted[:n_unlisted], starts, rows, entries, cells)
     else:
-        fill_histograms(codes.large, features, growth.starts, rows, entries, cells, rest)
+        fill_histograms(columns.codes.large, line.unlisted[:n_unlisted], starts, rows, entries, cells)
+    if cursor.out_of != NONE:
+        whole = growth.shelves[cursor.out_of]
+        for feature in features:
+            for cell in range(starts[feature], starts[feature + 1]):
+                store(whole, cell, minus(fetch(whole, cell), fetch(cells, cell)))
 
 
 @inner(forceinline=True)

@@ -12,7 +12,7 @@ NONE = -1
 CURSOR = np.dtype(
     [(name, np.int64) for name in ("n_rows", "n_nodes", "n_searched", "n_queued", "n_routes", "n_leaves")]
     + [(name, np.int64) for name in ("n_drawn", "n_tried", "feature_cost", "n_free", "to_count", "into", "out_of")]
-    + [("random", np.uint64), ("settled_weight", np.float64)]
+    + [("reading", np.int64), ("random", np.uint64), ("settled_weight", np.float64)]
 )
 NOTE = np.dtype([("cut", np.int32), ("shelf", np.int32)])
 """What only the grower needs to know about a node."""
@@ -36,6 +36,10 @@ class Growth(NamedTuple):
     """(2, rows). A node's rows are `rows[depth % 2, start:end]`; a split moves them to the other half."""
     entries: Floats
     """(2, rows, 4), in step with `rows`."""
+    places: Ints
+    """Where each row now is in `rows`, or NONE. Empty if no feature has a list."""
+    marks: Ints
+    """Of the node being searched: a bit for each feature, clear only if all its rows have the common value."""
     features: Ints
     candidates: np.ndarray
     root_candidates: np.ndarray

@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from workbench.algorithms.kernels import inner
-from workbench.algorithms.lanes import FLAGS_PER_WORD, Four, fetch, fours, minus, plus, store, take_flags
+from workbench.algorithms.lanes import FLAGS_PER_WORD, Four, fetch, fours, plus, store, take_flags
 from workbench.algorithms.tree.columns import Codes
 from workbench.algorithms.tree.ordering import POSITION, RADIX_BITS, sort_keys
 from workbench.core.arrays import Floats, Ints
@@ -36,14 +36,20 @@ class Line(NamedTuple):
     flags: Ints
     slot_bits: int
     """Zero for up to two classes, whose entries need no slot."""
+    picked: Floats
+    """The entries of the rows that are on a feature's list."""
+    picked_rows: Ints
+    unlisted: Ints
+    """Room for features."""
 
 
-def empty_line(n_rows: int, n_codes: int, n_slots: int) -> Line:
+def empty_line(n_rows: int, n_features: int, n_codes: int, n_slots: int) -> Line:
     slot_bits = (n_slots - 1).bit_length() if n_slots > 2 else 0
     n_words, room = -(-min(n_codes << slot_bits, MOST_CELLS) // FLAGS_PER_WORD), n_rows + 1
     keys, spare = np.empty((2, room), np.int64)
     cells, flags = fours(n_words * FLAGS_PER_WORD), np.zeros(n_words * FLAGS_PER_WORD, np.uint8)
-    return Line(fours(room), keys, spare, np.empty(1 << RADIX_BITS, np.int32), cells, flags, slot_bits)
+    for_lists = fours(room), np.empty(room, np.uint32), np.empty(n_features, np.int64)
+    return Line(fours(room), keys, spare, np.empty(1 << RADIX_BITS, np.int32), cells, flags, slot_bits, *for_lists)
 
 
 @inner(forceinline=True)
@@ -61,11 +67,10 @@ def _gather(column: Ints, rows: Ints, found: Ints) -> None:
 
 
 @inner(forceinline=True)
-def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats, slots: Ints, line: Line) -> int:
-    """Returns the length of the line."""
+def line_up(n_bins: int, rows: Ints, entries: Floats, slots: Ints, line: Line) -> int:
+    """`line.keys` holds the rows' codes. Returns the length of the line."""
     n, bits, keys, cells = len(rows), line.slot_bits, line.keys, line.cells
     n_cells = (n_bins + 1) << bits
-    read_codes(codes, feature, rows, keys)
     if n <= FEW_ROWS or n_cells > min(len(cells), 4 * FLAGS_PER_WORD * n):
         for i in range(n):
             keys[i] = keys[i] << 32 | i
@@ -79,7 +84,7 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
         keys[i] = keys[i] << bits | slots[rows[i]]
     for i in range(n):
         cell = keys[i]
-        _add(cells, cell, fetch(entries, i))
+        add(cells, cell, fetch(entries, i))
         line.flags[np.uint64(cell)] = 1
     length = 0
     for word in range(-(-n_cells // FLAGS_PER_WORD)):
@@ -95,21 +100,10 @@ def line_up(codes: Codes, feature: int, n_bins: int, rows: Ints, entries: Floats
 
 
 @inner
-def fill_histograms(
-    codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats, whole: Floats
-) -> None:
-    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Two share each pass over the rows.
-
-    They are subtracted from those in `whole`, unless it is empty.
-    """
-    for feature in features:
-        for cell in range(starts[feature], starts[feature + 1]):
-            store(cells, cell, NOTHING)
+def fill_histograms(codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Floats, cells: Floats) -> None:
+    """A feature's histogram is `cells[starts[feature]:starts[feature + 1]]`. Two share each pass over the rows."""
     for start in range(0, len(rows), ROWS_IN_CACHE):
         _count(codes, features, starts, rows[start : start + ROWS_IN_CACHE], entries[start:], cells)
-    for feature in features[: len(features) if len(whole) else 0]:
-        for cell in range(starts[feature], starts[feature + 1]):
-            store(whole, cell, minus(fetch(whole, cell), fetch(cells, cell)))
 
 
 @inner(forceinline=True)
@@ -119,14 +113,14 @@ def _count(codes: Ints, features: Ints, starts: Ints, rows: Ints, entries: Float
         at_a, at_b = cells[starts[a] :], cells[starts[b] :]
         for i in range(len(rows)):
             row, entry = rows[i], fetch(entries, i)
-            _add(at_a, codes[a, row], entry)
-            _add(at_b, codes[b, row], entry)
+            add(at_a, codes[a, row], entry)
+            add(at_b, codes[b, row], entry)
     for feature in features:
         column, histogram = codes[feature], cells[starts[feature] :]
         for i in range(len(rows)):
-            _add(histogram, column[rows[i]], fetch(entries, i))
+            add(histogram, column[rows[i]], fetch(entries, i))
 
 
 @inner(forceinline=True)
-def _add(cells: Floats, cell: int, entry: Four) -> None:
+def add(cells: Floats, cell: int, entry: Four) -> None:
     store(cells, cell, plus(fetch(cells, cell), entry))
