@@ -123,6 +123,28 @@ def test_the_effect_s_interval_covers_as_often_as_it_says(interval, axis, shift)
     assert 0.85 <= np.mean(covered) <= (0.99 if truth < 0.05 else 0.95)  # it is cautious near 0
 
 
+@pytest.mark.parametrize(("interval", "axis"), [(rank_intervals.of_groups, None), (rank_intervals.of_columns, 0)])
+def test_so_does_that_of_an_effect_near_1_in_ten_rows(interval, axis):
+    def answers(n):
+        return 1.0 * (random.random((2, n)) < [[0.005], [0.995]])
+
+    random = np.random.default_rng(0)
+    truth, samples = explained(answers(100_000), axis), [answers(10) for _ in range(400)]
+    found = [interval(explained(data, axis), np.sort(data) if axis is None else data, 0.95) for data in samples]
+    covered = [one["ci_low"] <= truth <= one["ci_high"] for one in found if not np.isnan(one["ci_low"])]
+    assert len(covered) > 20 and np.mean(covered) >= 0.9
+
+
+def test_so_does_that_of_skewed_groups_that_often_fail_to_overlap():
+    def groups(n):
+        return np.sort(random.lognormal(size=(2, n)) + [[0], [3.6]])
+
+    random = np.random.default_rng(0)
+    truth = explained(groups(100_000), None)
+    found = [rank_intervals.of_groups(explained(data, None), data, 0.95) for data in map(groups, [20] * 200)]
+    assert np.mean([one["ci_low"] <= truth <= one["ci_high"] for one in found]) >= 0.9
+
+
 @pytest.mark.parametrize("sampled", [3000, 1500])
 def test_a_large_effect_s_interval_is_scipy_s_bootstrap(sampled, monkeypatch):
     monkeypatch.setattr(rank_intervals, "VALUES_SAMPLED", sampled)
