@@ -19,12 +19,15 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 import workbench
 from workbench.core.cancel import checkpoint
+from workbench.core.messages import msg
 from workbench.core.request import Request
 from workbench.data import generators
 from workbench.data.samples import SAMPLES
 from workbench.data.table import Table
 from workbench.engine.job import Job
+from workbench.figures.classification import ClassCurve, class_curves
 from workbench.figures.figure import Axis, Figure
+from workbench.figures.gallery import thumbnails
 from workbench.figures.marks import Points
 from workbench.ui.exports import animation
 from workbench.ui.exports.ink import Ink
@@ -118,6 +121,26 @@ def test_a_point_is_painted_where_the_axes_say(qapp, tmp_path):
     }
     x, y = map(float, re.search(r'cx="(.+?)" cy="(.+?)"', text).groups())
     assert 0 < x - places["20"][0] < 12 and 0 < places["0.8"][1] - y < 8
+
+
+def words_of(figure, path):
+    write_picture(Picture("", figure), Paper(8, 4), path)
+    return re.findall(r"<text[^>]*>(.+?)<", path.read_text(encoding="utf-8"))
+
+
+def test_a_legend_loses_its_mouse_hint(qapp, tmp_path):
+    line = np.arange(2.0)
+    figure = class_curves([ClassCurve("a", "accent", line, line, line)], ("x", "y"), "", operating_point=(0.5, 0.5))
+    assert str(figure.legend[-1].label) == "threshold (drag)"
+    assert "threshold" in words_of(figure, tmp_path / "roc.svg")
+
+
+@pytest.mark.parametrize("name", ["cat", "上三角形", "golden retriever", "a very long name " * 6])
+def test_a_thumbnail_names_both_classes_however_long(qapp, tmp_path, name):
+    label = msg("{actual} as {predicted}", actual=f"A {name} B", predicted=f"C {name} D")
+    figure = thumbnails([np.zeros((4, 4, 1))], [label], 100, str)
+    written = " ".join(words_of(figure, tmp_path / "tiles.svg"))
+    assert re.fullmatch("A .+ B as C .+ D", written) and ("…" in written) == (len(name) > 50)
 
 
 def test_a_crowd_keeps_its_colour_in_a_pdf(qapp, tmp_path):

@@ -87,7 +87,8 @@ def class_curves(
     point = Points(
         "threshold", np.array(operating_point[:1]), np.array(operating_point[1:]), [INK], size=11, on_drag=nearest
     )
-    return replace(figure, marks=[*marks, point], legend=[*legend, Key(msg("threshold (drag)"), INK)], on_click=nearest)
+    key = Key(hinted(msg("threshold"), msg("(drag)")), INK)
+    return replace(figure, marks=[*marks, point], legend=[*legend, key], on_click=nearest)
 
 
 def threshold_histogram(

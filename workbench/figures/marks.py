@@ -72,6 +72,8 @@ class Boxes(Mark):
     opacities: Floats | float = 0.85
     texts: Sequence[Text] = ()
     """Written in each box that has room."""
+    shortens: bool = False
+    """Whether a text that lacks room is broken and cut to fit, as a name can be but a number cannot."""
     describe: Callable[[int], Text] | None = None
     choose: Callable[[int], tuple[str, Any]] | None = None
     """The viewer's choice that a click on a box makes: its key and its value."""

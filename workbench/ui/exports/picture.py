@@ -43,7 +43,8 @@ class Picture(NamedTuple):
         area = area.adjusted(GAP, GAP, -GAP, -SMALL)
         strong.lines(painter, area, title := strong.wrapped(self.title, area.width(), 2))
         area.setTop(area.top() + len(title) * strong.height + SMALL)
-        legend = KeyLines(getattr(content, "legend", ()), font(), area.width())
+        keys = [key._replace(label=without_hints(key.label)) for key in getattr(content, "legend", ())]
+        legend = KeyLines(keys, font(), area.width())
         legend.paint(painter, area.topLeft())
         caption = small.wrapped(without_hints(getattr(content, "caption", "")), area.width(), MOST_CAPTION_LINES)
         area.adjust(0, legend.height + GAP, 0, -len(caption) * small.height - SMALL)

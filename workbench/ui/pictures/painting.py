@@ -25,9 +25,13 @@ from PySide6.QtGui import (
 
 from workbench.core.arrays import Floats
 from workbench.core.cancel import checkpoint
+from workbench.core.messages import Text
+from workbench.figures.gallery import in_lines
 from workbench.figures.marks import Arrows, Band, Boxes, Extent, Image, Labels, Line, Mark, Points, Rule
 from workbench.ui.theme import export_colours, theme
 
+NAME_GAP = 6
+"""In pixels, between the names in neighbouring boxes."""
 _FAR = 1e5  # pixels; Qt overflows on coordinates much further off
 _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
@@ -185,12 +189,33 @@ def _(mark: Boxes, painter: QPainter, to: Mapping) -> None:
     for box, colour in enumerate(mark.colours):
         rect = QRectF(QPointF(left[box], top[box]), QPointF(right[box], bottom[box]))
         painter.fillRect(rect, theme().colour(colour, opacities[box]))
+        if mark.shortens:
+            _write_name(mark.texts[box], painter, rect, fonts)
+            continue
         for font, metrics in fonts:
             if rect.height() >= metrics.height() and rect.width() > metrics.horizontalAdvance(str(mark.texts[box])):
                 painter.setFont(font)
                 painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(mark.texts[box]))
                 break
     painter.setFont(usual)
+
+
+def _write_name(name: Text, painter: QPainter, rect: QRectF, fonts: list[tuple[QFont, QFontMetrics]]) -> None:
+    """In the first way that shows it whole, or else the last that is low enough, cut short."""
+    room, broken = int(rect.width()) - NAME_GAP, in_lines(name)
+    ways = [
+        (font, lines, [metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines])
+        for font, metrics in fonts
+        for lines in ([" ".join(str(name).split())], broken)
+        if len(lines) * QFontInfo(font).pixelSize() <= rect.height()
+    ]
+    if ways:
+        font, _, lines = next((way for way in ways if way[1] == way[2]), ways[-1])
+        painter.setFont(font)
+        height = min(rect.height() / len(lines), painter.fontMetrics().height())
+        for place, line in enumerate(lines):
+            area = QRectF(rect.left(), rect.center().y() + (place - len(lines) / 2) * height, rect.width(), height)
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, line)
 
 
 def _smaller(font: QFont) -> QFont:
