@@ -38,9 +38,10 @@ def test_a_rate_that_only_wrecks_the_units_is_noticed():
     assert "no better than a guess" in result.notes[0]
 
 
-def test_it_offers_more_epochs_when_still_learning():
-    result = fit(MOONS, target="moon", max_iter=3)
-    assert "still learning after 3 epochs" in result.notes[0] and result.offers[0].settings["max_iter"] == 12
+@pytest.mark.parametrize(("n", "words"), [(1, "1 epoch."), (2, "2 epochs"), (3, "3 epochs")])
+def test_it_offers_more_epochs_when_still_learning(n, words):
+    result = fit(MOONS, target="moon", max_iter=n)
+    assert f"still learning after {words}" in result.notes[0] and result.offers[0].settings["max_iter"] == 4 * n
 
 
 @pytest.mark.parametrize(

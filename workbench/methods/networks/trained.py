@@ -9,7 +9,7 @@ from scipy.special import entr
 
 from workbench.algorithms.network.model import Network, Sample, Status
 from workbench.core.errors import InputError
-from workbench.core.messages import Message, Text, msg
+from workbench.core.messages import Message, Text, counted, msg
 from workbench.core.request import Offer
 from workbench.core.steps import Moment, Step
 from workbench.evaluation.training import Fitted
@@ -131,7 +131,11 @@ class Trained(Supervised[OwnSettings]):
                 rate=rate,
             )
         elif network.status is Status.OUT_OF_EPOCHS and self._was_learning(network, guessing):
-            note = msg("It was still learning after {n} epochs. Allow more, or raise the learning rate.", n=most)
+            note = counted(
+                "It was still learning after {n} epoch. Allow more, or raise the learning rate.",
+                "It was still learning after {n} epochs. Allow more, or raise the learning rate.",
+                most,
+            )
             return [note], [self.rerun(msg("Train for longer"), max_iter=min(4 * most, 100_000))]
         else:
             return [], []
