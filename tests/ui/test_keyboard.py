@@ -56,6 +56,22 @@ def test_tab_reaches_every_control_of_a_result_and_each_has_a_name(user, method)
     check(user, user.window)
 
 
+def test_a_result_s_panels_come_right_after_its_tab_bar(user):
+    user.controller.open_example("knn")
+    user.settle()
+    activate(user, user.window)
+    results = user.results
+    for index in 0, results.tabs.count() - 2, 1, 0:
+        results.tabs.setCurrentIndex(index)
+        user.settle()
+        results.tabs.setFocus()
+        for card in (user.cards[panel.key] for panel in results.frame.tab.panels):
+            stops = [one for one in controls(user.window) if card.isAncestorOf(one)]
+            for stop in sorted(stops, key=lambda one: one.mapTo(card, one.rect().topLeft()).toTuple()[::-1]):
+                press(user, Key.Key_Tab)
+                assert stop.hasFocus()
+
+
 def test_so_do_the_other_pages_and_the_dialogs(user, table):
     window = user.window
     check(user, window)

@@ -28,6 +28,23 @@ def demo(user, name):
     user.settle()
 
 
+def test_three_panels_stand_abreast_on_a_wide_screen(user):
+    def tops():
+        return {card.y() for card in user.cards.values()}
+
+    demo(user, "scaling")
+    assert len(user.cards) == 3 and len(tops()) == 2
+    press(user, Key.Key_F5)
+    user.wait(user.window.isFullScreen)
+    user.settle()
+    user.window.resize(1280, 720)
+    user.wait(lambda: len(tops()) == 1)
+    user.settle()
+    assert min(card.body.box.height() for card in user.cards.values()) > 150
+    press(user, Key.Key_Escape)
+    user.wait(lambda: len(tops()) == 2)
+
+
 def test_it_enlarges_the_result_but_not_exports_and_restores_everything(user):
     demo(user, "p-value")
     window, card = user.window, user.cards["null"]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.scene import Frame, Viewport
 from workbench.ui.chores import Chore
 from workbench.ui.data.pen import Pen
-from workbench.ui.theme import GAP
+from workbench.ui.theme import GAP, theme
 
 if TYPE_CHECKING:
     from workbench.figures.view import Tab
@@ -28,6 +30,8 @@ SPECIAL_PLACES = {
     ("stacked", 2): [(0, 0, 1, 2), (1, 0, 1, 2)],
     ("two then one", 3): [(0, 0, 1, 1), (1, 0, 1, 1), (0, 1, 2, 1)],
 }
+ABREAST, ABREAST_WIDTHS, WIDE = [(0, column, 2, 1) for column in range(3)], (4, 3, 3), 800
+"""Three panels, when a presentation is this wide before it is magnified: it is then too low to stack two."""
 
 
 def places(tab: Tab, n_panels: int) -> list[tuple[int, int, int, int]]:
@@ -45,12 +49,12 @@ class PanelGrid(QWidget):
     moved = Signal()
     """A picture that depends on its viewport was zoomed or resized."""
 
-    def __init__(self, pen: Pen) -> None:
+    def __init__(self, pen: Pen, tabs: QWidget) -> None:
         super().__init__()
-        self._pen = pen
+        self._pen, self._tabs, self._stops = pen, tabs, list[QWidget]()
         self.cards: dict[str, Card] = {}
         self._frame: Frame | None = None
-        self._arranged: tuple[list[str], list[str]] = [], []
+        self._arranged: tuple[list[str], list[str], bool] | None = None
         self._maximised: str | None = None
         self._is_half_built = False
         self._grid = QGridLayout(self)
@@ -70,6 +74,7 @@ class PanelGrid(QWidget):
                 self.building.ask()
         if not self._pen.is_down:
             self._arrange()
+            self._order_stops([self.cards[panel.key] for panel in frame.tab.panels if panel.key in self.cards])
         self._check_viewports()
 
     def reset_views(self, maximised: str | None) -> None:
@@ -83,7 +88,11 @@ class PanelGrid(QWidget):
             self._grid.removeWidget(card)
             card.hide()
             card.deleteLater()
-        self.cards, self._frame, self._arranged, self._maximised = {}, None, ([], []), None
+        self.cards, self._frame, self._arranged, self._maximised = {}, None, None, None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._frame and not self._pen.is_down:
+            self._arrange()
 
     def _build_next(self) -> None:
         """Making a card takes one turn of the event loop, showing it another, and the layout settles in a third."""
@@ -109,6 +118,13 @@ class PanelGrid(QWidget):
         card.moved.connect(self._check_viewports)
         card.maximise.clicked.connect(partial(self._toggle_maximised, key))
 
+    def _order_stops(self, cards: list[Card]) -> None:
+        """Qt puts a new widget last in the window's Tab order, but these belong right after the tab bar."""
+        if (stops := [stop for card in cards for stop in card.stops()]) != self._stops:
+            self._stops = stops
+            for before, after in pairwise([self._tabs, *stops]):
+                self.setTabOrder(before, after)
+
     def _check_viewports(self) -> None:
         """Not while cards are being made, as they have yet to get their sizes."""
         if (frame := self._frame) and not self.building.is_waiting:
@@ -126,18 +142,20 @@ class PanelGrid(QWidget):
         keys = [panel.key for panel in tab.panels]
         keys = [self._maximised] if self._maximised in keys else keys
         built = [key for key in keys if key in self.cards]
-        if (built, keys) == self._arranged:
+        is_abreast = (tab.arrangement, len(keys)) == ("usual", 3) and 1 < theme().zoom <= self.width() / WIDE
+        if (built, keys, is_abreast) == self._arranged:
             return
-        self._arranged = built, keys
+        self._arranged = built, keys, is_abreast
         for key, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(key in keys)
             card.show_maximised(key == self._maximised, possible=len(tab.panels) > 1)
-        for key, place in zip(keys, places(tab, len(keys)), strict=True):
+        for key, place in zip(keys, ABREAST if is_abreast else places(tab, len(keys)), strict=True):
             if key in built:
                 self._grid.addWidget(self.cards[key], *place)
         rows, columns = stretches(tab)
-        for line in 0, 1:
-            self._grid.setRowStretch(line, rows[line])
-            self._grid.setColumnStretch(line, columns[line])
+        for line, stretch in enumerate(rows):
+            self._grid.setRowStretch(line, stretch)
+        for line, stretch in enumerate(ABREAST_WIDTHS if is_abreast else (*columns, 0)):
+            self._grid.setColumnStretch(line, stretch)
         self._grid.activate()
