@@ -228,7 +228,7 @@ def test_an_export_never_touches_what_is_there(tmp_path):
 def test_an_export_stays_in_its_folder_whatever_the_classes_are_called(tmp_path):
     data = dataset("image", tmp_path)
     odd = pd.concat([data, data]).assign(**{"class": ["../../up", "/root:"] * 12})
-    workbench.export_augmented(odd, tmp_path / "out", copies=1, duplicates="keep")
+    workbench.export_augmented(odd, tmp_path / "out", copies=1)
     assert len(list((tmp_path / "out").rglob("*.png"))) == 48 and len(list(tmp_path.rglob("*.png"))) == 60
 
 

@@ -137,7 +137,7 @@ def test_so_does_that_of_an_effect_near_1_in_ten_rows(interval, axis):
 
 def test_so_does_that_of_skewed_groups_that_often_fail_to_overlap():
     def groups(n):
-        return np.sort(random.lognormal(size=(2, n)) + [[0], [3.6]])
+        return np.sort(random.lognormal(size=(2, n)) + np.array([[0], [3.6]]))
 
     random = np.random.default_rng(0)
     truth = explained(groups(100_000), None)

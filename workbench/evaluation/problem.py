@@ -32,6 +32,8 @@ class Problem:
     rows of its own `training.problem`."""
     media: Media | None = None
     """Their features follow the whole columns, and come before any words."""
+    origin: Ints | None = None
+    """If rows have duplicates, a number that each shares with its own alone. No split may part them."""
 
     @cached_property
     def X(self) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.algorithms.dealing import deal
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Floats, Ints
 from workbench.core.cancel import checkpoint
 from workbench.core.errors import InputError
 from workbench.core.messages import Message, msg
@@ -39,7 +39,7 @@ def no_validation(problem: Problem) -> Plan:
 
 def hold_out(problem: Problem, scheme: str, seed: int) -> Plan:
     """70/30 or 60/20/20, stratified. A class with one row trains."""
-    hand, notes = deal(_strata(problem), 10, np.random.default_rng(seed)), []
+    hand, notes = deal(_strata(problem), 10, np.random.default_rng(seed), problem.origin), []
     if lonely := _rarer_than(problem, 2):
         hand[np.isin(problem.y, lonely)] = 0
         names = [problem.labels[code] for code in lonely]
@@ -60,8 +60,8 @@ def k_fold(problem: Problem, k: int, repeats: int, seed: int, groups: Ints | Non
             msg("All rows are in one group, so none can be held out. Choose another column."), "fold_groups"
         )
     notes = []
-    if k > len(strata):
-        k = len(strata)
+    if k > (most := len(strata if group_of is not None else _distinct(problem))):
+        k = most
         notes.append(msg("There are only enough rows or groups for {folds} folds.", folds=k))
     if group_of is None and (rare := _rarer_than(problem, k)):
         notes.append(
@@ -75,7 +75,7 @@ def k_fold(problem: Problem, k: int, repeats: int, seed: int, groups: Ints | Non
     def folds() -> Iterator[Split]:
         random = np.random.default_rng(seed)
         for _ in range(repeats):
-            hand = deal(strata, k, random) if group_of is None else deal(strata, k, random)[group_of]
+            hand = deal(strata, k, random, problem.origin) if group_of is None else deal(strata, k, random)[group_of]
             for fold in range(k):
                 checkpoint()
                 yield Split(np.flatnonzero(hand != fold), np.flatnonzero(hand == fold))
@@ -98,8 +98,9 @@ def leave_one_out(problem: Problem) -> Plan:
             msg("Leave-one-out fits once per row and takes at most {limit} rows. Use k-fold.", limit=MOST_LEFT_OUT),
             "validation",
         )
+    origin = rows if problem.origin is None else problem.origin
     return no_validation(problem)._replace(
-        n_folds=len(rows), folds=lambda: (Split(np.delete(rows, row), rows[row : row + 1]) for row in rows)
+        n_folds=len(rows), folds=lambda: (Split(rows[origin != origin[row]], rows[row : row + 1]) for row in rows)
     )
 
 
@@ -107,5 +108,10 @@ def _strata(problem: Problem) -> Ints:
     return problem.y.astype(np.int16) if problem.n_classes else np.zeros(len(problem.y), np.int16)
 
 
+def _distinct(problem: Problem) -> Floats | Ints:
+    """The targets, less those of duplicates."""
+    return problem.y if problem.origin is None else problem.y[np.unique(problem.origin, return_index=True)[1]]
+
+
 def _rarer_than(problem: Problem, count: int) -> list[int]:
-    return np.flatnonzero(np.bincount(problem.y) < count).tolist() if problem.n_classes else []
+    return np.flatnonzero(np.bincount(_distinct(problem)) < count).tolist() if problem.n_classes else []

@@ -27,6 +27,8 @@ class Recipe(NamedTuple):
     inputs: Callable[[Problem], Problem] | None = None
     """For a model that reads texts, pictures or sounds in its own way. Applying it twice changes nothing more."""
     augmentation: Augmentation | None = None
+    counts_duplicates: bool = False
+    """As observations, for its p-values. Other models keep them together in any folds or bags of their own."""
 
     def posed(self, problem: Problem, rows: Ints) -> tuple[Problem, Variants | None]:
         """The problem as this model sees it when it learns from these rows, and their variants."""
@@ -77,6 +79,8 @@ class Training:
         self.examples = balanced(examples, recipe.balance, self.preparation, recipe.seed)
         self.rows = rows if self.examples.origin is None else np.append(rows, SYNTHETIC)[self.examples.origin]
         """The problem's row behind each example."""
+        if problem.origin is not None and not recipe.counts_duplicates:
+            self.examples = self.examples._replace(origin=np.append(problem.origin, SYNTHETIC)[self.rows])
 
     @property
     def can_learn(self) -> bool:

@@ -67,7 +67,7 @@ def pose(table: Table, settings: ProblemSettings, missing: str, regresses: bool)
     if media:
         X, features = media.beside(X, rows), features + media.features
     problem = Problem(features, X, target.name, y, classes, positive, rows, texts, media)
-    problem, repeats = duplicates.settled(problem, settings.duplicates, settings.validation != "none")
+    problem, repeats = duplicates.settled(table, problem, settings.duplicates)
     return problem, notes + left_out + gaps + repeats + _variant_notes(settings, problem)
 
 

@@ -120,6 +120,7 @@ class Supervised(Analysis[OwnSettings]):
             seed=settings.seed,
             estimator=partial(cls.estimator, settings),
             augmentation=None if settings.augment is None else Augmentation(**settings.augment),
+            counts_duplicates=cls.drops_gaps,
         )
 
     def own_recipe(self, settings: OwnSettings) -> Recipe:

@@ -94,10 +94,10 @@ class ProblemSettings(Settings):
         Choice(
             msg("Duplicates"),
             msg(
-                "Rows that repeat an earlier one in every feature and in the target. "
-                "Automatic leaves out copies of pictures and sounds, and keeps other rows."
+                "Rows or files that repeat an earlier one. Unless chance could explain them, Automatic holds them out "
+                "together, so that none gives another away."
             ),
-            {"auto": msg("Automatic"), "keep": msg("Keep them"), "drop": msg("Leave out")},
+            {"auto": msg("Automatic"), "keep": msg("Treat as distinct"), "drop": msg("Leave out")},
             section=Section.PREPARATION,
             rare=True,
         ),

@@ -141,8 +141,10 @@ def _project(content: dict[str, Any], path_for: Callable[[str], str]) -> Project
 
 def _run(record: dict[str, Any], table_at: Callable[[int], Table]) -> Run:
     facts, table, fingerprint = record["result"], table_at(record["table"]), record["fingerprint"]
+    _require_settings(facts["method"], facts["settings"])
+    if "duplicates" in described(facts["method"]):
+        facts["settings"].setdefault("duplicates", "keep")  # as 0.2.0 did, so that the refit has the same rows
     request = Request(facts["method"], facts["settings"])
-    _require_settings(request.method, request.settings)
     result = Result(
         **{name: facts[name] for name in _RESULT_FACTS},
         make_tables=facts["tables"].copy,

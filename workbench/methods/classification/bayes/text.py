@@ -33,12 +33,13 @@ class Bags:
         self.words: list[str] = words.to_pylist()
 
     def numbered(self, table: Table) -> Table:
-        """With the text as its last column, and the place of its first bag standing in for each."""
+        """With the place of its first bag standing in for each text. The texts stay beside, to tell duplicates by."""
         codes = pd.factorize(self.column.texts, use_na_sentinel=False)[0]
-        firsts = np.unique(codes, return_index=True)[1]
-        others = [column for column in table if column.name != self.name]
-        places = Column(self.name, pd.Series(firsts[codes].astype(float)), declared=Kind.NUMBER)
-        return Table(table.frame.rename(columns=str)[[*(c.name for c in others), self.name]], known=[*others, places])
+        places = pd.Series(np.unique(codes, return_index=True)[1][codes].astype(float))
+        texts = Column(f"{self.name}\0", self.column.series, declared=Kind.TEXT if self.column.is_prose else None)
+        known = [*(one for one in table if one is not self.column), Column(self.name, places, declared=Kind.NUMBER)]
+        frame = table.frame.rename(columns=str).assign(**{texts.name: texts.series})
+        return Table(frame, known=[*known, texts])
 
     def predict(self, fitted: Fitted, new: pd.DataFrame) -> pd.DataFrame:
         table, (*others, words) = Table.of(new), fitted.model.parts
