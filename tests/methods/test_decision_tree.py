@@ -1,5 +1,6 @@
 """Against the loan example in Li Hang's Statistical Learning Methods, chapter 5."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -53,3 +54,9 @@ def test_validation_pruning_stops_a_tree_from_learning_noise(table):
         for way in ("none", "validation")
     )
     assert pruned <= 4 and grown >= 25
+
+
+def test_a_rule_of_hundreds_of_conditions_is_written_out():
+    data = pd.DataFrame(np.eye(700, 350)).add_prefix("x").assign(y=np.arange(700) < 350)
+    rules = workbench.run("decision-tree", data, min_samples_leaf=1, validation="none").tables["rules"]
+    assert rules.iloc[0].astype(str).str.count(" and ").max() == 349

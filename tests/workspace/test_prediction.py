@@ -7,6 +7,7 @@ import pytest
 
 import workbench
 from tests.projects import keep, save
+from workbench.core.messages import sentences
 from workbench.data.files import open_table
 from workbench.workspace import prediction
 from workbench.workspace.edits.columns import Bin, Compute, DeleteColumn, Rename, Scale
@@ -159,3 +160,12 @@ def test_a_doubtful_file_is_read_once_and_each_edit_is_replayed_once(tmp_path, m
         found = predict_file(run, tmp_path / "new.csv")
     assert (found.frame.prediction[0], found.frame.day[0]) == (pytest.approx(2500), pd.Timestamp("2021-04-03"))
     assert (reads.call_count, replays.call_count) == (1, 3) and not found.reading.questions
+
+
+def test_hundreds_of_columns_with_gaps_get_one_note():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 300))).add_prefix("g").assign(kind=["a", "b"] * 15)
+    new = data.copy()
+    new.iloc[0, :300] = np.nan
+    (note,) = workbench.run("knn", data).predict(new).attrs["notes"]
+    assert note.startswith("These are missing in some rows: g0, g1") and note.endswith("and 292 more.")
+    assert str(sentences(*["A note."] * 2000)).count("A note.") == 2000

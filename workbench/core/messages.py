@@ -1,9 +1,8 @@
 """Text for users: a message id and its arguments, translated only when shown."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any
@@ -66,8 +65,13 @@ def listed(items: Iterable[object]) -> str:
 
 def sentences(*parts: Text) -> Text:
     """One after another, spaced as the language does it."""
-    said = [part for part in parts if part] or [""]
-    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), said)
+    return chained([part for part in parts if part] or [""], lambda a, b: msg("{first} {second}", first=a, second=b))
+
+
+def chained(parts: Sequence[Text], join: Callable[[Text, Text], Text]) -> Text:
+    """By halves, since hundreds that were joined one by one would nest too deeply to be shown."""
+    half = len(parts) // 2
+    return join(chained(parts[:half], join), chained(parts[half:], join)) if half else parts[0]
 
 
 def hinted(caption: Text, hint: Message) -> Message:

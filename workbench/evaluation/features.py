@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.algorithms.blockwise import filled
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import InputError, require_memory
-from workbench.core.messages import Message, counted, msg
+from workbench.core.messages import LONGEST_LIST, Message, counted, msg
 from workbench.data.column import LARGEST_NUMBER, Column
 from workbench.data.table import Table
 
@@ -126,24 +126,36 @@ def unknown_values(table: Table, features: Sequence[Feature], is_unknown: Floats
     """Notes on the new rows that a model had to treat as gaps; `is_unknown` is (rows, features)."""
     if not is_unknown.any():
         return []
-    notes = []
-    for feature, count in zip(features, is_unknown.sum(axis=0), strict=True):
-        if isinstance(feature, Part):
-            continue
-        n_missing = int(table.columns[feature.name].series.isna().sum())
-        if count > n_missing:
-            notes.append(
-                counted(
-                    "“{name}” has an unknown value in {n} row. It was treated as missing.",
-                    "“{name}” has unknown values in {n} rows. They were treated as missing.",
-                    int(count - n_missing),
-                    name=feature.name,
-                )
-            )
-        if n_missing:
-            notes.append(
-                counted(
-                    "“{name}” is missing in {n} row.", "“{name}” is missing in {n} rows.", n_missing, name=feature.name
-                )
-            )
-    return notes
+    strange, missing = dict[str, int](), dict[str, int]()
+    for feature, count in zip(features, is_unknown.sum(axis=0).tolist(), strict=True):
+        if not isinstance(feature, Part):
+            missing[feature.name] = int(table.columns[feature.name].series.isna().sum())
+            strange[feature.name] = count - missing[feature.name]
+    return [*_strange_notes(_those_with_any(strange)), *_missing_notes(_those_with_any(missing))]
+
+
+def _those_with_any(counts: dict[str, int]) -> dict[str, int]:
+    return {name: n for name, n in counts.items() if n > 0}
+
+
+def _strange_notes(counts: dict[str, int]) -> list[Message]:
+    if len(counts) > LONGEST_LIST:
+        return [msg("These have unknown values, which were treated as missing: {names}.", names=list(counts))]
+    return [
+        counted(
+            "“{name}” has an unknown value in {n} row. It was treated as missing.",
+            "“{name}” has unknown values in {n} rows. They were treated as missing.",
+            n,
+            name=name,
+        )
+        for name, n in counts.items()
+    ]
+
+
+def _missing_notes(counts: dict[str, int]) -> list[Message]:
+    if len(counts) > LONGEST_LIST:
+        return [msg("These are missing in some rows: {names}.", names=list(counts))]
+    return [
+        counted("“{name}” is missing in {n} row.", "“{name}” is missing in {n} rows.", n, name=name)
+        for name, n in counts.items()
+    ]

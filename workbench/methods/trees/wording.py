@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.tree.structure import Tree
-from workbench.core.messages import Text, listed, msg
+from workbench.core.messages import Text, chained, listed, msg
 from workbench.core.numbers import format_number
 from workbench.evaluation.training import Fitted
 
@@ -54,8 +54,8 @@ class Wording:
             else:
                 low, high = bounds.get(feature, (-inf, inf))
                 bounds[feature] = (max(low, node["threshold"]), high) if branch else (low, min(high, node["threshold"]))
-        text: Text = msg("all rows")
-        for number, (feature, gaps) in enumerate(takes_gaps.items()):
+        parts = []
+        for feature, gaps in takes_gaps.items():
             name, levels, _ = self.problem.features[feature]
             part = (
                 _among(name, [levels[code] for code in sorted(categories[feature])])
@@ -66,8 +66,8 @@ class Wording:
                 part = msg("{name} is missing", name=name)
             elif gaps and self.problem.has_gaps[feature]:
                 part = msg("({condition} or missing)", condition=part)
-            text = msg("{first} and {second}", first=text, second=part) if number else part
-        return text
+            parts.append(part)
+        return chained(parts or [msg("all rows")], lambda a, b: msg("{first} and {second}", first=a, second=b))
 
     def rules(self) -> tuple[pd.DataFrame, Text]:
         leaves = np.flatnonzero(~self.tree.is_split)
