@@ -285,6 +285,17 @@ def test_methods_are_found_by_chinese_name_and_abbreviation(user, query, found):
     assert [method for method, item in user.window.sidebar.items.items() if not item.isHidden()] == [found]
 
 
+def test_enter_takes_the_method_that_is_named_and_its_error_says_which(user):
+    user.controller.open_example("knn")
+    user.settle()
+    for query, method in ("lda", "lda"), ("gibbs", "gibbs-sampling"):
+        user.window.sidebar.search.setText(query)
+        user.qtbot.keyClick(user.window.sidebar.search, Qt.Key.Key_Return)
+        user.idle()
+        assert user.controller.session.method == method
+        assert user.controller.error_text.startswith("Latent Dirichlet allocation: ") == (method == "lda")
+
+
 def test_the_dark_theme_reaches_the_pictures(user):
     user.controller.open_sample("moons")
     user.settle()

@@ -70,6 +70,11 @@ class Method:
     def _place(self) -> list[str]:
         return f"workbench.methods.{self.location}".rsplit(".", 1)
 
+    def is_named(self, query: str) -> bool:
+        """Whether its id or its title begins so."""
+        names = self.id, str(self.title), self.title.template, self.chinese
+        return any(name.casefold().startswith(query.casefold().strip()) for name in names)
+
     def matches(self, query: str) -> bool:
         known = f"{self.id} {self.title} {self.title.template} {self.chinese} {self.aliases}".casefold()
         return all(word in known for word in query.casefold().split())

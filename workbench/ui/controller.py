@@ -45,7 +45,12 @@ class Controller(Fits):
     @property
     def error_text(self) -> str:
         setting = self.session.described.get(self.error.setting or "") if self.error else None
-        return str(self.error.calling_it(setting.control.label) if self.error and setting else self.error or "")
+        if not (self.error and setting and self.session.method):
+            return str(self.error or "")
+        problem = self.error.calling_it(setting.control.label)
+        if self.finished and self.finished.request.method != self.session.method:  # another's result is still on show
+            problem = msg("{model}: {problem}", model=METHODS[self.session.method].title, problem=problem)
+        return str(problem)
 
     def open_file(self, source: Source | str, options: Mapping[str, Any] = {}) -> None:
         source = Path(source).absolute() if isinstance(source, str) else source

@@ -74,7 +74,9 @@ class Sidebar(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        first = next((item for item in self.items.values() if not item.isHidden()), None)
+        found = [method for method, item in self.items.items() if not item.isHidden()]
+        likeliest = [method for method in found if METHODS[method].is_named(self.search.text())] or found
+        first = self.items[likeliest[0]] if likeliest else None
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pick(first if watched is self.search else self.tree.currentItem())
             return True
