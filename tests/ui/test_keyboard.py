@@ -1,5 +1,7 @@
 """The window without a mouse, and as a screen reader finds it."""
 
+from itertools import pairwise
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
@@ -125,3 +127,22 @@ def test_from_the_start_page_to_a_kept_run_by_keys_alone(user):
     (run,) = user.controller.session.runs
     assert run.result.method == "knn" and run.result.settings["n_neighbors"] > before
     assert user.results.frame.tab.key == user.results.frame.view.tabs[1].key
+
+
+def test_tab_goes_down_a_form_through_the_parts_that_were_made_late(user):
+    user.controller.open_example("stacking")
+    user.settle()
+    user.editors["members"].cards[0].fold.click()
+    user.editors["augment"].box.click()
+    user.settle()
+    assert user.editors
+    activate(user, user.window)
+    form = user.window.settings.form
+    stops = [one for one in controls(user.window) if form.isAncestorOf(one)]
+    user.editors["target"].box.setFocus()
+    tops = []
+    for _ in stops:
+        tops.append(QApplication.focusWidget().mapTo(form, QApplication.focusWidget().rect().center()).y())
+        assert form.isAncestorOf(QApplication.focusWidget())
+        press(user, Key.Key_Tab)
+    assert len(stops) > 25 and all(later > earlier - 10 for earlier, later in pairwise(tops))

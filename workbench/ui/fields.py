@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -55,6 +55,11 @@ class ComboBox(QComboBox):
         longest = max(map(str, self._options.values()), key=len, default="")
         self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 44, 480))
         super().showPopup()
+
+    def hidePopup(self) -> None:
+        """Qt does not tell a box that the mouse left it for its list, so it would stay lit."""
+        super().hidePopup()
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, self.rect().contains(self.mapFromGlobal(QCursor.pos())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option, painter = QStyleOptionComboBox(), QStylePainter(self)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -49,9 +48,9 @@ class PanelGrid(QWidget):
     moved = Signal()
     """A picture that depends on its viewport was zoomed or resized."""
 
-    def __init__(self, pen: Pen, tabs: QWidget) -> None:
+    def __init__(self, pen: Pen) -> None:
         super().__init__()
-        self._pen, self._tabs, self._stops = pen, tabs, list[QWidget]()
+        self._pen = pen
         self.cards: dict[str, Card] = {}
         self._frame: Frame | None = None
         self._arranged: tuple[list[str], list[str], bool] | None = None
@@ -74,7 +73,6 @@ class PanelGrid(QWidget):
                 self.building.ask()
         if not self._pen.is_down:
             self._arrange()
-            self._order_stops([self.cards[panel.key] for panel in frame.tab.panels if panel.key in self.cards])
         self._check_viewports()
 
     def reset_views(self, maximised: str | None) -> None:
@@ -117,13 +115,6 @@ class PanelGrid(QWidget):
         card.edited.connect(self.edited)
         card.moved.connect(self._check_viewports)
         card.maximise.clicked.connect(partial(self._toggle_maximised, key))
-
-    def _order_stops(self, cards: list[Card]) -> None:
-        """Qt puts a new widget last in the window's Tab order, but these belong right after the tab bar."""
-        if (stops := [stop for card in cards for stop in card.stops()]) != self._stops:
-            self._stops = stops
-            for before, after in pairwise([self._tabs, *stops]):
-                self.setTabOrder(before, after)
 
     def _check_viewports(self) -> None:
         """Not while cards are being made, as they have yet to get their sizes."""

@@ -3,11 +3,12 @@
 from contextlib import suppress
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core import scheduler
 from workbench.core.errors import InputError
 from workbench.core.messages import msg, tr
+from workbench.ui.tab_order import Dialog
 from workbench.ui.theme import GAP, LARGE
 from workbench.ui.widgets import STRETCH, button, column, label, row
 
@@ -19,7 +20,7 @@ def use_saved_scheduler() -> None:
             scheduler.use_scheduler(str(QSettings().value("scheduler", "")))
 
 
-class Preferences(QDialog):
+class Preferences(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -36,6 +36,7 @@ from workbench.ui.result_page import ResultPage
 from workbench.ui.runs.page import RunsPage
 from workbench.ui.sidebar import Sidebar
 from workbench.ui.start_page import StartPage
+from workbench.ui.tab_order import order_tabs
 from workbench.ui.theme import GAP, SMALL, theme
 from workbench.ui.widgets import column, framed, row
 
@@ -178,6 +179,10 @@ class MainWindow(QMainWindow):
 
     def quit(self) -> None:
         self.keeper.after_asking(self.close)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_file(event):

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.core.controls import Choice
 from workbench.core.errors import InputError, explained
@@ -24,6 +24,7 @@ from workbench.ui.fields import ComboBox, ValueBox, finish_typing
 from workbench.ui.form.editors import Context
 from workbench.ui.form.form import Form
 from workbench.ui.notes import Notes
+from workbench.ui.tab_order import Dialog
 from workbench.ui.theme import GAP, LARGE, SMALL
 from workbench.ui.widgets import (
     STRETCH,
@@ -41,7 +42,7 @@ from workbench.ui.widgets import (
 BY_COLUMN = ("kinds", "column_missing")
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     confirmed = Signal(object, object)
     """The source and the options."""
 

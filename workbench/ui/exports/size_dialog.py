@@ -4,7 +4,7 @@ from functools import partial
 from math import nan
 
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.core.errors import InputError
 from workbench.core.messages import Text, msg, tr
@@ -13,6 +13,7 @@ from workbench.ui.exports.devices import PIXELS_PER_INCH
 from workbench.ui.exports.picture import Picture
 from workbench.ui.exports.single import FORMATS, Paper, write_picture
 from workbench.ui.fields import ComboBox
+from workbench.ui.tab_order import Dialog
 from workbench.ui.theme import GAP, LARGE
 from workbench.ui.widgets import STRETCH, button, column, label, row
 
@@ -25,7 +26,7 @@ LABELS = {"format": msg("Format"), "unit": msg("Unit"), "colours": msg("Colours"
 USUAL_DPI, LEAST_OFFERED = 300, QSize(400, 300)
 
 
-class SizeDialog(QDialog):
+class SizeDialog(Dialog):
     """It starts from the size on screen, and otherwise from the last choices."""
 
     def __init__(self, parent: QWidget, picture: Picture, size: QSize) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.controls import (
@@ -75,7 +75,7 @@ class Form(QWidget):
 
     def _show_editors(self, build_for: float) -> None:
         """Those that are lacking are built for about this many seconds, and the rest in later turns."""
-        context, error, started, n_built = self._context, self._error, None, len(self.editors)
+        context, error, started = self._context, self._error, None
         assert context
         for name, setting in self.settings.items():
             control, value = setting.control, context.values.get(name, setting.default)
@@ -97,8 +97,6 @@ class Form(QWidget):
             editor.show_value(value, context._replace(shows_rare=self._shows_rare, is_wrong=is_wrong))
             editor.error.setText(str(error.calling_it(control.label)) if error and is_wrong else "")
             editor.error.setVisible(is_wrong)
-        if len(self.editors) > n_built and not self.building.is_waiting:
-            self._order_tabs()
 
     def _default(self, name: str) -> Any:
         return self.settings[name].default if name in self.settings else None
@@ -125,14 +123,3 @@ class Form(QWidget):
         self._places[setting.name].addWidget(editor)
         self.editors[setting.name] = editor
         return editor
-
-    def _order_tabs(self) -> None:
-        editors = [self.editors[name] for name in self._places if name in self.editors]
-        stops = [
-            part
-            for editor in editors
-            for part in editor.findChildren(QWidget)
-            if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is self.window()
-        ]
-        for before, after in pairwise([*stops, self.more]):
-            self.setTabOrder(before, after)

@@ -107,11 +107,6 @@ class Card(QFrame):
         self.maximise.setVisible(possible)
         self.maximise.show_as(*(("restore", msg("Restore")) if is_maximised else ("maximise", msg("Maximise"))))
 
-    def stops(self) -> list[QWidget]:
-        """What Tab reaches, in reading order."""
-        parts = self.maximise, self.more, *self.controls.stops(), self.body, *self.body.findChildren(QWidget)
-        return [part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus and not part.focusProxy()]
-
     def viewport(self) -> Viewport:
         return self.body.viewport_state() if isinstance(self.body, Plot) else Viewport()
 

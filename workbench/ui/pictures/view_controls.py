@@ -51,10 +51,6 @@ class ViewControls(QWidget):
         self.slice.setVisible(bool(held))
         self.setVisible(bool(pickers or held))
 
-    def stops(self) -> list[QWidget]:
-        """From left to right."""
-        return [*(self.boxes.get(key) or self.texts[key] for key, _ in self._built), self.slice]
-
     def _box(self, picker: Picker) -> QWidget:
         box = self.boxes[picker.key] = ComboBox(picker.label, partial(self.chosen.emit, picker.key))
         return box

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from workbench.core.messages import counted, msg, tr
 from workbench.core.numbers import format_number
@@ -23,6 +23,7 @@ from workbench.ui.notes import Notes
 from workbench.ui.pictures.card import Card
 from workbench.ui.runs.what_if import Field, WhatIf, field_for
 from workbench.ui.summary import HeadlineCard
+from workbench.ui.tab_order import Dialog
 from workbench.ui.theme import GAP, LARGE
 from workbench.ui.widgets import ElidedLabel, button, column, framed, row, scrolling
 from workbench.workspace.export import export_table
@@ -32,7 +33,7 @@ from workbench.workspace.runs import Run
 WORKING = msg("Working…")
 
 
-class PredictDialog(QDialog):
+class PredictDialog(Dialog):
     def __init__(self, parent: QWidget, run: Run) -> None:
         super().__init__(parent)
         self._run = run
