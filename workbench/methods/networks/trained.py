@@ -110,7 +110,8 @@ class Trained(Supervised[OwnSettings]):
         ]
         figure = curves(epochs, series, msg("epoch"), self._measure, dotted=n <= 12)
         x = axis_over(msg("epoch"), 0, max(n - 1, 4), margin=0.04)
-        return replace(figure, marks=[*figure.marks, Rule("cursor", network.epoch, INK)], x=x)
+        caption = msg("The held-out curve is from a sample of the rows.") if len(self.plan.test) > ROWS_WATCHED else ""
+        return replace(figure, marks=[*figure.marks, Rule("cursor", network.epoch, INK)], x=x, caption=caption)
 
     def _diagnosis(self, fitted: Fitted) -> tuple[list[Message], list[Offer]]:
         network: Network = fitted.model

@@ -44,9 +44,7 @@ def _sheet(board: Board, headings: dict[str, Text]) -> Sheet:
         str(msg("{model} failed", model=board.name(place)) if board.records[place].failure else board.name(place))
         for place in table.index
     ]
-    if (spread := table[f"test_{board.score}_sd"]).max() >= 0.002:
-        table[spread.name] = spread.round(3)
-    table["seconds"] = table["seconds"].round(3).mask(table.index == board.baseline)
+    table["seconds"] = table["seconds"].mask(table.index == board.baseline)
     return Sheet(_without_blanks(table.filter(["model", *headings])), headings=headings | {"model": msg("Model")})
 
 
