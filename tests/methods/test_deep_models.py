@@ -84,7 +84,8 @@ def test_tokens_are_coded_in_order_from_the_training_rows_only():
     ids=["cnn", "rnn"],
 )
 def test_held_out_rows_teach_nothing(method, table, settings, changed, value):
-    settings, altered = settings | {"max_iter": 2, "balance": "oversample"}, table.copy()
+    """Duplicates are kept as distinct, or altering rows would alter the split."""
+    settings, altered = settings | {"max_iter": 2, "balance": "oversample", "duplicates": "keep"}, table.copy()
     altered.loc[started(method, table, **settings).plan.test, changed] = value
     first, second = (workbench.run(method, frame, **settings).predict(table) for frame in (table, altered))
     pd.testing.assert_frame_equal(first, second)

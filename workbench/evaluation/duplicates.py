@@ -90,7 +90,8 @@ def _taken(values: Floats, positions: Ints, rows: Ints) -> Floats:
 
 def _is_document(column: Column, is_used_as_text: bool) -> bool:
     is_text = is_used_as_text or column.kind in (Kind.TEXT, Kind.ID)
-    return is_text and column.is_prose and column.n_missing < LEAST_SHARE * column.n_rows
+    is_full = is_text and column.n_missing < LEAST_SHARE * column.n_rows
+    return is_full and column.variety > TELLING_VALUES and column.is_prose
 
 
 def _telling(columns: Iterable[Floats]) -> list[Floats]:
