@@ -5,9 +5,9 @@ from threading import Event
 from unittest.mock import patch
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 import workbench
 from tests.tables import FEATURES
@@ -294,6 +294,12 @@ def test_enter_takes_the_method_that_is_named_and_its_error_says_which(user):
         user.idle()
         assert user.controller.session.method == method
         assert user.controller.error_text.startswith("Latent Dirichlet allocation: ") == (method == "lda")
+
+
+def test_an_opened_file_is_offered_as_recent_then_and_next_time(user, table):
+    user.open(table, "study.csv")
+    user.wait(lambda: "study.csv" in [link.text() for link in user.window.start.findChildren(QPushButton)])
+    user.wait(lambda: QSettings().value("recent", [], list) == [str(user.folder / "study.csv")])
 
 
 def test_the_dark_theme_reaches_the_pictures(user):

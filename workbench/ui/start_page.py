@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from threading import Thread
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy
 
@@ -12,6 +13,7 @@ from workbench.core.messages import Text, msg
 from workbench.core.resources import RESOURCES
 from workbench.data.samples import SAMPLES, Sample, Shelf
 from workbench.methods.catalogue import METHODS
+from workbench.ui.chores import Chore
 from workbench.ui.controller import Controller
 from workbench.ui.data.opener import Opener
 from workbench.ui.lecture.tour import Tour
@@ -62,8 +64,7 @@ class StartPage(QScrollArea):
         centred = row(STRETCH, content, STRETCH, gap=0, margin=SMALL)
         centred.setStretch(1, 1)
         self.setWidget(framed(column(STRETCH, centred, STRETCH, STRETCH, gap=0)))
-        # Writing preferences waits for the disk, so it gets a turn of its own, after the table is shown.
-        controller.opened.connect(lambda: QTimer.singleShot(100, self, self.remember))
+        controller.opened.connect(Chore(self, self.remember).ask)
         self.remember()
 
     def add_cards(self, tour: Tour) -> None:
@@ -99,7 +100,8 @@ class StartPage(QScrollArea):
         recent = [str(one) for one in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
         if isinstance(path, Path):
             recent = list(dict.fromkeys([str(path), *recent]))[:MOST_RECENT]
-            QSettings().setValue("recent", recent)
+            # Writing waits for the disk, which a large save may have left busy.
+            Thread(target=lambda: QSettings().setValue("recent", recent), name="preferences").start()
         clear(self._recent)
         if recent:
             self._recent.addWidget(label(msg("Recent:"), "muted"))

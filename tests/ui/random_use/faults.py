@@ -23,7 +23,7 @@ from workbench.methods.analysis import start
 from workbench.methods.sketch import Sketch
 from workbench.ui.theme import theme
 
-UNCOUNTED = "helper", "farm", "compiler", "loader", "sweeping"
+UNCOUNTED = "preferences", "helper", "farm", "compiler", "loader", "sweeping"
 """Threads of pools, which start when first needed, and those that end soon after the launch."""
 REFITTED_SECONDS = 0.1
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
