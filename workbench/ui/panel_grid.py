@@ -93,19 +93,20 @@ class PanelGrid(QWidget):
             self._arrange()
 
     def _build_next(self) -> None:
-        """Making a card takes one turn of the event loop, showing it another, and the layout settles in a third."""
-        frame, was_made, self._is_half_built = self._frame, self._is_half_built, False
-        if frame is None:
+        """A card is made, filled and shown in a turn of the event loop each, and the layout settles in another."""
+        if (frame := self._frame) is None:
             return
-        panel = next((panel for panel in frame.tab.panels if panel.key not in self.cards), None)
-        if was_made or panel:
+        was_filled, self._is_half_built = self._is_half_built, False
+        panels = [one for one in frame.tab.panels if one.key not in self.cards or self.cards[one.key].content is None]
+        if was_filled or panels:
             self.building.ask()
-        if was_made or panel is None:
+        if was_filled or not panels:
             self.show_frame(frame)
-            return
-        self._is_half_built = True
-        self._add_card(panel.key)
-        self.cards[panel.key].show_content(panel.title, frame.contents[panel.key], frame.originals[panel.key])
+        elif (key := panels[0].key) not in self.cards:
+            self._add_card(key)
+        else:
+            self._is_half_built = True
+            self.cards[key].show_content(panels[0].title, frame.contents[key], frame.originals[key])
 
     def _add_card(self, key: str) -> None:
         from workbench.ui.pictures.card import Card

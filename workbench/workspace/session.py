@@ -102,8 +102,9 @@ class Session:
     @property
     def request(self) -> Request:
         """Settings that the form has hidden are remembered, but not used."""
-        values = {name: setting.default for name, setting in self.described.items()} | dict(self.given)
-        used = {name: value for name, value in self.given.items() if self.described[name].applies(values)}
+        settings = self.described
+        values = {name: setting.default for name, setting in settings.items()} | dict(self.given)
+        used = {name: value for name, value in self.given.items() if settings[name].applies(values)}
         return Request(self.method or "", used)
 
     @property

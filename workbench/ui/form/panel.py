@@ -86,23 +86,21 @@ class SettingsPanel(QFrame):
         controller, session = self._controller, self._controller.session
         if self.form is None or session.table is None or session.method is None:
             return
-        if self.form.settings is not session.described:
+        if self.form.settings is not (described := session.described):
             return  # a new form is about to be built
         request, job, last = session.request, controller.running or controller.finished, controller.finished
-        defaults = {name: setting.default for name, setting in session.described.items()}
+        defaults = {name: setting.default for name, setting in described.items()}
         if job and job.analysis and job.request == request and job.table is session.table:
             self._resolved = job.analysis.settings.model_dump()
         elif job and list(job.table.columns) != list(session.table.columns):
             self._resolved = {}
         # What the method chose for itself stands until it chooses again, so that the form does not blink.
-        chosen = {name: value for name, value in self._resolved.items() if _is_open(session.described[name])}
+        chosen = {name: value for name, value in self._resolved.items() if _is_open(described[name])}
         given = {
             name: value for name, value in session.given.items() if not (name in chosen and value in (None, "auto"))
         }
         found = last.result.values if last and last.result and last.request.method == session.method else {}
-        groups = {
-            name: one for name, one in self._resolved.items() if isinstance(session.described[name].control, Group)
-        }
+        groups = {name: one for name, one in self._resolved.items() if isinstance(described[name].control, Group)}
         shown = (
             defaults | chosen | given,
             {name: found[name] for name in defaults if name in found} | groups,

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QToolTip
 
 from workbench.core.messages import tr
 from workbench.figures.cells import cell_text, format_for
@@ -66,19 +66,20 @@ class FrameModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(self._order[section] + 1) if role == _DISPLAY else None
         if role == _ALIGNMENT:
-            return _RIGHT if self._is_number[section] else _LEFT
+            return self.alignment(section)
         return self.headings[section] if role == _DISPLAY else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())
-        if role == _ALIGNMENT:
-            return _RIGHT if self._is_number[index.column()] else _LEFT
         return (
             tooltip(self.text(index.row(), index.column()))
             if role == _TOOLTIP and not self._is_number[index.column()]
             else None
         )
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        return _RIGHT if self._is_number[column] else _LEFT
 
     def value(self, row: int, column: int) -> Any:
         if column not in self._arrays:
@@ -105,6 +106,19 @@ class FrameModel(QAbstractTableModel):
         self.endResetModel()
 
 
+class Cells(QStyledItemDelegate):
+    """Qt's own would ask the model seven questions about each cell, which is a third of the time to paint it."""
+
+    def __init__(self, parent: QTableView, model: FrameModel) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        option.text = self._model.text(index.row(), column := index.column()).replace("\n", "\N{LINE SEPARATOR}")
+        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDisplay
+        option.displayAlignment = self._model.alignment(column)
+
+
 class SheetView(QTableView):
     def __init__(self, model: FrameModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
@@ -114,6 +128,7 @@ class SheetView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setAlternatingRowColors(True)
         self.setModel(self.table)
+        self.setItemDelegate(Cells(self, self.table))
         self.setAccessibleName(tr("Table"))
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
