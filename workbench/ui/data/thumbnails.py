@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from PIL import Image
@@ -70,7 +71,7 @@ class Thumbnails(QStyledItemDelegate):
     def _path(self, row: int, place: int) -> str:
         return "" if self._view.table.is_missing(row, place) else str(self._view.table.value(row, place))
 
-    def _ask(self) -> None:
+    def _in_view(self) -> list[tuple[int, int]]:
         view, top = self._view, max(self._view.rowAt(0), 0)
         rows = range(top, min(top + view.viewport().height() // ROW_HEIGHT + 2, view.table.rowCount()))
         places = [
@@ -78,7 +79,10 @@ class Thumbnails(QStyledItemDelegate):
             for place in self._kinds
             if -view.columnWidth(place) < view.columnViewportPosition(place) < view.width()
         ]
-        wanted = {self._path(row, place): self._kinds[place] for row in rows for place in places}
+        return list(product(rows, places))
+
+    def _ask(self) -> None:
+        wanted = {self._path(row, place): self._kinds[place] for row, place in self._in_view()}
         for path in wanted.keys() & self.kept.keys():
             self.kept.move_to_end(path)
         wanted = {path: kind for path, kind in wanted.items() if path and path not in self.kept}
@@ -97,7 +101,9 @@ class Thumbnails(QStyledItemDelegate):
         self._asked.discard(path)
         if len(self.kept) > MOST_KEPT:
             self.kept.popitem(last=False)
-        self._view.viewport().update()
+        for cell in self._in_view():
+            if self._path(*cell) == path:
+                self._view.update(self._view.table.index(*cell))
 
     def _open_elsewhere(self, index: Index) -> None:
         """The ending decides which program opens it, so a project must not be able to choose just any."""
