@@ -15,8 +15,8 @@ from workbench.data.table import Table
 from workbench.methods.analysis import start
 from workbench.workspace.runs import witnesses
 
-TOLERANCE = 1e-6
-"""Of a column's largest value. Other processors round sums differently."""
+TOLERANCE = 1e-5
+"""Of a column's largest value. Other processors and releases round differently, so solvers stop a little apart."""
 
 
 @dataclass(eq=False)
