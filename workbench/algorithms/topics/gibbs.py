@@ -71,12 +71,10 @@ def gibbs_steps(documents: Documents, alpha: float, beta: float, sweeps: int, se
     for row in grid:
         for cell in row:
             _count(*cell[:3], by_document, by_word, totals)
-    # In a short sweep, passing the counts from core to core takes as long as the second core saves.
-    over = each if _work(documents) > 1 else map
     yield snapshot(0)
     for sweep in range(1, sweeps + 1):
         for cells in diagonals:
-            totals += sum(over(sample, cells))
+            totals += sum(each(sample, cells))
         if is_shown(sweep, sweeps):
             yield snapshot(sweep)
 
