@@ -4,6 +4,7 @@ Every least-squares question about the rows can then be put to the small matrix.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 from scipy.linalg import lapack
@@ -27,9 +28,10 @@ def compressed(rows: Callable[[slice], Floats], n_rows: int, width: int) -> Floa
     lengths = np.sqrt(gram.diagonal())
     units = np.where(lengths > 0, lengths, 1)
     gram = gram / units / units[:, None]
-    factor, failed = lapack.dpotrf(gram)
-    if not failed and lapack.dtrcon(factor)[0] * WORST_CONDITION > 1:
-        return factor * lengths
+    with suppress(np.linalg.LinAlgError):
+        factor = np.linalg.cholesky(gram, upper=True)  # SciPy's holds the interpreter lock
+        if lapack.dtrcon(factor)[0] * WORST_CONDITION > 1:
+            return factor * lengths
     # A rough factor makes the columns nearly orthogonal, so that a second pass loses nothing (shifted CholeskyQR).
     rough = np.linalg.cholesky(gram + SHIFT * np.eye(width)).T
     checkpoint()
