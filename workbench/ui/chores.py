@@ -49,6 +49,12 @@ class OnePaintATurn(QObject):
         return is_request
 
 
+def discard(widget: QWidget) -> None:
+    """Deleting a form takes as long as a frame or two."""
+    widget.hide()
+    Chore(widget, widget.deleteLater).ask()
+
+
 def any_waiting() -> bool:
     return bool(_waiting)
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.scene import Frame, Viewport
-from workbench.ui.chores import Chore
+from workbench.ui.chores import Chore, discard
 from workbench.ui.data.pen import Pen
 from workbench.ui.theme import GAP, theme
 
@@ -84,8 +84,7 @@ class PanelGrid(QWidget):
     def clear(self) -> None:
         for card in self.cards.values():
             self._grid.removeWidget(card)
-            card.hide()
-            card.deleteLater()
+            discard(card)
         self.cards, self._frame, self._arranged, self._maximised = {}, None, None, None
 
     def resizeEvent(self, event: QResizeEvent) -> None:

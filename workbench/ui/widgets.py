@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.messages import Text
+from workbench.ui.chores import discard
 from workbench.ui.theme import GAP, theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -95,8 +96,7 @@ def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.blockSignals(True)  # or losing the focus would report what was half typed
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
 
 
 def _filled(layout: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:

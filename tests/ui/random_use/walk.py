@@ -16,6 +16,7 @@ from tests.ui.random_use.faults import Census, census, disagreement, failures_to
 from workbench.core.request import Request
 from workbench.data.samples import SAMPLES
 from workbench.methods.catalogue import METHODS
+from workbench.ui.chores import any_waiting
 from workbench.ui.launch import open_window
 from workbench.ui.project import recovery
 
@@ -90,7 +91,7 @@ class Walk:
             self.settle(is_patient=True)
             window.show_page(page)
             rest(60)
-        while window.settings.form.building.is_waiting:
+        while any_waiting():
             rest(10)
         return census()
 
