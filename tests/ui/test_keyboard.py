@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QWidget, QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 from workbench.ui.preferences import Preferences
 
@@ -146,3 +147,5 @@ def test_tab_goes_down_a_form_through_the_parts_that_were_made_late(user):
         assert form.isAncestorOf(QApplication.focusWidget())
         press(user, Key.Key_Tab)
     assert len(stops) > 25 and all(later > earlier - 10 for earlier, later in pairwise(tops))
+    # PySide would take a later object at the address of a deleted item for that item.
+    assert not [one for one in getAllValidWrappers() if isinstance(one, QWidgetItem)]

@@ -6,6 +6,8 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 class Dialog(QDialog):
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -21,12 +23,16 @@ def order_tabs(window: QWidget) -> None:
 def _stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
         yield widget
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
+    children = widget.findChildren(QWidget, options=_DIRECT)
+    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *children]):
         if child.isVisible() and not child.isWindow():
             yield from _stops(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
-        yield from [widget] if (widget := item.widget()) else _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps an item's wrapper after Qt deletes it, and takes a later object for that item."""
+    if layout is None:
+        return
+    parts: list[QWidget | QLayout] = [*widgets, *layout.findChildren(QLayout, options=_DIRECT)]
+    for part in sorted((part for part in parts if layout.indexOf(part) >= 0), key=layout.indexOf):
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
