@@ -88,7 +88,7 @@ class PanelGrid(QWidget):
         self.cards, self._frame, self._arranged, self._maximised = {}, None, None, None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._frame and not self._pen.is_down:
+        if not self._pen.is_down:
             self._arrange()
 
     def _build_next(self) -> None:
@@ -128,7 +128,8 @@ class PanelGrid(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        assert self._frame
+        if self._frame is None:
+            return
         tab = self._frame.tab
         keys = [panel.key for panel in tab.panels]
         keys = [self._maximised] if self._maximised in keys else keys

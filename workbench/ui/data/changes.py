@@ -52,6 +52,7 @@ class Changes(QObject):
         if (
             (job := self._controller.finished)
             and (result := job.result)
+            and result.additions
             and job.table is self._controller.session.table
         ):
             self._controller.in_background(msg("Starting…"), lambda _: AddColumns.of(result, job.table), self.apply)

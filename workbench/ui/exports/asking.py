@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QToolTip, QWidget
+from shiboken6 import isValid
 
 from workbench.core.messages import Text, msg, tr
 from workbench.ui import file_dialogs
@@ -44,6 +45,8 @@ def save(window: QWidget, controller: Controller, path: Path, write: Write) -> N
         write(path, loading.report)
 
     def then(_: object) -> None:
+        if not isValid(window):  # a dialog that was closed meanwhile
+            return
         corner = window.mapToGlobal(QPoint(window.width() // 3, window.height() - 80))
         QToolTip.showText(corner, tooltip(tr("Saved as {path}", path=path.name)), window, msecShowTime=4000)
 

@@ -86,6 +86,8 @@ class Card(QFrame):
         if content is self.content:
             return
         if type(content) is not type(self.content):
+            for menu in self.findChildren(QMenu):  # its entries are for the kind that is going
+                menu.close()
             clear(self._holder)
             self.body = self._body_for(content)
             self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
