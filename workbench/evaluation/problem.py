@@ -45,6 +45,9 @@ class Problem:
         others = take_rows(self.before_words, rows)
         return self.texts.beside(others, self.positions[rows]) if self.texts and self.texts.vocabularies else others
 
+    def origin_of(self, rows: Ints) -> Ints | None:
+        return None if self.origin is None else self.origin[rows]
+
     def learned_from(self, rows: Ints) -> Self:
         """With the vocabulary of these training rows."""
         if self.texts is None or np.array_equal(self.positions[rows], self.texts.learned_from):

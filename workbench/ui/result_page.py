@@ -31,8 +31,8 @@ class ResultPage(QWidget):
         self._kept: Frame | None = None
         """The last result's pictures, so that going back to it after a cancel takes no work."""
         self._is_returning, self._code = False, CodeTabs(controller.session)
-        self.stage, self.summary, self.tabs = Stage(self), Summary(), QTabBar(expanding=False, drawBase=False)
-        self.grid, self.timeline = PanelGrid(pen), TimelineBar(controller, player)
+        self.stage, self.summary, self.grid = Stage(self), Summary(), PanelGrid(pen)
+        self.tabs, self.timeline = QTabBar(expanding=False, drawBase=False), TimelineBar(controller, player)
         self.tabs.setAccessibleName(tr("Result tabs"))
         self._tab, self._tab_keys, self._choices = "", list[str](), dict[str, Any]()
         self._opened_tabs: set[str] = set()

@@ -45,8 +45,7 @@ def error_by_k(fitted: Fitted, train: Ints) -> Figure:
 def _folds(fitted: Fitted, train: Ints, ks: Ints) -> Iterator[Floats]:
     """As many as it takes to score enough rows."""
     problem, recipe, wanted = fitted.training.problem, fitted.training.recipe, ROWS_SCORED
-    origin = None if problem.origin is None else problem.origin[train]
-    hand = deal(problem.y[train], FOLDS, np.random.default_rng(recipe.seed), origin)
+    hand = deal(problem.y[train], FOLDS, np.random.default_rng(recipe.seed), problem.origin_of(train))
     for fold in range(min(FOLDS, len(train))):
         if wanted:
             rows = sample(train[hand == fold], wanted, recipe.seed)

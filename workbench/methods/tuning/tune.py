@@ -132,8 +132,7 @@ class Tune(Study[TuneSettings]):
             return self.bench_of([Split(rows, self.plan.validation)], scores_training=False)
         if len(rows) < 2:
             raise InputError(msg("The training rows are too few to search in. Use fewer folds."), "validation")
-        origin = None if problem.origin is None else problem.origin[rows]
-        within = replace(problem, y=problem.y[rows], positions=problem.positions[rows], origin=origin)
+        within = replace(problem, y=problem.y[rows], positions=problem.positions[rows], origin=problem.origin_of(rows))
         plan = columns.plan(self.table, within, settings.filled(validation="k-fold", folds=settings.cv, repeats=1))
         return self.bench_of([Split(rows[train], rows[test]) for train, test in plan.folds()], scores_training=False)
 
